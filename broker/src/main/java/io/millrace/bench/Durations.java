@@ -1,0 +1,34 @@
+package io.millrace.bench;
+
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Map;
+import picocli.CommandLine.TypeConversionException;
+
+/** Durations as they are typed on the command line. */
+final class Durations {
+    private static final Duration LIMIT = Duration.ofDays(365);
+
+    private Durations() {}
+
+    /** Reads a number with a unit, as in {@code 500ms} or {@code 2m}. A bare number is in seconds. */
+    static Duration parse(String text) {
+        String withUnit = text.matches("[\\d.]+") ? text + "s" : text;
+        Duration duration;
+        try {
+            duration = ConfigFactory.parseMap(Map.of("value", withUnit)).getDuration("value");
+        } catch (ConfigException e) {
+            throw new TypeConversionException("'" + text + "' is not a duration such as 30, 30s, 2m or 500ms");
+        }
+        if (text.startsWith("-") || duration.compareTo(LIMIT) > 0) {
+            throw new TypeConversionException("'" + text + "' is not between 0 and " + LIMIT.toDays() + " days");
+        }
+        return duration;
+    }
+
+    static String format(Duration duration) {
+        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
+    }
+}

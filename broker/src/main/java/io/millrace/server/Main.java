@@ -1,0 +1,70 @@
+package io.millrace.server;
+
+import io.millrace.bench.BenchCommand;
+import java.io.PrintWriter;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The {@code millrace} command.
+ *
+ * <p>A subcommand reports a mistake in its arguments by throwing {@link ParameterException}, which exits with 2. Any
+ * other exception is a failure: its message is printed as one line, and the exit status is 1.
+ */
+@Command(
+        name = "millrace",
+        description = "A message broker on one journal.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Version.class,
+        scope = ScopeType.INHERIT,
+        subcommands = {BenchCommand.class})
+public final class Main {
+    private static final Pattern URL_LOGIN = Pattern.compile("://.*@");
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, args) -> reportMistake(mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> reportFailure(failure, command));
+    }
+
+    private static int reportMistake(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        PrintWriter err = command.getErr();
+        err.println(oneLine(mistake));
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    private static int reportFailure(Exception failure, CommandLine command) {
+        LoggerFactory.getLogger(Main.class).debug("The command failed", failure);
+        command.getErr().println(oneLine(failure));
+        return ExitCode.SOFTWARE;
+    }
+
+    private static String oneLine(Throwable problem) {
+        String message = Objects.requireNonNullElse(problem.getMessage(), problem.toString());
+        Throwable cause = problem.getCause();
+        if (cause != null && message.equals(cause.toString())) {
+            return oneLine(cause); // A wrapper, such as CompletionException, with nothing of its own to say.
+        }
+        // The parser quotes arguments that it cannot place, and one may be a URL with a password.
+        return "millrace: "
+                + URL_LOGIN.matcher(message.replaceAll("\\s*\\R\\s*", " ")).replaceAll("://");
+    }
+}

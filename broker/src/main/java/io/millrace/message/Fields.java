@@ -1,0 +1,73 @@
+package io.millrace.message;
+
+import java.util.Collections;
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import java.util.LinkedHashMap;
+import io.millrace.codec.MalformedException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+
+/** Named values in the order in which they were given. Nobody changes the map once it is wrapped. */
+public record Fields(Map<String, Value> entries) implements Value {
+    public static final Fields EMPTY = new Fields(Collections.emptyMap());
+
+    public @Nullable Value get(String name) {
+        return entries.get(name);
+    }
+
+    public Fields with(String name, Value value) {
+        Map<String, Value> copy = new LinkedHashMap<>(entries);
+        copy.put(name, value);
+        return new Fields(copy);
+    }
+
+    public Fields without(String name) {
+        Map<String, Value> copy = new LinkedHashMap<>(entries);
+        copy.remove(name);
+        return new Fields(copy);
+    }
+
+    @Override
+    public Type type() {
+        return Type.TABLE;
+    }
+
+    @Override
+    public Fields canonical() {
+        Map<String, Value> sorted = new TreeMap<>();
+        entries.forEach((name, value) -> sorted.put(name, value.canonical()));
+        return new Fields(sorted);
+    }
+
+    @Override
+    public void write(Encoder out) {
+        out.choice(Type.TABLE).number(entries.size());
+        entries.forEach((name, value) -> value.write(out.text(name)));
+    }
+
+    public static Fields read(Decoder in) {
+        if (Value.read(in, 0) instanceof Fields fields) {
+            return fields;
+        }
+        throw new MalformedException("a table was expected");
+    }
+
+    static Fields readEntries(Decoder in, int depth) {
+        int size = in.count();
+        if (size == 0) {
+            return EMPTY;
+        }
+        Map<String, Value> entries = new LinkedHashMap<>();
+        for (int i = 0; i < size; i++) {
+            entries.put(in.text(), Value.read(in, depth + 1));
+        }
+        return new Fields(entries);
+    }
+
+    @Override
+    public String toString() {
+        return entries.toString();
+    }
+}

@@ -1,0 +1,128 @@
+package io.millrace.message.amqp091;
+
+import java.nio.ByteBuffer;
+import io.millrace.message.Fields;
+import io.millrace.codec.MalformedException;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A view of the property flags and list of a content header. Properties that nobody asks for stay undecoded. */
+public final class BasicProperties {
+    private static final int HEADERS = 2;
+    private static final int DELIVERY_MODE = 3;
+    private static final int PRIORITY = 4;
+    private static final int REPLY_TO = 6;
+    private static final int EXPIRATION = 7;
+    private static final int TIMESTAMP = 9;
+    private static final int USER_ID = 11;
+    private static final int COUNT = 14;
+
+    private final byte[] bytes;
+    private final int flags;
+
+    private BasicProperties(byte[] bytes) {
+        this.bytes = bytes;
+        this.flags = (int) unsigned(0, 2);
+    }
+
+    /** Checks that the properties fill the array exactly; {@link #headers} checks the table's content. */
+    public static BasicProperties parse(byte[] bytes) {
+        BasicProperties properties = new BasicProperties(bytes);
+        if ((properties.flags & 3) != 0 || properties.start(COUNT) != bytes.length) {
+            throw new MalformedException("the content properties do not match their flags");
+        }
+        return properties;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public Fields headers() {
+        return has(HEADERS) ? reader(HEADERS).table() : Fields.EMPTY;
+    }
+
+    public int priority() {
+        return has(PRIORITY) ? reader(PRIORITY).octet() : 0;
+    }
+
+    public @Nullable String replyTo() {
+        return text(REPLY_TO);
+    }
+
+    public @Nullable String expiration() {
+        return text(EXPIRATION);
+    }
+
+    public @Nullable String userId() {
+        return text(USER_ID);
+    }
+
+    public BasicProperties withHeaders(Fields headers) {
+        return with(HEADERS, new FieldWriter().table(headers).toArray());
+    }
+
+    public BasicProperties withReplyTo(String replyTo) {
+        return with(REPLY_TO, new FieldWriter().shortString(replyTo).toArray());
+    }
+
+    BasicProperties withoutExpiration() {
+        return with(EXPIRATION, new byte[0]);
+    }
+
+    private BasicProperties with(int property, byte[] encoded) {
+        int end = start(property + 1);
+        return new BasicProperties(new FieldWriter()
+                .uint16(encoded.length == 0 ? flags & ~flag(property) : flags | flag(property))
+                .raw(bytes, 2, start(property) - 2)
+                .raw(encoded, 0, encoded.length)
+                .raw(bytes, end, bytes.length - end)
+                .toArray());
+    }
+
+    private @Nullable String text(int property) {
+        if (!has(property)) {
+            return null;
+        }
+        int start = start(property);
+        return new String(bytes, start + 1, bytes[start] & 0xFF, UTF_8);
+    }
+
+    private FieldReader reader(int property) {
+        return new FieldReader(ByteBuffer.wrap(bytes).position(start(property)));
+    }
+
+    private int start(int property) {
+        long position = 2;
+        for (int earlier = 0; earlier < property; earlier++) {
+            if (has(earlier)) {
+                position += switch (earlier) {
+                    case HEADERS -> 4 + unsigned(position, 4);
+                    case DELIVERY_MODE, PRIORITY -> 1;
+                    case TIMESTAMP -> 8;
+                    default -> 1 + unsigned(position, 1);
+                };
+            }
+        }
+        return (int) Math.min(position, Integer.MAX_VALUE);
+    }
+
+    private long unsigned(long position, int length) {
+        if (position + length > bytes.length) {
+            throw new MalformedException("the content properties end too soon");
+        }
+        long value = 0;
+        for (int i = 0; i < length; i++) {
+            value = value << 8 | (bytes[(int) position + i] & 0xFF);
+        }
+        return value;
+    }
+
+    private boolean has(int property) {
+        return (flags & flag(property)) != 0;
+    }
+
+    private static int flag(int property) {
+        return 0x8000 >>> property;
+    }
+}

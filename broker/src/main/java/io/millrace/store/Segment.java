@@ -1,0 +1,114 @@
+package io.millrace.store;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import io.millrace.store.disk.DamageException;
+import io.millrace.store.disk.Disk;
+import io.millrace.store.disk.FileHeader;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * An immutable file of messages, and who still needs it.
+ *
+ * <p>After its header come records, each followed by a CRC32C: for every run its blocks of entries, the chunks of its
+ * large bodies and its block index; then the directory of runs; and last the directory's position and length.
+ */
+final class Segment {
+    static final String FOLDER = "segments";
+    static final FileHeader HEADER = new FileHeader("MRSG", 1);
+    static final int FOOTER_BYTES = Long.BYTES + Integer.BYTES;
+
+    private final Disk disk;
+    private final long id;
+    private final Map<Run, Log> users = new LinkedHashMap<>(2);
+    private final AtomicInteger pins = new AtomicInteger();
+    private long fileBytes;
+    private long weight;
+    private long liveWeight;
+    private boolean shrinking;
+    private boolean merging;
+    private long keptUntilCheckpoint;
+
+    Segment(Disk disk, long id) {
+        this.disk = disk;
+        this.id = id;
+    }
+
+    long id() {
+        return id;
+    }
+
+    Disk disk() {
+        return disk;
+    }
+
+    String path() {
+        return String.format(Locale.ROOT, "%s/%016d.segment", FOLDER, id);
+    }
+
+    DamageException damage(long position, String finding) {
+        return new DamageException(disk.describe(path()), position, finding);
+    }
+
+    void describe(long size, List<Run> runs) {
+        fileBytes = size;
+        weight = runs.stream().mapToLong(Run::weight).sum();
+    }
+
+    long fileBytes() {
+        return fileBytes;
+    }
+
+    /** An estimate, which takes the entries of a run to be of one size. */
+    long liveBytes() {
+        return (long) ((double) fileBytes * liveWeight / weight);
+    }
+
+    void addLiveWeight(long change) {
+        liveWeight += change;
+        shrinking |= change < 0;
+    }
+
+    /** Whether entries were released since this was last asked. */
+    boolean hasShrunk() {
+        boolean answer = shrinking;
+        shrinking = false;
+        return answer;
+    }
+
+    void addUser(Run run, Log log) {
+        users.put(run, log);
+    }
+
+    void removeUser(Run run) {
+        users.remove(run);
+    }
+
+    boolean isUsed() {
+        return !users.isEmpty();
+    }
+
+    void startMerging() {
+        merging = true;
+        users.values().forEach(Log::revisit);
+    }
+
+    boolean isMerging() {
+        return merging;
+    }
+
+    /** An entry in memory points at a body here, until that checkpoint has copied it. */
+    void keepUntil(long checkpoint) {
+        keptUntilCheckpoint = checkpoint;
+    }
+
+    AtomicInteger pins() {
+        return pins;
+    }
+
+    boolean isNeededAfter(long checkpoint) {
+        return keptUntilCheckpoint > checkpoint || pins.get() > 0;
+    }
+}

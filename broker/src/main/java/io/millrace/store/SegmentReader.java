@@ -1,0 +1,82 @@
+package io.millrace.store;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import io.millrace.codec.Decoder;
+import io.millrace.store.disk.DiskFile;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/** Reads and checks records of segments, for one thread. It keeps a few files open, so the system reads ahead. */
+public final class SegmentReader implements AutoCloseable {
+    private static final int MAX_OPEN_FILES = 16;
+
+    private final LinkedHashMap<Segment, DiskFile> open = new LinkedHashMap<>(16, 0.75f, true);
+
+    /** Reads the chunk that starts at this byte of a body. */
+    public byte[] chunk(StoredBody body, int from) {
+        return read(body.segment(), body.chunk(from));
+    }
+
+    /** Checks a segment's header and reads its directory. */
+    List<Run> runs(Segment segment) {
+        DiskFile file = file(segment);
+        if (Segment.HEADER.check(file, segment.disk().describe(segment.path())) != segment.id()) {
+            throw segment.damage(0, "it is another segment than its name says");
+        }
+        long size = file.size();
+        long footerPosition = size - Segment.FOOTER_BYTES;
+        ByteBuffer footer = ByteBuffer.allocate(Segment.FOOTER_BYTES);
+        file.read(footerPosition, footer);
+        Span directory = new Span(footer.getLong(0), footer.getInt(Long.BYTES));
+        if (directory.position() < 0
+                || directory.length() < 0
+                || directory.position() + directory.length() + Span.CHECKSUM_BYTES != footerPosition) {
+            throw segment.damage(footerPosition, "it does not end with its directory");
+        }
+        List<Run> runs = new Decoder(read(segment, directory)).list(in -> Run.read(segment, in));
+        segment.describe(size, runs);
+        return runs;
+    }
+
+    BlockIndex index(Run run) {
+        return BlockIndex.read(new Decoder(read(run.segment(), run.index())));
+    }
+
+    Block block(Segment segment, Span span) {
+        return new Block(segment, span, read(segment, span));
+    }
+
+    @Override
+    public void close() {
+        open.values().forEach(DiskFile::close);
+        open.clear();
+    }
+
+    private byte[] read(Segment segment, Span span) {
+        ByteBuffer record = ByteBuffer.allocate(span.length() + Span.CHECKSUM_BYTES);
+        file(segment).read(span.position(), record);
+        if (record.hasRemaining()) {
+            throw segment.damage(span.position(), "the file ends within a record");
+        }
+        if (record.getInt(span.length()) != span.checksum(segment.id(), record.slice(0, span.length()))) {
+            throw segment.damage(span.position(), "a record does not match its checksum");
+        }
+        return Arrays.copyOf(record.array(), span.length());
+    }
+
+    private DiskFile file(Segment segment) {
+        DiskFile file = open.get(segment);
+        if (file == null) {
+            if (open.size() == MAX_OPEN_FILES) {
+                Iterator<DiskFile> oldest = open.values().iterator();
+                oldest.next().close();
+                oldest.remove();
+            }
+            file = segment.disk().open(segment.path());
+            open.put(segment, file);
+        }
+        return file;
+    }
+}

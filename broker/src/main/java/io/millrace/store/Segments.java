@@ -1,0 +1,101 @@
+package io.millrace.store;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import io.millrace.store.disk.Disk;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The segments of a store through their life: in use, merged away or dead, and at last deleted. */
+final class Segments {
+    /** This many segments of under a quarter of the typical size are merged into one. */
+    private static final int SMALL_SEGMENTS_TO_MERGE = 8;
+
+    private final Disk disk;
+    private final long typicalBytes;
+    private final Set<Segment> current = new LinkedHashSet<>();
+    private final List<Segment> retired = new ArrayList<>();
+    private boolean mergeIsWaiting;
+
+    Segments(Disk disk, long typicalBytes) {
+        this.disk = disk;
+        this.typicalBytes = typicalBytes;
+    }
+
+    void add(Segment segment) {
+        current.add(segment);
+    }
+
+    /** Marks the segments that the next checkpoint rewrites, up to a number of bytes still wanted in them. */
+    void chooseMerges(long budgetBytes) {
+        List<Segment> worthwhile = new ArrayList<>();
+        List<Segment> small = new ArrayList<>();
+        int spared = 0;
+        for (Segment segment : current) {
+            // The few that consumers are working through will soon be dead without our help.
+            if (segment.hasShrunk() && isSparse(segment) && spared++ < 4) {
+                continue;
+            }
+            if (isSparse(segment)) {
+                worthwhile.add(segment);
+            } else if (segment.fileBytes() < typicalBytes / 4) {
+                small.add(segment);
+            }
+        }
+        worthwhile.sort(Comparator.comparingLong(Segment::liveBytes));
+        if (small.size() >= SMALL_SEGMENTS_TO_MERGE) {
+            worthwhile.addAll(small);
+        }
+        long left = budgetBytes;
+        for (Segment segment : worthwhile) {
+            if (left > 0) {
+                segment.startMerging();
+                left -= segment.liveBytes();
+            }
+        }
+    }
+
+    /** Takes out the segments that the checkpoint being captured no longer names. */
+    List<Segment> removeUnneeded() {
+        List<Segment> unneeded = current.stream().filter(segment -> segment.isMerging() || !segment.isUsed()).toList();
+        unneeded.forEach(current::remove);
+        return unneeded;
+    }
+
+    /** Takes segments that no durable checkpoint names any more. */
+    void retire(List<Segment> segments) {
+        retired.addAll(segments);
+        mergeIsWaiting = current.stream().anyMatch(segment -> isSparse(segment) || !segment.isUsed());
+    }
+
+    boolean isMergeWaiting() {
+        return mergeIsWaiting;
+    }
+
+    boolean hasRetired() {
+        return !retired.isEmpty();
+    }
+
+    /** Takes out the retired segments that nothing points into, once the given checkpoint is done. */
+    List<Segment> removeDeletable(long checkpoint) {
+        List<Segment> deletable = retired.stream().filter(segment -> !segment.isNeededAfter(checkpoint)).toList();
+        retired.removeAll(new HashSet<>(deletable));
+        return deletable;
+    }
+
+    /** Deletes what an interrupted checkpoint or deletion left behind. */
+    void deleteStrays() {
+        Set<String> known = current.stream().map(Segment::path).collect(Collectors.toSet());
+        disk.list(Segment.FOLDER).stream()
+                .map(name -> Segment.FOLDER + "/" + name)
+                .filter(path -> path.endsWith(".segment") && !known.contains(path))
+                .forEach(disk::delete);
+    }
+
+    private boolean isSparse(Segment segment) {
+        return segment.fileBytes() - segment.liveBytes() > Math.max(segment.liveBytes(), typicalBytes / 64);
+    }
+}

@@ -1,0 +1,233 @@
+package io.millrace.store;
+
+import java.util.ArrayList;
+import io.millrace.store.disk.DamageException;
+import io.millrace.codec.Decoder;
+import io.millrace.store.disk.Disk;
+import io.millrace.codec.Encoder;
+import io.millrace.store.disk.FileHeader;
+import java.util.HashSet;
+import io.millrace.store.table.Keys;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.millrace.store.table.Row;
+import java.util.Set;
+import io.millrace.store.table.Table;
+import io.millrace.store.table.TableFile;
+
+/** The durable state of one shard: objects, logs and a sorted table, as of the last checkpoint and since. */
+public final class Store implements AutoCloseable {
+    /** Keys of the table with a lower tag are the store's own. */
+    public static final int FIRST_FREE_TAG = 16;
+
+    private static final int FORMAT_VERSION = 1;
+    private static final int MARK_TAG = 0;
+    private static final int OBJECT_TAG = 1;
+    private static final int SEGMENT_TAG = 2;
+    private static final int OBJECT_BYTES = 128;
+
+    /**
+     * @param cacheBytes memory for blocks read from segments
+     * @param segmentBytes the size of a typical segment, against which others count as small or large
+     */
+    public record Sizes(long cacheBytes, long segmentBytes) {}
+
+    /** The point at which a checkpoint was taken. */
+    record Mark(long index, long nextId) {}
+
+    private final Disk disk;
+    private final Sizes sizes;
+    private final TableFile tableFile;
+    private final Table table;
+    private final Segments segments;
+    private final BlockCache cache;
+    private List<Persistent> changed = new ArrayList<>();
+    private @Nullable Checkpoint running;
+    private long nextCheckpoint = 2;
+    private long checkpointIndex;
+    private long nextId = 1;
+    private long unsavedMessageBytes;
+    private long savingBytes;
+
+    /** Belongs to whichever thread writes a checkpoint. */
+    private long nextSegmentId = 1;
+
+    /** Takes over the table file, and closes it in the end. */
+    public Store(Disk disk, TableFile tableFile, Sizes sizes) {
+        this.disk = disk;
+        this.sizes = sizes;
+        this.tableFile = tableFile;
+        this.table = new Table(tableFile);
+        this.segments = new Segments(disk, sizes.segmentBytes());
+        this.cache = new BlockCache(sizes.cacheBytes());
+        byte[] mark = tableFile.get(Keys.of(MARK_TAG));
+        if (mark != null) {
+            Decoder in = new Decoder(mark);
+            FileHeader.checkVersion(disk.describe("table"), in.number(), FORMAT_VERSION);
+            checkpointIndex = in.number();
+            nextId = in.number();
+            nextSegmentId = in.number();
+        }
+    }
+
+    /** The journal index up to which all is saved. */
+    public long checkpointIndex() {
+        return checkpointIndex;
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    /** Reads the saved logs, by id, and finds their entries. Call it once, before any change. */
+    public Map<Long, Log> loadLogs() {
+        Map<Long, Log> logs = new LinkedHashMap<>();
+        load(Log.KIND, saved -> logs.put(saved.id(), new Log(this, saved)));
+        Set<String> files = new HashSet<>(disk.list(Segment.FOLDER));
+        try (SegmentReader reader = new SegmentReader()) {
+            forEachRow(Keys.of(SEGMENT_TAG), Keys.of(SEGMENT_TAG + 1), row -> {
+                Segment segment = new Segment(disk, Keys.number(row.key(), 0));
+                if (!files.contains(segment.path().substring(Segment.FOLDER.length() + 1))) {
+                    throw new DamageException(disk.describe(segment.path()) + " is missing");
+                }
+                for (Run run : reader.runs(segment)) {
+                    Log log = logs.get(run.logId());
+                    if (log != null) {
+                        log.restore(run);
+                    }
+                }
+                segments.add(segment);
+            });
+        }
+        Invariant.check(logs.values().stream().allMatch(Log::isWhole), "a log wants entries that no segment has");
+        segments.retire(List.of());
+        return logs;
+    }
+
+    /** Visits the saved objects of a kind, in the order of their creation. */
+    public void load(int kind, java.util.function.Consumer<Saved> visitor) {
+        forEachRow(
+                Keys.of(OBJECT_TAG, kind),
+                Keys.of(OBJECT_TAG, kind + 1L),
+                row -> visitor.accept(new Saved(Keys.number(row.key(), 1), new Decoder(row.value()))));
+    }
+
+    /** Deletes segments that the table does not name. Call it once the journal has shown that the table is current. */
+    public void deleteStrayFiles() {
+        segments.deleteStrays();
+    }
+
+    /** The memory that the next checkpoint would free. */
+    public long unsavedBytes() {
+        return unsavedMessageBytes + table.changedBytes() + (long) OBJECT_BYTES * changed.size();
+    }
+
+    /** The memory that the running checkpoint will free. */
+    public long savingBytes() {
+        return savingBytes;
+    }
+
+    /** Whether a checkpoint would free disk space even though nothing has changed. */
+    public boolean isMergeWaiting() {
+        return segments.isMergeWaiting();
+    }
+
+    public Checkpoint beginCheckpoint(long index, long mergeBudgetBytes) {
+        Invariant.check(running == null, "two checkpoints overlap");
+        segments.chooseMerges(mergeBudgetBytes);
+        savingBytes = unsavedBytes();
+        running = new Checkpoint(this, new Mark(index, nextId), changed, table.freeze());
+        changed = new ArrayList<>();
+        unsavedMessageBytes = 0;
+        nextCheckpoint++;
+        return running;
+    }
+
+    public boolean hasFilesToDelete() {
+        return segments.hasRetired();
+    }
+
+    /** Hands over the paths of the segments that can go now. Any thread may delete them. */
+    public List<String> takeFilesToDelete() {
+        List<Segment> deletable = segments.removeDeletable(nextCheckpoint - (running == null ? 1 : 2));
+        if (!deletable.isEmpty()) {
+            cache.close();
+        }
+        return deletable.stream().map(Segment::path).toList();
+    }
+
+    @Override
+    public void close() {
+        cache.close();
+        tableFile.close();
+    }
+
+    long newId() {
+        return nextId++;
+    }
+
+    long nextCheckpoint() {
+        return nextCheckpoint;
+    }
+
+    void enlist(Persistent object) {
+        if (running != null) {
+            running.captureIfOwed(object);
+        }
+        object.owedTo = nextCheckpoint;
+        changed.add(object);
+    }
+
+    void addUnsavedBytes(long change) {
+        unsavedMessageBytes += change;
+    }
+
+    void checkpointEnded(Mark mark) {
+        checkpointIndex = mark.index();
+        savingBytes = 0;
+        running = null;
+    }
+
+    Segment newSegment() {
+        return new Segment(disk, nextSegmentId++);
+    }
+
+    TableFile.Change changeFor(Mark mark) {
+        Encoder out = new Encoder().number(FORMAT_VERSION).number(mark.index()).number(mark.nextId()).number(nextSegmentId);
+        return new TableFile.Change(Keys.of(MARK_TAG), out.toArray());
+    }
+
+    Disk disk() {
+        return disk;
+    }
+
+    Sizes sizes() {
+        return sizes;
+    }
+
+    Segments segments() {
+        return segments;
+    }
+
+    BlockCache cache() {
+        return cache;
+    }
+
+    static byte[] keyOf(Persistent object) {
+        return Keys.of(OBJECT_TAG, object.kind(), object.id());
+    }
+
+    static byte[] keyOf(Segment segment) {
+        return Keys.of(SEGMENT_TAG, segment.id());
+    }
+
+    private void forEachRow(byte[] from, byte[] to, java.util.function.Consumer<Row> visitor) {
+        List<Row> page = tableFile.scan(from, to, 1024);
+        while (!page.isEmpty()) {
+            page.forEach(visitor);
+            page = tableFile.scan(Keys.after(page.get(page.size() - 1).key()), to, 1024);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.millrace.store.table;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+
+/** Keys that are a tag and then numbers, and sort in that order. The numbers are not negative. */
+public final class Keys {
+    public static final Comparator<byte[]> ORDER = Arrays::compareUnsigned;
+
+    private Keys() {}
+
+    public static byte[] of(int tag, long... numbers) {
+        ByteBuffer key = ByteBuffer.allocate(1 + Long.BYTES * numbers.length).put((byte) tag);
+        for (long number : numbers) {
+            key.putLong(number);
+        }
+        return key.array();
+    }
+
+    public static long number(byte[] key, int index) {
+        return ByteBuffer.wrap(key).getLong(1 + Long.BYTES * index);
+    }
+
+    /** The least key that is greater than this one. */
+    public static byte[] after(byte[] key) {
+        return Arrays.copyOf(key, key.length + 1);
+    }
+}

@@ -1,0 +1,212 @@
+package io.millrace.engine;
+
+import io.millrace.engine.command.Batch;
+import io.millrace.engine.session.Client;
+import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Configure;
+import io.millrace.engine.command.Connect;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.effect.EffectSink;
+import io.millrace.engine.command.GrantWindow;
+import io.millrace.store.Invariant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.millrace.engine.command.Parcel;
+import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.Register;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.session.Session;
+import java.util.Set;
+import io.millrace.store.Store;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.command.Submission;
+import java.util.TreeMap;
+import io.millrace.engine.queue.VirtualHost;
+
+/** Applies committed batches, in order, to the state in a store, and emits their effects. One thread uses it. */
+public final class Engine {
+    /** The highest feature level that this release has. A change to what a command does needs a new one. */
+    public static final int FEATURE_LEVEL = 1;
+
+    private final Context context;
+    private final Set<String> skippedCommands;
+    private final Map<Integer, Origin> origins = new TreeMap<>();
+    private final Map<String, VirtualHost> hosts;
+    private final Map<Long, Client> clients;
+    private long appliedIndex;
+
+    /** The command being applied, and its place in its batch. The batch's timers have place 0. */
+    private @Nullable Command current;
+
+    private int place;
+
+    /** @param skippedCommands as {@link CommandFailedException#command} names them */
+    public Engine(Store store, EffectSink sink, Set<String> skippedCommands) {
+        Restored restored = new Restored();
+        this.context = new Context(store, sink);
+        requireFeatureLevel();
+        this.skippedCommands = skippedCommands;
+        this.hosts = VirtualHost.loadAll(context, restored);
+        this.clients = Client.loadAll(context, restored);
+        this.appliedIndex = store.checkpointIndex();
+        store.load(Stored.ORIGIN, saved -> {
+            Origin origin = new Origin(store, saved);
+            origins.put(origin.node(), origin);
+        });
+    }
+
+    public long appliedIndex() {
+        return appliedIndex;
+    }
+
+    /** The time of the last batch. */
+    public long timeMillis() {
+        return context.nowMillis();
+    }
+
+    /** A summary of every effect so far. */
+    public long digest() {
+        return context.progress().digest();
+    }
+
+    /** When a batch is next needed even if no command comes; {@link Long#MAX_VALUE} for never. */
+    public long nextDueMillis() {
+        return context.nextDueMillis();
+    }
+
+    /** A node's latest incarnation, or 0. */
+    public long incarnationOf(int node) {
+        Origin origin = origins.get(node);
+        return origin == null ? 0 : origin.incarnation();
+    }
+
+    public void apply(long index, Batch batch) {
+        Invariant.check(index == appliedIndex + 1, "a batch came out of order");
+        if (batch.digestIndex() == appliedIndex && batch.digest() != digest() && skippedCommands.isEmpty()) {
+            throw new IllegalStateException("the journal up to batch " + appliedIndex + " gave other effects than when it"
+                    + " was written; start the release that wrote it, and stop that cleanly");
+        }
+        appliedIndex = index;
+        place = 0;
+        current = null;
+        try {
+            context.beginBatch(batch.timeMillis());
+            if (!isSkipped()) {
+                context.runDueTimers();
+            }
+            batch.submissions().forEach(this::apply);
+        } catch (RuntimeException e) {
+            throw new CommandFailedException(commandName(), current == null ? "timers" : current.kind().name(), e);
+        }
+    }
+
+    private void apply(Submission submission) {
+        Origin origin = origins.computeIfAbsent(submission.node(), node -> new Origin(context.store(), node));
+        if (!origin.advance(submission)) {
+            return;
+        }
+        for (Parcel parcel : submission.parcels()) {
+            for (Command command : parcel.commands()) {
+                place++;
+                current = command;
+                if (!isSkipped()) {
+                    apply(origin, parcel.client(), parcel.session(), command);
+                    context.runAgenda();
+                }
+            }
+        }
+    }
+
+    private void apply(Origin origin, long clientNumber, int sessionNumber, Command command) {
+        Client client = clients.get(clientNumber);
+        Session session = client == null ? null : client.session(sessionNumber);
+        switch (command.kind()) {
+            case REGISTER -> register(origin, (Register) command);
+            case CONFIGURE -> configure((Configure) command);
+            case CONNECT -> context.emit(clientNumber, connect(origin, clientNumber, (Connect) command));
+            case DISCONNECT -> disconnect(clientNumber, false);
+            case GRANT_WINDOW -> {
+                if (client != null) {
+                    client.grant(((GrantWindow) command).bytes());
+                }
+            }
+            case OPEN_SESSION -> {
+                if (client != null) {
+                    client.open(sessionNumber);
+                    context.emit(clientNumber, new Effect.Done(sessionNumber));
+                }
+            }
+            case CLOSE_SESSION -> {
+                if (session != null) {
+                    session.close(false);
+                }
+                context.emit(clientNumber, new Effect.SessionClosed(sessionNumber));
+            }
+            default -> {
+                if (session != null) {
+                    applyOrFail(session, command);
+                }
+            }
+        }
+    }
+
+    private static void applyOrFail(Session session, Command command) {
+        try {
+            SessionCommands.apply(session, command);
+        } catch (RefusedException e) {
+            session.fail(e.refusal());
+        }
+    }
+
+    private void register(Origin origin, Register register) {
+        clients.entrySet().stream()
+                .filter(client -> client.getValue().node() == origin.node())
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(number -> disconnect(number, true));
+        origin.setFeatureLevel(register.featureLevel());
+        context.progress().raiseFeatureLevel(origins.values().stream().mapToInt(Origin::featureLevel).min().orElseThrow());
+        requireFeatureLevel();
+    }
+
+    private void configure(Configure settings) {
+        settings.virtualHosts().forEach(name -> hosts.computeIfAbsent(name, absent -> new VirtualHost(context, name)));
+        context.progress().setLeaseTimeoutMillis(settings.leaseTimeoutMillis());
+    }
+
+    private Effect connect(Origin origin, long number, Connect request) {
+        VirtualHost host = hosts.get(request.virtualHost());
+        if (host == null) {
+            String text = "vhost " + request.virtualHost() + " not found";
+            return new Effect.Refused(Parcel.NO_SESSION, new Refusal(Refusal.Reason.NOT_ALLOWED, text));
+        }
+        clients.computeIfAbsent(number, absent -> new Client(context, number, origin.node(), host, request.user()));
+        return new Effect.Done(Parcel.NO_SESSION);
+    }
+
+    private void disconnect(long number, boolean lostByBroker) {
+        Client client = clients.remove(number);
+        if (client != null) {
+            client.close(lostByBroker);
+        }
+        context.emit(number, new Effect.Disconnected(Parcel.NO_SESSION));
+    }
+
+    private void requireFeatureLevel() {
+        int level = context.progress().featureLevel();
+        if (level > FEATURE_LEVEL) {
+            throw new IllegalStateException("the data are at feature level " + level + ", and this release has only "
+                    + FEATURE_LEVEL + "; use a newer one");
+        }
+    }
+
+    private boolean isSkipped() {
+        return !skippedCommands.isEmpty() && skippedCommands.contains(commandName());
+    }
+
+    private String commandName() {
+        return appliedIndex + ":" + place;
+    }
+}

@@ -1,0 +1,151 @@
+package io.millrace.engine;
+
+import io.millrace.engine.command.Barrier;
+import io.millrace.engine.command.Cancel;
+import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Commit;
+import io.millrace.engine.command.Consume;
+import io.millrace.engine.command.DeclareExchange;
+import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.DeleteExchange;
+import io.millrace.engine.command.DeleteQueue;
+import io.millrace.engine.routing.Destination;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.routing.Exchange;
+import io.millrace.engine.command.FailSession;
+import io.millrace.engine.command.Get;
+import io.millrace.engine.command.InspectExchange;
+import io.millrace.engine.command.InspectQueue;
+import io.millrace.store.Invariant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.millrace.engine.queue.Publication;
+import io.millrace.engine.command.Publish;
+import io.millrace.engine.command.PurgeQueue;
+import io.millrace.engine.queue.Queue;
+import io.millrace.engine.routing.Router;
+import io.millrace.engine.session.Session;
+import io.millrace.engine.command.SetBinding;
+import io.millrace.engine.command.SetPrefetch;
+import io.millrace.engine.command.Settle;
+import io.millrace.engine.queue.VirtualHost;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
+/** Applies the commands of a session that is open, and answers them. */
+final class SessionCommands {
+    private SessionCommands() {}
+
+    static void apply(Session session, Command command) {
+        session.beforeCommand(command);
+        Effect answer = answer(session, command);
+        if (answer != null) {
+            session.emit(answer);
+        }
+    }
+
+    private static @Nullable Effect answer(Session session, Command command) {
+        VirtualHost host = session.client().host();
+        long client = session.client().id();
+        switch (command.kind()) {
+            case PUBLISH -> {
+                return publish(session, (Publish) command);
+            }
+            case SETTLE -> {
+                session.settle((Settle) command);
+                return null;
+            }
+            case GET -> {
+                session.get((Get) command);
+                return null;
+            }
+            case FAIL_SESSION -> {
+                session.fail(((FailSession) command).refusal());
+                return null;
+            }
+            case DECLARE_QUEUE -> {
+                return status(session, host.declare((DeclareQueue) command, client));
+            }
+            case INSPECT_QUEUE -> {
+                return status(session, host.inspect(((InspectQueue) command).name(), client));
+            }
+            case PURGE_QUEUE -> {
+                return new Effect.Count(session.number(), host.require(((PurgeQueue) command).name(), client).purge());
+            }
+            case DELETE_QUEUE -> {
+                return new Effect.Count(session.number(), deleteQueue(host, client, (DeleteQueue) command));
+            }
+            case SET_PREFETCH -> session.setPrefetch((SetPrefetch) command);
+            case DECLARE_EXCHANGE -> host.router().declare((DeclareExchange) command);
+            case INSPECT_EXCHANGE -> host.router().require(((InspectExchange) command).name());
+            case DELETE_EXCHANGE -> host.router().delete((DeleteExchange) command);
+            case SET_BINDING -> setBinding(host, client, (SetBinding) command);
+            case CONSUME -> session.consume((Consume) command);
+            case CANCEL -> session.cancel(((Cancel) command).tag());
+            case COMMIT -> commit(session, ((Commit) command).publishes());
+            case ROLLBACK -> session.rollBackStaged();
+            default -> Invariant.check(command instanceof Barrier, "a command reached a session that is not for one");
+        }
+        return new Effect.Done(session.number());
+    }
+
+    private static @Nullable Effect publish(Session session, Publish publish) {
+        boolean accepted = carryOut(session, publish, session.client().host().prepare(publish.message()));
+        if (!publish.confirm()) {
+            return null;
+        }
+        return accepted ? new Effect.Accepted(session.number(), 1) : new Effect.Rejected(session.number());
+    }
+
+    private static void commit(Session session, List<Publish> publishes) {
+        VirtualHost host = session.client().host();
+        List<Publication> publications = publishes.stream().map(publish -> host.prepare(publish.message())).toList();
+        Publication.requireRoomForAll(publications);
+        for (int i = 0; i < publishes.size(); i++) {
+            Invariant.check(carryOut(session, publishes.get(i), publications.get(i)), "a transaction was torn");
+        }
+        session.commitStaged();
+    }
+
+    private static boolean carryOut(Session session, Publish publish, Publication publication) {
+        if (publication.isUnroutable() && publish.returnIfUnroutable()) {
+            session.emit(new Effect.Returned(session.number(), publish.message()));
+        }
+        return publication.carryOut();
+    }
+
+    private static Effect status(Session session, Queue queue) {
+        return new Effect.QueueStatus(session.number(), queue.name(), queue.size(), queue.consumerCount());
+    }
+
+    private static long deleteQueue(VirtualHost host, long client, DeleteQueue request) {
+        Queue queue = host.find(request.name(), client);
+        if (queue == null) {
+            return 0;
+        }
+        long size = queue.size();
+        if (request.ifEmpty() && size > 0) {
+            throw PRECONDITION_FAILED.because(queue.describe() + " not empty");
+        }
+        if (request.ifUnused() && queue.consumerCount() > 0) {
+            throw PRECONDITION_FAILED.because(queue.describe() + " in use");
+        }
+        queue.delete();
+        return size;
+    }
+
+    private static void setBinding(VirtualHost host, long client, SetBinding request) {
+        Router router = host.router();
+        String name = request.destination();
+        if (request.present()) {
+            Exchange source = router.require(request.source());
+            Destination destination = request.toExchange() ? router.require(name) : host.require(name, client);
+            router.bind(source, destination, request.key(), request.arguments());
+        } else {
+            Exchange source = router.find(request.source());
+            Destination destination = request.toExchange() ? router.find(name) : host.find(name, client);
+            if (source != null && destination != null) {
+                router.unbind(source, destination, request.key(), request.arguments());
+            }
+        }
+    }
+}

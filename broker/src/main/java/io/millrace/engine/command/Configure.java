@@ -1,0 +1,26 @@
+package io.millrace.engine.command;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import java.util.List;
+
+/**
+ * The settings that change what commands do. It creates the virtual hosts that are missing, and deletes none.
+ *
+ * @param leaseTimeoutMillis how long a delivery may stay unsettled, unless its queue or consumer says; 0 for ever
+ */
+public record Configure(List<String> virtualHosts, long leaseTimeoutMillis) implements Command {
+    @Override
+    public Kind kind() {
+        return Kind.CONFIGURE;
+    }
+
+    @Override
+    public void write(Encoder out) {
+        out.texts(virtualHosts).number(leaseTimeoutMillis);
+    }
+
+    static Configure read(Decoder in) {
+        return new Configure(in.texts(), in.number());
+    }
+}

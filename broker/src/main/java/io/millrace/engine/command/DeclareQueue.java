@@ -1,0 +1,32 @@
+package io.millrace.engine.command;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import io.millrace.message.Fields;
+
+/** Creates a queue, or checks that the existing one is the same. Answered by {@code QueueStatus}. */
+public record DeclareQueue(String name, Access access, boolean durable, boolean autoDelete, Fields arguments) implements Command {
+    /** Stored by position. */
+    public enum Access {
+        SHARED,
+        /** Others may only publish to it, and it ends with its client. */
+        EXCLUSIVE,
+        /** The same, but others may also ask whether it exists. */
+        REPLIES
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.DECLARE_QUEUE;
+    }
+
+    @Override
+    public void write(Encoder out) {
+        out.text(name).choice(access).flag(durable).flag(autoDelete);
+        arguments.write(out);
+    }
+
+    public static DeclareQueue read(Decoder in) {
+        return new DeclareQueue(in.text(), in.choice(Access.values()), in.flag(), in.flag(), Fields.read(in));
+    }
+}

@@ -1,0 +1,100 @@
+package io.millrace.engine.core;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.effect.EffectSink;
+import java.util.List;
+import java.util.NavigableSet;
+import io.millrace.store.Store;
+import java.util.TreeSet;
+
+/** The surroundings in which a command runs. */
+public final class Context {
+    /** Units of long work, such as expiring a message, that one batch may do before it leaves the rest to the next. */
+    private static final int WORK_PER_BATCH = 10_000;
+
+    private final Store store;
+    private final EffectSink sink;
+    private final Progress progress;
+    private final TreeSet<Task> timers = new TreeSet<>(Task.BY_TIME);
+    private final ArrayDeque<Task> agenda = new ArrayDeque<>();
+    private long workLeft;
+
+    public Context(Store store, EffectSink sink) {
+        List<Progress> saved = new ArrayList<>();
+        store.load(Stored.PROGRESS, state -> saved.add(new Progress(store, state)));
+        this.store = store;
+        this.sink = sink;
+        this.progress = saved.isEmpty() ? new Progress(store) : saved.get(0);
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    public long nowMillis() {
+        return progress.timeMillis();
+    }
+
+    public void emit(long client, Effect effect) {
+        progress.digest(client + 31 * (effect.session() + 31 * effect.fingerprint()));
+        sink.emit(client, effect);
+    }
+
+    public void beginBatch(long timeMillis) {
+        progress.advanceTo(timeMillis);
+        workLeft = WORK_PER_BATCH;
+    }
+
+    public boolean mayWork() {
+        return workLeft > 0;
+    }
+
+    public void spendWork(long units) {
+        workLeft -= units;
+    }
+
+    /** Lets work that a client's own command makes necessary keep pace with those commands. */
+    public void allowWork(long units) {
+        workLeft += units;
+    }
+
+    /** When a batch is next needed even if no command comes, or {@link Task#NEVER}. */
+    public long nextDueMillis() {
+        return timers.isEmpty() ? Task.NEVER : timers.first().dueMillis();
+    }
+
+    public void runDueTimers() {
+        while (mayWork() && nextDueMillis() <= nowMillis()) {
+            spendWork(1);
+            addToAgenda(timers.first());
+            runAgenda();
+        }
+    }
+
+    /** Tasks run from this list, never from each other, so a chain of dead letters cannot overflow the stack. */
+    public void runAgenda() {
+        for (Task task = agenda.poll(); task != null; task = agenda.poll()) {
+            task.onAgenda = false;
+            if (!task.isDeleted()) {
+                task.run();
+            }
+        }
+    }
+
+    void addToAgenda(Task task) {
+        if (!task.onAgenda) {
+            task.onAgenda = true;
+            agenda.add(task);
+        }
+    }
+
+    NavigableSet<Task> timers() {
+        return timers;
+    }
+}

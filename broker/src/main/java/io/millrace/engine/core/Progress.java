@@ -1,0 +1,83 @@
+package io.millrace.engine.core;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import io.millrace.store.Persistent;
+import io.millrace.store.Saved;
+import io.millrace.store.Store;
+
+/** The engine's few global values. */
+public final class Progress extends Persistent {
+    private int featureLevel = 1;
+    private long timeMillis;
+    private long digest;
+    private long lastTurn;
+    private long leaseTimeoutMillis;
+
+    Progress(Store store) {
+        super(store);
+    }
+
+    Progress(Store store, Saved saved) {
+        super(store, saved);
+        Decoder in = saved.state();
+        featureLevel = in.count();
+        timeMillis = in.number();
+        digest = in.number();
+        lastTurn = in.number();
+        leaseTimeoutMillis = in.number();
+    }
+
+    /** Selects the behaviour of commands, so that an old journal replays as it first ran. It never falls. */
+    public int featureLevel() {
+        return featureLevel;
+    }
+
+    public void raiseFeatureLevel(int level) {
+        touch();
+        featureLevel = Math.max(featureLevel, level);
+    }
+
+    public long digest() {
+        return digest;
+    }
+
+    /** A number higher than any before, for taking turns. */
+    public long nextTurn() {
+        touch();
+        return ++lastTurn;
+    }
+
+    public long leaseTimeoutMillis() {
+        return leaseTimeoutMillis;
+    }
+
+    public void setLeaseTimeoutMillis(long millis) {
+        touch();
+        leaseTimeoutMillis = millis;
+    }
+
+    long timeMillis() {
+        return timeMillis;
+    }
+
+    void advanceTo(long millis) {
+        touch();
+        timeMillis = Math.max(timeMillis, millis);
+    }
+
+    void digest(long value) {
+        touch();
+        digest = (Long.rotateLeft(digest, 23) ^ value) * 0x9E3779B97F4A7C15L;
+    }
+
+    @Override
+    protected int kind() {
+        return Stored.PROGRESS;
+    }
+
+    @Override
+    protected void write(Encoder out) {
+        out.number(featureLevel).number(timeMillis).number(digest).number(lastTurn).number(leaseTimeoutMillis);
+    }
+}

@@ -1,0 +1,27 @@
+package io.millrace.engine.core;
+
+import io.millrace.store.Store;
+
+/** The numbers under which the engine's objects and rows are stored. None may ever change its meaning. */
+public final class Stored {
+    public static final int PROGRESS = 1;
+    public static final int ORIGIN = 2;
+    public static final int VIRTUAL_HOST = 3;
+    public static final int EXCHANGE = 4;
+    public static final int QUEUE = 5;
+    public static final int LEDGER = 6;
+    public static final int BINDING = 7;
+    public static final int CLIENT = 8;
+    public static final int SESSION = 9;
+    public static final int CONSUMER = 10;
+    public static final int LEASE_PAGE = 11;
+    public static final int SETTLEMENTS = 12;
+
+    /** Keyed by ledger, deadline and offset. */
+    public static final int EXPIRY_ROW = Store.FIRST_FREE_TAG;
+
+    /** Keyed by ledger and offset. */
+    public static final int DELIVERY_COUNT_ROW = Store.FIRST_FREE_TAG + 1;
+
+    private Stored() {}
+}

@@ -1,0 +1,125 @@
+package io.millrace.engine.effect;
+
+import io.millrace.message.Message;
+import org.jspecify.annotations.Nullable;
+import io.millrace.engine.command.Refusal;
+
+/** Something for one session to hear, or under {@link Parcel#NO_SESSION} for its client. */
+public sealed interface Effect {
+    int session();
+
+    /** A number that differs when two engines disagree. It leaves out wording, which a release may improve. */
+    long fingerprint();
+
+    /** Answers a request that has nothing more to say. */
+    record Done(int session) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 1;
+        }
+    }
+
+    /** The session has ended for this reason, and its later commands are ignored. */
+    record Refused(int session, Refusal refusal) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 2 + 31L * refusal.reason().name().hashCode();
+        }
+    }
+
+    record SessionClosed(int session) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 3;
+        }
+    }
+
+    /** The client's last effect. */
+    record Disconnected(int session) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 4;
+        }
+    }
+
+    record QueueStatus(int session, String name, long messages, int consumers) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 5 + 31 * (messages + 31L * consumers);
+        }
+    }
+
+    record Count(int session, long messages) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 6 + 31 * messages;
+        }
+    }
+
+    /** This many of the session's oldest unanswered publishes are safe in every queue that they were routed to. */
+    record Accepted(int session, int count) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 7 + 31L * count;
+        }
+    }
+
+    /** A full queue refused the session's oldest unanswered publish. Other queues may have taken it. */
+    record Rejected(int session) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 8;
+        }
+    }
+
+    record Empty(int session) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 9;
+        }
+    }
+
+    /** The consumer's queue is gone. */
+    record ConsumerCancelled(int session, String tag) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 10 + 31L * tag.hashCode();
+        }
+    }
+
+    /** An effect that carries a message. */
+    sealed interface Carrier extends Effect {
+        Message message();
+    }
+
+    /** No queue was bound to take it. It comes before the publish's confirm. */
+    record Returned(int session, Message message) implements Carrier {
+        @Override
+        public long fingerprint() {
+            return 11 + 31L * message.weight();
+        }
+    }
+
+    /**
+     * @param consumerTag null in answer to a {@code Get}
+     * @param lease counts the session's deliveries from 1, those settled on sending too
+     * @param deliveryCount how often it was returned before, if its queue counts that
+     * @param remaining the messages that still wait in the queue
+     */
+    record Delivery(
+            int session,
+            @Nullable String consumerTag,
+            long lease,
+            long offset,
+            boolean redelivered,
+            int deliveryCount,
+            long remaining,
+            Message message)
+            implements Carrier {
+        @Override
+        public long fingerprint() {
+            long history = 2L * deliveryCount + (redelivered ? 1 : 0);
+            return 12 + 31 * (lease + 31 * (offset + 31 * (history + 31 * (remaining + 31L * message.weight()))));
+        }
+    }
+}

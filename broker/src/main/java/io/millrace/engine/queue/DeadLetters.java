@@ -1,0 +1,151 @@
+package io.millrace.engine.queue;
+
+import io.millrace.message.Address;
+import io.millrace.engine.core.Context;
+import io.millrace.message.Death;
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import io.millrace.store.Entry;
+import io.millrace.message.Envelope;
+import java.util.List;
+import io.millrace.message.Message;
+import org.jspecify.annotations.Nullable;
+import io.millrace.store.OffsetSet;
+import io.millrace.engine.core.Task;
+
+/** Sends on the messages that one queue gives up on, and keeps those that must not be lost on the way. */
+final class DeadLetters {
+    /** Above every priority, which marks the ledger of kept dead letters. */
+    static final int LEVEL = 256;
+
+    private static final long MIN_RETRY_MILLIS = 1_000;
+    private static final long MAX_RETRY_MILLIS = 180_000;
+
+    private final Context context;
+    private final Queue queue;
+    private @Nullable Ledger kept;
+    private long retryAtMillis = Task.NEVER;
+    private long retryFrom;
+
+    DeadLetters(Context context, Queue queue) {
+        this.context = context;
+        this.queue = queue;
+    }
+
+    /** The work of moving a message to one queue. Only what a checkpoint holds in memory counts, not a large body. */
+    static int cost(Message message) {
+        return 1 + Math.min(message.weight(), 256 << 10) / 2048;
+    }
+
+    void adopt(Ledger ledger) {
+        kept = ledger;
+    }
+
+    long keptCount() {
+        return kept == null ? 0 : kept.size();
+    }
+
+    long keptBytes() {
+        return kept == null ? 0 : kept.bytes();
+    }
+
+    long retryAtMillis() {
+        return retryAtMillis;
+    }
+
+    /** @param mayKeep false for a message whose publisher is told that it was refused */
+    void send(Message message, Death.Reason reason, boolean mayKeep) {
+        QueueOptions options = queue.options();
+        context.spendWork(1);
+        if (options.deadLetterExchange() == null) {
+            return;
+        }
+        Address from = message.envelope().address();
+        Address to = options.deadLetterKey() == null
+                ? new Address(options.deadLetterExchange(), from.key(), from.copyKeys(), from.blindKeys())
+                : new Address(options.deadLetterExchange(), options.deadLetterKey());
+        Message dead = new Message(message.envelope().died(queue.name(), reason, context.nowMillis(), to), message.body());
+        boolean keep = mayKeep && options.keepsRefusedDeadLetters();
+        if (!forward(dead, keep) && keep) {
+            queue.changing();
+            if (kept == null) {
+                kept = new Ledger(context.store(), queue, LEVEL);
+            }
+            kept.append(new Entry(context.nowMillis(), dead));
+            retryAtMillis = Math.min(retryAtMillis, context.nowMillis() + MIN_RETRY_MILLIS);
+            queue.wakeBy(retryAtMillis);
+        }
+    }
+
+    /** Goes on with a pass over all that are kept, so that one without a route does not hold up the others. */
+    void retryIfDue() {
+        if (kept == null || retryAtMillis > context.nowMillis()) {
+            return;
+        }
+        queue.changing();
+        for (long offset = kept.waitingFrom(retryFrom); offset != OffsetSet.NONE; offset = kept.waitingFrom(retryFrom)) {
+            if (!context.mayWork()) {
+                return;
+            }
+            context.spendWork(1);
+            Entry entry = kept.read(offset);
+            if (forward(entry.message(), true)) {
+                kept.release(kept.take(offset, entry, false).offset());
+            }
+            retryFrom = offset + 1;
+        }
+        retryFrom = 0;
+        // A pause of a millisecond for each message bounds the share of time that fruitless passes take.
+        long pauseMillis = Math.max(MIN_RETRY_MILLIS, Math.min(kept.size(), MAX_RETRY_MILLIS));
+        retryAtMillis = kept.size() == 0 ? Task.NEVER : context.nowMillis() + pauseMillis;
+    }
+
+    void purge() {
+        if (kept != null) {
+            kept.purge();
+        }
+    }
+
+    void delete() {
+        if (kept != null) {
+            kept.delete();
+        }
+    }
+
+    void write(Encoder out) {
+        out.number(retryAtMillis).number(retryFrom);
+    }
+
+    void read(Decoder in) {
+        retryAtMillis = in.number();
+        retryFrom = in.number();
+    }
+
+    /** Returns whether it had somewhere to go, and every queue there took it. */
+    private boolean forward(Message dead, boolean allOrNone) {
+        List<Queue> targets = queue.host().route(dead.envelope()).stream()
+                .filter(target -> !wouldLoop(dead.envelope(), target))
+                .toList();
+        List<Queue> willing = targets.stream().filter(target -> target.hasRoomFor(1, dead.body().size())).toList();
+        boolean whole = !targets.isEmpty() && willing.size() == targets.size();
+        context.spendWork((long) targets.size() * cost(dead));
+        if (whole || !allOrNone) {
+            Entry entry = new Entry(context.nowMillis(), dead);
+            willing.forEach(target -> target.append(entry));
+        }
+        return whole;
+    }
+
+    /** A message may come back to a queue only if a consumer has rejected it since. Nothing else would stop it. */
+    private static boolean wouldLoop(Envelope envelope, Queue target) {
+        for (Death death : envelope.deaths()) {
+            if (death.reason() == Death.Reason.REJECTED) {
+                return false;
+            }
+            if (death.queue().equals(target.name())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,62 @@
+package io.millrace.engine.queue;
+
+import io.millrace.engine.core.Context;
+import io.millrace.message.Death;
+import io.millrace.store.Entry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.millrace.message.Message;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
+/** A client's message and the queues that it is about to enter. */
+public final class Publication {
+    private final Context context;
+    private final Message message;
+    private final List<Queue> targets;
+
+    Publication(Context context, Message message, List<Queue> targets) {
+        this.context = context;
+        this.message = message;
+        this.targets = targets;
+    }
+
+    /** Refuses unless every queue has room for all that it would get from these together. */
+    public static void requireRoomForAll(List<Publication> publications) {
+        record Load(long count, long bytes) {}
+        Map<Queue, Load> loads = new HashMap<>();
+        for (Publication publication : publications) {
+            Load one = new Load(1, publication.message.body().size());
+            for (Queue queue : publication.targets) {
+                Load load = loads.merge(queue, one, (a, b) -> new Load(a.count + b.count, a.bytes + b.bytes));
+                if (!queue.hasRoomFor(load.count, load.bytes)) {
+                    throw PRECONDITION_FAILED.because("nothing was committed, because " + queue.describe() + " is full");
+                }
+            }
+        }
+    }
+
+    public boolean isUnroutable() {
+        return targets.isEmpty();
+    }
+
+    /** Appends it to each queue that has room, and returns whether all had. */
+    public boolean carryOut() {
+        Entry entry = new Entry(context.nowMillis(), message);
+        boolean whole = true;
+        for (int i = 0; i < targets.size(); i++) {
+            Queue queue = targets.get(i);
+            if (queue.hasRoomFor(1, message.body().size())) {
+                queue.append(entry);
+            } else {
+                whole = false;
+                if (queue.options().overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX) {
+                    queue.deadLetters().send(message, Death.Reason.OVERFLOW, false);
+                }
+            }
+        }
+        // Each copy may push another message out of a full queue.
+        context.allowWork(targets.size() * (1L + DeadLetters.cost(message)));
+        return whole;
+    }
+}

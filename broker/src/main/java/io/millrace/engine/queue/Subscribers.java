@@ -1,0 +1,76 @@
+package io.millrace.engine.queue;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Chooses which consumer of a queue gets the next message. */
+final class Subscribers {
+    private static final Comparator<Subscriber> SERVING_ORDER = (a, b) ->
+            a.priority() != b.priority() ? Integer.compare(b.priority(), a.priority()) : Long.compare(a.turn(), b.turn());
+
+    /** In the order of their arrival. */
+    private final Set<Subscriber> all = new LinkedHashSet<>(2);
+
+    /** All that have room, and perhaps others. Who else is in it never changes a choice, so it is not saved. */
+    private final TreeSet<Subscriber> candidates = new TreeSet<>(SERVING_ORDER);
+
+    int size() {
+        return all.size();
+    }
+
+    List<Subscriber> list() {
+        return List.copyOf(all);
+    }
+
+    boolean hasExclusive() {
+        return all.size() == 1 && all.iterator().next().isExclusive();
+    }
+
+    void add(Subscriber subscriber) {
+        all.add(subscriber);
+        candidates.add(subscriber);
+    }
+
+    void remove(Subscriber subscriber) {
+        all.remove(subscriber);
+        candidates.remove(subscriber);
+    }
+
+    void resume(Subscriber subscriber) {
+        candidates.add(subscriber);
+    }
+
+    @Nullable Subscriber next() {
+        while (!candidates.isEmpty()) {
+            if (candidates.first().hasRoom()) {
+                return candidates.first();
+            }
+            candidates.pollFirst();
+        }
+        return null;
+    }
+
+    /** The earliest of the highest priority, but only once the one that it displaced has settled all it holds. */
+    @Nullable Subscriber singleActive() {
+        Subscriber best = null;
+        int holders = 0;
+        for (Subscriber subscriber : all) {
+            best = best == null || subscriber.priority() > best.priority() ? subscriber : best;
+            holders += subscriber.holdsLeases() ? 1 : 0;
+        }
+        return best != null && best.hasRoom() && holders == (best.holdsLeases() ? 1 : 0) ? best : null;
+    }
+
+    void deliver(Subscriber subscriber, Taken message) {
+        // Its turn changes, and with it its place in the set.
+        boolean reorder = all.size() > 1 && candidates.remove(subscriber);
+        subscriber.deliver(message);
+        if (reorder) {
+            candidates.add(subscriber);
+        }
+    }
+}

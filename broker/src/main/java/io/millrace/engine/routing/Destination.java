@@ -1,0 +1,6 @@
+package io.millrace.engine.routing;
+
+/** A queue or an exchange. */
+public interface Destination {
+    long id();
+}

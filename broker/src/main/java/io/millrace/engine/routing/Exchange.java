@@ -1,0 +1,91 @@
+package io.millrace.engine.routing;
+
+import io.millrace.engine.core.Arguments;
+import io.millrace.engine.command.DeclareExchange;
+import io.millrace.codec.Encoder;
+import io.millrace.message.Envelope;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.millrace.store.Persistent;
+import io.millrace.store.Saved;
+import java.util.Set;
+import io.millrace.store.Store;
+import io.millrace.engine.core.Stored;
+import static java.util.Objects.requireNonNull;
+
+public final class Exchange extends Persistent implements Destination {
+    static final String ALTERNATE = "alternate-exchange";
+
+    private final Router router;
+    private final DeclareExchange declaration;
+    private final BindingIndex index;
+    private final @Nullable String alternate;
+
+    /** In the order of their creation. */
+    private final Set<Binding> bindings = new LinkedHashSet<>();
+
+    Exchange(Store store, Router router, DeclareExchange declaration) {
+        super(store);
+        this.router = router;
+        this.declaration = declaration;
+        this.index = requireNonNull(BindingIndex.forType(declaration.type()));
+        this.alternate = new Arguments(declaration.arguments(), declaration.name()).name(ALTERNATE);
+    }
+
+    Exchange(Store store, Saved saved, Router router, DeclareExchange declaration) {
+        super(store, saved);
+        this.router = router;
+        this.declaration = declaration;
+        this.index = requireNonNull(BindingIndex.forType(declaration.type()));
+        this.alternate = new Arguments(declaration.arguments(), declaration.name()).name(ALTERNATE);
+    }
+
+    Router router() {
+        return router;
+    }
+
+    DeclareExchange declaration() {
+        return declaration;
+    }
+
+    String name() {
+        return declaration.name();
+    }
+
+    @Nullable String alternate() {
+        return alternate;
+    }
+
+    Set<Binding> bindings() {
+        return bindings;
+    }
+
+    void add(Binding binding) {
+        bindings.add(binding);
+        index.add(binding);
+    }
+
+    void remove(Binding binding) {
+        bindings.remove(binding);
+        index.remove(binding);
+    }
+
+    void match(Envelope envelope, List<Destination> found) {
+        index.match(envelope, found);
+    }
+
+    void delete() {
+        markDeleted();
+    }
+
+    @Override
+    protected int kind() {
+        return Stored.EXCHANGE;
+    }
+
+    @Override
+    protected void write(Encoder out) {
+        declaration.write(out.number(router.hostId()));
+    }
+}

@@ -1,0 +1,244 @@
+package io.millrace.engine.routing;
+
+import io.millrace.message.Address;
+import io.millrace.engine.core.Arguments;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import io.millrace.engine.command.DeclareExchange;
+import io.millrace.engine.command.DeleteExchange;
+import io.millrace.message.Envelope;
+import io.millrace.message.Fields;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.millrace.engine.core.Restored;
+import java.util.Set;
+import io.millrace.store.Store;
+import io.millrace.engine.core.Stored;
+import java.util.stream.Stream;
+import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
+import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
+/** The exchanges and bindings of one virtual host. */
+public final class Router {
+    private static final String DEFAULT_EXCHANGE = "";
+    private static final String RESERVED_PREFIX = "amq.";
+    private static final Comparator<Destination> BY_ID = Comparator.comparingLong(Destination::id);
+
+    private final Store store;
+    private final long hostId;
+    private final String hostName;
+    private final Map<String, ? extends Destination> queues;
+    private final Map<String, Exchange> exchanges = new HashMap<>();
+    private final Map<Binding.Identity, Binding> bindings = new HashMap<>();
+
+    /** Each set is in the order of creation. */
+    private final Map<Long, Set<Binding>> bindingsByDestination = new HashMap<>();
+
+    /** @param queues a live view of the host's queues by name, to which the default exchange routes */
+    public Router(Store store, long hostId, String hostName, Map<String, ? extends Destination> queues) {
+        this.store = store;
+        this.hostId = hostId;
+        this.hostName = hostName;
+        this.queues = queues;
+    }
+
+    public static void loadExchanges(Store store, Restored restored, LongFunction<Router> routerOfHost) {
+        store.load(Stored.EXCHANGE, saved -> {
+            Router router = routerOfHost.apply(saved.state().number());
+            Exchange exchange = restored.add(new Exchange(store, saved, router, DeclareExchange.read(saved.state())));
+            router.exchanges.put(exchange.name(), exchange);
+        });
+    }
+
+    public static void loadBindings(Store store, Restored restored) {
+        store.load(Stored.BINDING, saved -> {
+            Binding binding = new Binding(store, saved, restored);
+            binding.source().router().add(binding);
+        });
+    }
+
+    public void createStandardExchanges() {
+        for (String type : List.of("direct", "fanout", "topic", "headers")) {
+            create(new DeclareExchange(RESERVED_PREFIX + type, type, true, false, false, Fields.EMPTY));
+        }
+        create(new DeclareExchange(RESERVED_PREFIX + "match", "headers", true, false, false, Fields.EMPTY));
+    }
+
+    public void declare(DeclareExchange declaration) {
+        String name = declaration.name();
+        if (BindingIndex.forType(declaration.type()) == null) {
+            throw PRECONDITION_FAILED.because("invalid exchange type '" + declaration.type() + "'");
+        }
+        Arguments arguments = new Arguments(declaration.arguments(), describe(name));
+        Exchange existing = find(name);
+        if (existing != null) {
+            DeclareExchange current = existing.declaration();
+            arguments.requireSame("type", declaration.type(), current.type());
+            arguments.requireSame("durable", declaration.durable(), current.durable());
+            arguments.requireSame("auto_delete", declaration.autoDelete(), current.autoDelete());
+            arguments.requireSame("internal", declaration.internal(), current.internal());
+            arguments.requireSameArgument(Exchange.ALTERNATE, current.arguments());
+        } else if (name.startsWith(RESERVED_PREFIX)) {
+            throw ACCESS_REFUSED.because("exchange name '" + name + "' contains reserved prefix 'amq.*'");
+        } else {
+            arguments.name(Exchange.ALTERNATE);
+            create(declaration);
+        }
+    }
+
+    public void delete(DeleteExchange request) {
+        String name = request.name();
+        Exchange exchange = find(name);
+        if (name.startsWith(RESERVED_PREFIX)) {
+            throw ACCESS_REFUSED.because("deletion of system " + describe(name) + " not allowed");
+        }
+        if (exchange != null) {
+            if (request.ifUnused() && !exchange.bindings().isEmpty()) {
+                throw PRECONDITION_FAILED.because(describe(name) + " in use");
+            }
+            removeAll(detach(exchange));
+        }
+    }
+
+    /** Refuses the default exchange, which can only be published to. */
+    public @Nullable Exchange find(String name) {
+        if (name.equals(DEFAULT_EXCHANGE)) {
+            throw ACCESS_REFUSED.because("operation not permitted on the default exchange");
+        }
+        return exchanges.get(name);
+    }
+
+    public Exchange require(String name) {
+        Exchange exchange = find(name);
+        if (exchange == null) {
+            throw NOT_FOUND.because("no " + describe(name));
+        }
+        return exchange;
+    }
+
+    public void requireOpenToPublishers(String name) {
+        if (!name.equals(DEFAULT_EXCHANGE) && require(name).declaration().internal()) {
+            throw ACCESS_REFUSED.because("cannot publish to internal " + describe(name));
+        }
+    }
+
+    public void bind(Exchange source, Destination destination, String key, Fields arguments) {
+        if (source.declaration().type().equals("headers")) {
+            HeadersIndex.mode(new Arguments(arguments, "a binding to " + describe(source.name())));
+        }
+        if (!bindings.containsKey(new Binding.Identity(source.id(), destination.id(), key, arguments.canonical()))) {
+            add(new Binding(store, source, destination, key, arguments));
+        }
+    }
+
+    public void unbind(Exchange source, Destination destination, String key, Fields arguments) {
+        Binding binding = bindings.get(new Binding.Identity(source.id(), destination.id(), key, arguments.canonical()));
+        if (binding != null) {
+            removeAll(List.of(binding));
+        }
+    }
+
+    public void unbindAll(Destination destination) {
+        removeAll(bindingsTo(destination));
+    }
+
+    /** The queues that a message goes to: each once, in the order of their creation. */
+    public List<Destination> route(Envelope envelope) {
+        Address address = envelope.address();
+        if (address.exchange().equals(DEFAULT_EXCHANGE) && address.hasOneKey()) {
+            Destination queue = queues.get(address.key());
+            return queue == null ? List.of() : List.of(queue);
+        }
+        List<Destination> found = new ArrayList<>();
+        addExchange(address.exchange(), address, found);
+        Set<Exchange> visited = new HashSet<>(2);
+        for (int next = 0; next < found.size(); next++) {
+            if (found.get(next) instanceof Exchange exchange && visited.add(exchange)) {
+                int before = found.size();
+                exchange.match(envelope, found);
+                if (found.size() == before && exchange.alternate() != null) {
+                    addExchange(exchange.alternate(), address, found);
+                }
+            }
+        }
+        found.sort(BY_ID);
+        List<Destination> targets = new ArrayList<>(found.size());
+        long previous = 0;
+        for (Destination destination : found) {
+            if (destination.id() != previous && !(destination instanceof Exchange)) {
+                targets.add(destination);
+            }
+            previous = destination.id();
+        }
+        return targets;
+    }
+
+    long hostId() {
+        return hostId;
+    }
+
+    private void addExchange(String name, Address address, List<Destination> found) {
+        if (name.equals(DEFAULT_EXCHANGE)) {
+            address.allKeys().stream().map(queues::get).filter(Objects::nonNull).forEach(found::add);
+        } else if (exchanges.containsKey(name)) {
+            found.add(exchanges.get(name));
+        }
+    }
+
+    private void create(DeclareExchange declaration) {
+        exchanges.put(declaration.name(), new Exchange(store, this, declaration));
+    }
+
+    private void add(Binding binding) {
+        bindings.put(binding.identity(), binding);
+        bindingsByDestination.computeIfAbsent(binding.destination().id(), id -> new LinkedHashSet<>(2)).add(binding);
+        binding.source().add(binding);
+    }
+
+    /** An auto-delete exchange goes with its last binding, and that may take others along. */
+    private void removeAll(Collection<Binding> first) {
+        ArrayDeque<Binding> doomed = new ArrayDeque<>(first);
+        for (Binding binding = doomed.poll(); binding != null; binding = doomed.poll()) {
+            if (binding.isDeleted()) {
+                continue;
+            }
+            binding.delete();
+            bindings.remove(binding.identity());
+            Set<Binding> siblings = bindingsTo(binding.destination());
+            siblings.remove(binding);
+            if (siblings.isEmpty()) {
+                bindingsByDestination.remove(binding.destination().id());
+            }
+            Exchange source = binding.source();
+            source.remove(binding);
+            if (source.declaration().autoDelete() && source.bindings().isEmpty() && !source.isDeleted()) {
+                doomed.addAll(detach(source));
+            }
+        }
+    }
+
+    /** Deletes an exchange, and returns the bindings from and to it. */
+    private List<Binding> detach(Exchange exchange) {
+        exchange.delete();
+        exchanges.remove(exchange.name());
+        return Stream.concat(exchange.bindings().stream(), bindingsTo(exchange).stream()).toList();
+    }
+
+    private Set<Binding> bindingsTo(Destination destination) {
+        return bindingsByDestination.getOrDefault(destination.id(), Collections.emptySet());
+    }
+
+    private String describe(String exchange) {
+        return "exchange '" + exchange + "' in vhost '" + hostName + "'";
+    }
+}

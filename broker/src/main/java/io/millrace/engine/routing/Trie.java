@@ -1,0 +1,60 @@
+package io.millrace.engine.routing;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
+/** Bindings filed under paths of labels. A branch that holds nothing is removed. */
+final class Trie<L> {
+    private final Map<L, Trie<L>> children = new HashMap<>(2);
+    private final Set<Binding> bindings = new LinkedHashSet<>(2);
+
+    void add(List<L> path, Binding binding) {
+        Trie<L> node = this;
+        for (L label : path) {
+            node = node.children.computeIfAbsent(label, absent -> new Trie<>());
+        }
+        node.bindings.add(binding);
+    }
+
+    void remove(List<L> path, Binding binding) {
+        List<Trie<L>> nodes = new ArrayList<>(List.of(this));
+        for (L label : path) {
+            nodes.add(requireNonNull(nodes.get(nodes.size() - 1).child(label)));
+        }
+        nodes.get(path.size()).bindings.remove(binding);
+        for (int depth = path.size(); depth > 0 && nodes.get(depth).isEmpty(); depth--) {
+            nodes.get(depth - 1).children.remove(path.get(depth - 1));
+        }
+    }
+
+    @Nullable Trie<L> child(L label) {
+        return children.get(label);
+    }
+
+    /** Adds the children whose label is among those given, going through whichever of the two is smaller. */
+    void childrenAmong(Set<L> labels, Collection<Trie<L>> found) {
+        for (L label : children.size() < labels.size() ? children.keySet() : labels) {
+            Trie<L> child = children.get(label);
+            if (child != null && labels.contains(label)) {
+                found.add(child);
+            }
+        }
+    }
+
+    void destinations(List<Destination> found) {
+        for (Binding binding : bindings) {
+            found.add(binding.destination());
+        }
+    }
+
+    private boolean isEmpty() {
+        return children.isEmpty() && bindings.isEmpty();
+    }
+}

@@ -1,0 +1,128 @@
+package io.millrace.engine.session;
+
+import io.millrace.engine.core.Context;
+import io.millrace.codec.Decoder;
+import io.millrace.engine.effect.Effect;
+import io.millrace.codec.Encoder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.millrace.store.Persistent;
+import io.millrace.engine.core.Restored;
+import io.millrace.store.Saved;
+import io.millrace.store.Store;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.queue.VirtualHost;
+
+/** A connection, as the engine sees it. */
+public final class Client extends Persistent {
+    private final Context context;
+    private final long number;
+    private final int node;
+    private final VirtualHost host;
+    private final String user;
+
+    /** In the order of their opening. */
+    private final Map<Integer, Session> sessions = new LinkedHashMap<>();
+
+    /** The message weight that its socket has room for. One delivery may overdraw it. */
+    private long windowBytes;
+
+    public Client(Context context, long number, int node, VirtualHost host, String user) {
+        super(context.store());
+        this.context = context;
+        this.number = number;
+        this.node = node;
+        this.host = host;
+        this.user = user;
+    }
+
+    private Client(Context context, Saved saved, Restored restored) {
+        super(context.store(), saved);
+        Decoder in = saved.state();
+        this.context = context;
+        this.number = in.number();
+        this.node = in.count();
+        this.host = restored.get(VirtualHost.class, in.number());
+        this.user = in.text();
+        this.windowBytes = in.signed();
+    }
+
+    /** Reads the saved clients, by number and in the order of their arrival, with all that they hold. */
+    public static Map<Long, Client> loadAll(Context context, Restored restored) {
+        Store store = context.store();
+        Map<Long, Client> clients = new LinkedHashMap<>();
+        store.load(Stored.CLIENT, saved -> {
+            Client client = restored.add(new Client(context, saved, restored));
+            clients.put(client.number, client);
+        });
+        store.load(Stored.SESSION, saved -> {
+            Session session = restored.add(new Session(context, saved, restored));
+            session.client().sessions.put(session.number(), session);
+        });
+        store.load(Stored.CONSUMER, saved -> restored.add(new Consumer(context, saved, restored)).attach());
+        store.load(Stored.LEASE_PAGE, saved -> new LeasePage(context, saved, restored).attach());
+        store.load(Stored.SETTLEMENTS, saved -> DeferredSettlements.restore(context, saved, restored));
+        return clients;
+    }
+
+    public int node() {
+        return node;
+    }
+
+    public VirtualHost host() {
+        return host;
+    }
+
+    public @Nullable Session session(int sessionNumber) {
+        return sessions.get(sessionNumber);
+    }
+
+    public void open(int sessionNumber) {
+        sessions.computeIfAbsent(sessionNumber, absent -> new Session(context, this, sessionNumber));
+    }
+
+    public void grant(long bytes) {
+        touch();
+        boolean wasShut = !hasRoom();
+        windowBytes += bytes;
+        if (wasShut && hasRoom()) {
+            Consumer.resumeInTurn(sessions.values().stream().flatMap(Session::consumers));
+        }
+    }
+
+    /** @param lostByBroker its node failed or stopped */
+    public void close(boolean lostByBroker) {
+        List.copyOf(sessions.values()).forEach(session -> session.close(lostByBroker));
+        host.deleteQueuesOf(id());
+        markDeleted();
+    }
+
+    void emit(Effect effect) {
+        context.emit(number, effect);
+    }
+
+    boolean hasRoom() {
+        return windowBytes > 0;
+    }
+
+    void spendWindow(int bytes) {
+        touch();
+        windowBytes -= bytes;
+    }
+
+    void forget(Session session) {
+        sessions.remove(session.number());
+    }
+
+    @Override
+    protected int kind() {
+        return Stored.CLIENT;
+    }
+
+    @Override
+    protected void write(Encoder out) {
+        out.number(number).number(node).number(host.id()).text(user).signed(windowBytes);
+    }
+}

@@ -1,0 +1,173 @@
+package io.millrace.engine.session;
+
+import io.millrace.engine.core.Arguments;
+import java.util.Comparator;
+import io.millrace.engine.command.Consume;
+import io.millrace.engine.core.Context;
+import io.millrace.codec.Decoder;
+import io.millrace.engine.effect.Effect;
+import io.millrace.codec.Encoder;
+import io.millrace.store.Persistent;
+import io.millrace.engine.queue.Queue;
+import io.millrace.engine.core.Restored;
+import io.millrace.store.Saved;
+import io.millrace.engine.core.Stored;
+import java.util.stream.Stream;
+import io.millrace.engine.queue.Subscriber;
+import io.millrace.engine.queue.Taken;
+
+/** A session's standing request for the messages of a queue. */
+final class Consumer extends Persistent implements Subscriber {
+    private final Context context;
+    private final Session session;
+    private final Queue queue;
+    private final String tag;
+    private final boolean settleOnSend;
+    private final boolean exclusive;
+    private final int priority;
+
+    /** 0 to leave it to the queue. */
+    private final long leaseTimeoutMillis;
+
+    private int prefetch;
+    private int previousPrefetch;
+    private long turn;
+    private int leaseCount;
+
+    private Consumer(Context context, Session session, Queue queue, Consume request, int priority, long leaseTimeoutMillis) {
+        super(context.store());
+        this.context = context;
+        this.session = session;
+        this.queue = queue;
+        this.tag = request.tag();
+        this.settleOnSend = request.settleOnSend();
+        this.exclusive = request.exclusive();
+        this.priority = priority;
+        this.leaseTimeoutMillis = leaseTimeoutMillis;
+        this.turn = context.progress().nextTurn();
+    }
+
+    Consumer(Context context, Saved saved, Restored restored) {
+        super(context.store(), saved);
+        Decoder in = saved.state();
+        this.context = context;
+        this.session = restored.get(Session.class, in.number());
+        this.queue = restored.get(Queue.class, in.number());
+        this.tag = in.text();
+        this.settleOnSend = in.flag();
+        this.exclusive = in.flag();
+        this.priority = (int) in.signed();
+        this.leaseTimeoutMillis = in.number();
+        this.prefetch = in.count();
+        this.previousPrefetch = in.count();
+        this.turn = in.number();
+    }
+
+    static void start(Context context, Session session, Queue queue, Consume request, int prefetch) {
+        Arguments arguments = new Arguments(request.arguments(), queue.describe());
+        int priority = (int) arguments.integer("x-priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+        long leaseTimeoutMillis = arguments.integer("x-consumer-timeout", 1, Long.MAX_VALUE, 0);
+        if (request.arguments().get("x-stream-offset") != null) {
+            throw arguments.invalid("x-stream-offset", "not supported");
+        }
+        queue.requireOpenTo(request.exclusive());
+        Consumer consumer = new Consumer(context, session, queue, request, priority, leaseTimeoutMillis);
+        consumer.prefetch = prefetch;
+        consumer.attach();
+        consumer.resume();
+    }
+
+    /** Offers room that several consumers share first to the one that has waited longest. */
+    static void resumeInTurn(Stream<Consumer> consumers) {
+        consumers.sorted(Comparator.comparingLong(Consumer::turn)).forEach(Consumer::resume);
+    }
+
+    String tag() {
+        return tag;
+    }
+
+    long leaseTimeoutMillis() {
+        return leaseTimeoutMillis > 0 ? leaseTimeoutMillis : queue.leaseTimeoutMillis();
+    }
+
+    void attach() {
+        session.add(this);
+        queue.subscribe(this);
+    }
+
+    void resume() {
+        if (!isDeleted()) {
+            queue.resume(this);
+        }
+    }
+
+    void stop(boolean lostByBroker) {
+        markDeleted();
+        session.forget(this);
+        queue.unsubscribe(this, lostByBroker);
+    }
+
+    void setPrefetch(int count) {
+        touch();
+        previousPrefetch = prefetch;
+        prefetch = count;
+    }
+
+    void restorePrefetch() {
+        setPrefetch(previousPrefetch);
+    }
+
+    void countLeases(int change) {
+        leaseCount += change;
+    }
+
+    @Override
+    public int priority() {
+        return priority;
+    }
+
+    @Override
+    public long turn() {
+        return turn;
+    }
+
+    @Override
+    public boolean isExclusive() {
+        return exclusive;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return (prefetch == 0 || leaseCount < prefetch) && session.hasRoom();
+    }
+
+    @Override
+    public boolean holdsLeases() {
+        return leaseCount > 0;
+    }
+
+    @Override
+    public void deliver(Taken message) {
+        touch();
+        turn = context.progress().nextTurn();
+        session.deliver(queue, message, this, settleOnSend);
+    }
+
+    @Override
+    public void onQueueDeleted() {
+        markDeleted();
+        session.forget(this);
+        session.emit(new Effect.ConsumerCancelled(session.number(), tag));
+    }
+
+    @Override
+    protected int kind() {
+        return Stored.CONSUMER;
+    }
+
+    @Override
+    protected void write(Encoder out) {
+        out.number(session.id()).number(queue.id()).text(tag).flag(settleOnSend).flag(exclusive).signed(priority);
+        out.number(leaseTimeoutMillis).number(prefetch).number(previousPrefetch).number(turn);
+    }
+}

@@ -1,0 +1,95 @@
+package io.millrace.engine.session;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import io.millrace.message.Envelope;
+import io.millrace.engine.queue.Ledger;
+import org.jspecify.annotations.Nullable;
+import io.millrace.engine.command.Outcome;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.queue.Taken;
+import io.millrace.engine.core.Task;
+
+/** A session's hold on a delivered message. It may outlive its consumer, and its queue. */
+final class Lease {
+    private static final long NO_ID = 0;
+    private static final Outcome[] OUTCOMES = Outcome.values();
+
+    private final long number;
+    private final @Nullable Ledger ledger;
+    private final long offset;
+    private final int deliveryCount;
+    private final boolean pushed;
+    private final @Nullable Consumer consumer;
+    private final long sinceMillis;
+    private final long timeoutMillis;
+    private @Nullable Outcome staged;
+
+    Lease(long number, Taken taken, @Nullable Consumer consumer, long sinceMillis, long timeoutMillis) {
+        this.number = number;
+        this.ledger = taken.ledger();
+        this.offset = taken.offset();
+        this.deliveryCount = taken.deliveryCount();
+        this.pushed = consumer != null;
+        this.consumer = consumer;
+        this.sinceMillis = sinceMillis;
+        this.timeoutMillis = Math.min(timeoutMillis, Envelope.MAX_TTL_MILLIS);
+    }
+
+    Lease(Decoder in, Restored restored) {
+        this.number = in.number();
+        this.ledger = restored.find(Ledger.class, in.number());
+        this.offset = in.number();
+        this.deliveryCount = in.count();
+        this.pushed = in.flag();
+        this.consumer = restored.find(Consumer.class, in.number());
+        this.sinceMillis = in.number();
+        this.timeoutMillis = in.number();
+        this.staged = in.flag() ? in.choice(OUTCOMES) : null;
+    }
+
+    long number() {
+        return number;
+    }
+
+    /** Whether it went to a consumer, rather than answering a get. */
+    boolean isPushed() {
+        return pushed;
+    }
+
+    @Nullable Consumer consumer() {
+        return consumer;
+    }
+
+    long timeoutMillis() {
+        return timeoutMillis;
+    }
+
+    long deadlineMillis() {
+        return timeoutMillis == 0 ? Task.NEVER : sinceMillis + timeoutMillis;
+    }
+
+    /** How the session's next commit will end it, if it does. */
+    @Nullable Outcome staged() {
+        return staged;
+    }
+
+    void stage(@Nullable Outcome outcome) {
+        staged = outcome;
+    }
+
+    void settle(Outcome outcome) {
+        if (ledger != null) {
+            ledger.settle(offset, deliveryCount, outcome);
+        }
+    }
+
+    void write(Encoder out) {
+        out.number(number).number(ledger == null ? NO_ID : ledger.id()).number(offset).number(deliveryCount);
+        out.flag(pushed).number(consumer == null ? NO_ID : consumer.id()).number(sinceMillis).number(timeoutMillis);
+        out.flag(staged != null);
+        if (staged != null) {
+            out.choice(staged);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.millrace.engine.session;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import io.millrace.engine.core.Context;
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import io.millrace.engine.command.Outcome;
+import io.millrace.engine.core.Restored;
+import io.millrace.store.Saved;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.core.Task;
+
+/** A session's leases with neighbouring numbers. They share one timer, and a checkpoint writes only changed pages. */
+final class LeasePage extends Task {
+    private static final int SIZE = 64;
+
+    private final Session session;
+    private final long number;
+    private final @Nullable Lease[] slots = new Lease[SIZE];
+    private int count;
+
+    LeasePage(Context context, Session session, long number) {
+        super(context);
+        this.session = session;
+        this.number = number;
+    }
+
+    LeasePage(Context context, Saved saved, Restored restored) {
+        super(context, saved);
+        Decoder in = saved.state();
+        this.session = restored.get(Session.class, in.number());
+        this.number = in.number();
+        for (; in.hasMore(); count++) {
+            Lease lease = new Lease(in, restored);
+            slots[slot(lease.number())] = lease;
+        }
+    }
+
+    static long pageOf(long lease) {
+        return lease / SIZE;
+    }
+
+    /** Makes a page that was read at start-up known to its session. */
+    void attach() {
+        session.leases().adopt(this);
+        forEach(lease -> session.count(lease, 1));
+    }
+
+    long number() {
+        return number;
+    }
+
+    boolean isEmpty() {
+        return count == 0;
+    }
+
+    @Nullable Lease find(long lease) {
+        return slots[slot(lease)];
+    }
+
+    void forEach(java.util.function.Consumer<Lease> visitor) {
+        for (Lease lease : slots) {
+            if (lease != null) {
+                visitor.accept(lease);
+            }
+        }
+    }
+
+    void add(Lease lease) {
+        touch();
+        slots[slot(lease.number())] = lease;
+        count++;
+        runBy(lease.deadlineMillis());
+    }
+
+    void remove(Lease lease) {
+        touch();
+        slots[slot(lease.number())] = null;
+        count--;
+    }
+
+    void stage(Lease lease, @Nullable Outcome outcome) {
+        touch();
+        lease.stage(outcome);
+    }
+
+    void delete() {
+        endTask();
+    }
+
+    @Override
+    protected void run() {
+        Optional<Lease> first = Arrays.stream(slots).filter(Objects::nonNull).min(Comparator.comparingLong(Lease::deadlineMillis));
+        runAt(first.map(Lease::deadlineMillis).orElse(NEVER));
+        if (isDue()) {
+            session.timeOut(first.orElseThrow());
+        }
+    }
+
+    @Override
+    protected int kind() {
+        return Stored.LEASE_PAGE;
+    }
+
+    @Override
+    protected void writeFields(Encoder out) {
+        out.number(session.id()).number(number);
+        forEach(lease -> lease.write(out));
+    }
+
+    private static int slot(long lease) {
+        return (int) (lease & (SIZE - 1));
+    }
+}

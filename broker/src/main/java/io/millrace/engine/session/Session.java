@@ -1,0 +1,268 @@
+package io.millrace.engine.session;
+
+import java.util.ArrayList;
+import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Consume;
+import io.millrace.engine.core.Context;
+import io.millrace.codec.Decoder;
+import io.millrace.engine.effect.Effect;
+import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Get;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.millrace.message.Message;
+import org.jspecify.annotations.Nullable;
+import io.millrace.engine.command.Outcome;
+import io.millrace.store.Persistent;
+import io.millrace.engine.queue.Queue;
+import io.millrace.engine.command.Refusal;
+import io.millrace.engine.core.Restored;
+import io.millrace.store.Saved;
+import io.millrace.engine.command.SetPrefetch;
+import io.millrace.engine.command.Settle;
+import io.millrace.engine.core.Stored;
+import java.util.stream.Stream;
+import io.millrace.engine.queue.Taken;
+import static java.util.Objects.requireNonNull;
+import static io.millrace.engine.command.Refusal.Reason.NOT_ALLOWED;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
+/** An ordered conversation within a client, such as an AMQP channel, with its consumers and leases. */
+public final class Session extends Persistent {
+    private final Context context;
+    private final Client client;
+    private final int number;
+
+    /** In the order of their start. */
+    private final Map<String, Consumer> consumers = new LinkedHashMap<>(2);
+
+    private final Leases leases;
+
+    /** The leases that the next commit ends, in the order in which they were named. */
+    private final List<Long> staged;
+
+    private long lastLease;
+    private int sharedPrefetch;
+    private int consumerPrefetch;
+
+    /** The last command changed the prefetch of running consumers, which a new consumer would undo. */
+    private boolean prefetchIsProvisional;
+
+    /** The leases of its consumers, cancelled ones too, which count against the shared prefetch. */
+    private int pushedLeases;
+
+    Session(Context context, Client client, int number) {
+        super(context.store());
+        this.context = context;
+        this.client = client;
+        this.number = number;
+        this.leases = new Leases(context, this);
+        this.staged = new ArrayList<>(0);
+    }
+
+    Session(Context context, Saved saved, Restored restored) {
+        super(context.store(), saved);
+        Decoder in = saved.state();
+        this.context = context;
+        this.client = restored.get(Client.class, in.number());
+        this.number = in.count();
+        this.lastLease = in.number();
+        this.sharedPrefetch = in.count();
+        this.consumerPrefetch = in.count();
+        this.prefetchIsProvisional = in.flag();
+        this.staged = in.list(Decoder::number);
+        this.leases = new Leases(context, this);
+    }
+
+    public Client client() {
+        return client;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public void emit(Effect effect) {
+        client.emit(effect);
+    }
+
+    /** Call it before each command of this session. */
+    public void beforeCommand(Command command) {
+        if (prefetchIsProvisional) {
+            touch();
+            prefetchIsProvisional = false;
+            if (command instanceof Consume) {
+                consumers.values().forEach(Consumer::restorePrefetch);
+                Consumer.resumeInTurn(consumers());
+            }
+        }
+    }
+
+    public void setPrefetch(SetPrefetch request) {
+        int count = request.count();
+        SetPrefetch.Scope scope = request.scope();
+        touch();
+        if (scope == SetPrefetch.Scope.SESSION) {
+            sharedPrefetch = count;
+        } else {
+            consumerPrefetch = count;
+        }
+        if (scope == SetPrefetch.Scope.EACH_CONSUMER) {
+            prefetchIsProvisional = true;
+            consumers.values().forEach(consumer -> consumer.setPrefetch(count));
+        }
+        Consumer.resumeInTurn(consumers());
+    }
+
+    public void consume(Consume request) {
+        if (consumers.containsKey(request.tag())) {
+            throw NOT_ALLOWED.because("attempt to reuse consumer tag '" + request.tag() + "'");
+        }
+        Queue queue = client.host().require(request.queue(), client.id());
+        Consumer.start(context, this, queue, request, consumerPrefetch);
+    }
+
+    public void cancel(String tag) {
+        Consumer consumer = consumers.get(tag);
+        if (consumer != null) {
+            consumer.stop(false);
+        }
+    }
+
+    public void get(Get request) {
+        Queue queue = client.host().require(request.queue(), client.id());
+        queue.markUsed();
+        Taken taken = queue.poll();
+        if (taken == null) {
+            emit(new Effect.Empty(number));
+        } else {
+            deliver(queue, taken, null, request.settleOnSend());
+        }
+    }
+
+    public void settle(Settle request) {
+        List<Lease> named = leases.named(request.lease(), request.andEarlier());
+        if (request.staged()) {
+            touch();
+            for (Lease lease : named) {
+                leases.stage(lease, request.outcome());
+                staged.add(lease.number());
+            }
+        } else {
+            Settler settler = new Settler(context);
+            for (Lease lease : named) {
+                end(lease, request.outcome(), settler);
+            }
+        }
+    }
+
+    public void commitStaged() {
+        Settler settler = new Settler(context);
+        for (Lease lease : takeStaged()) {
+            end(lease, requireNonNull(lease.staged()), settler);
+        }
+    }
+
+    public void rollBackStaged() {
+        takeStaged().forEach(lease -> leases.stage(lease, null));
+    }
+
+    public void fail(Refusal refusal) {
+        close(false);
+        emit(new Effect.Refused(number, refusal));
+    }
+
+    /** @param lostByBroker its node failed or stopped */
+    public void close(boolean lostByBroker) {
+        markDeleted();
+        client.forget(this);
+        List.copyOf(consumers.values()).forEach(consumer -> consumer.stop(lostByBroker));
+        Settler settler = new Settler(context);
+        for (Lease lease : leases.removeAll()) {
+            settler.settle(lease, lostByBroker ? Outcome.RESTORE : Outcome.RETURN);
+        }
+    }
+
+    void deliver(Queue queue, Taken taken, @Nullable Consumer consumer, boolean settleOnSend) {
+        touch();
+        lastLease++;
+        Message message = taken.entry().message();
+        if (settleOnSend) {
+            taken.ledger().settle(taken.offset(), 0, Outcome.ACCEPT);
+        } else {
+            long timeoutMillis = consumer == null ? queue.leaseTimeoutMillis() : consumer.leaseTimeoutMillis();
+            Lease lease = new Lease(lastLease, taken, consumer, context.nowMillis(), timeoutMillis);
+            leases.add(lease);
+            count(lease, 1);
+        }
+        client.spendWindow(message.weight());
+        String tag = consumer == null ? null : consumer.tag();
+        emit(new Effect.Delivery(
+                number, tag, lastLease, taken.offset(), taken.redelivered(), taken.deliveryCount(), queue.size(), message));
+    }
+
+    void timeOut(Lease lease) {
+        fail(new Refusal(
+                PRECONDITION_FAILED,
+                "delivery acknowledgement on channel " + number + " timed out. Timeout value used: " + lease.timeoutMillis()
+                        + " ms. This timeout value can be configured, see consumers doc guide to learn more"));
+    }
+
+    boolean hasRoom() {
+        return client.hasRoom() && (sharedPrefetch == 0 || pushedLeases < sharedPrefetch);
+    }
+
+    void count(Lease lease, int change) {
+        pushedLeases += lease.isPushed() ? change : 0;
+        if (lease.consumer() != null) {
+            lease.consumer().countLeases(change);
+        }
+    }
+
+    Leases leases() {
+        return leases;
+    }
+
+    Stream<Consumer> consumers() {
+        return consumers.values().stream();
+    }
+
+    void add(Consumer consumer) {
+        consumers.put(consumer.tag(), consumer);
+    }
+
+    void forget(Consumer consumer) {
+        consumers.remove(consumer.tag());
+    }
+
+    @Override
+    protected int kind() {
+        return Stored.SESSION;
+    }
+
+    @Override
+    protected void write(Encoder out) {
+        out.number(client.id()).number(number).number(lastLease).number(sharedPrefetch).number(consumerPrefetch);
+        out.flag(prefetchIsProvisional).list(staged, (lease, to) -> to.number(lease));
+    }
+
+    private List<Lease> takeStaged() {
+        touch();
+        List<Lease> named = staged.stream().map(lease -> requireNonNull(leases.find(lease))).toList();
+        staged.clear();
+        return named;
+    }
+
+    private void end(Lease lease, Outcome outcome, Settler settler) {
+        boolean freesSharedRoom = lease.isPushed() && pushedLeases == sharedPrefetch;
+        leases.remove(lease);
+        count(lease, -1);
+        if (freesSharedRoom) {
+            Consumer.resumeInTurn(consumers());
+        } else if (lease.consumer() != null) {
+            lease.consumer().resume();
+        }
+        settler.settle(lease, outcome);
+    }
+}

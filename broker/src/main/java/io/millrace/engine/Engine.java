@@ -1,29 +1,29 @@
 package io.millrace.engine;
 
 import io.millrace.engine.command.Batch;
-import io.millrace.engine.session.Client;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.Connect;
-import io.millrace.engine.core.Context;
-import io.millrace.engine.effect.Effect;
-import io.millrace.engine.effect.EffectSink;
 import io.millrace.engine.command.GrantWindow;
-import io.millrace.store.Invariant;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Register;
-import io.millrace.engine.core.Restored;
-import io.millrace.engine.session.Session;
-import java.util.Set;
-import io.millrace.store.Store;
-import io.millrace.engine.core.Stored;
 import io.millrace.engine.command.Submission;
-import java.util.TreeMap;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.effect.EffectSink;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.session.Client;
+import io.millrace.engine.session.Session;
+import io.millrace.store.Invariant;
+import io.millrace.store.Store;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Applies committed batches, in order, to the state in a store, and emits their effects. One thread uses it. */
 public final class Engine {
@@ -85,8 +85,9 @@ public final class Engine {
     public void apply(long index, Batch batch) {
         Invariant.check(index == appliedIndex + 1, "a batch came out of order");
         if (batch.digestIndex() == appliedIndex && batch.digest() != digest() && skippedCommands.isEmpty()) {
-            throw new IllegalStateException("the journal up to batch " + appliedIndex + " gave other effects than when it"
-                    + " was written; start the release that wrote it, and stop that cleanly");
+            throw new IllegalStateException(
+                    "the journal up to batch " + appliedIndex + " gave other effects than when it"
+                            + " was written; start the release that wrote it, and stop that cleanly");
         }
         appliedIndex = index;
         place = 0;
@@ -98,7 +99,8 @@ public final class Engine {
             }
             batch.submissions().forEach(this::apply);
         } catch (RuntimeException e) {
-            throw new CommandFailedException(commandName(), current == null ? "timers" : current.kind().name(), e);
+            throw new CommandFailedException(
+                    commandName(), current == null ? "timers" : current.kind().name(), e);
         }
     }
 
@@ -156,7 +158,7 @@ public final class Engine {
         try {
             SessionCommands.apply(session, command);
         } catch (RefusedException e) {
-            session.fail(e.refusal());
+            session.fail(e.refusal(), command.kind());
         }
     }
 
@@ -167,7 +169,11 @@ public final class Engine {
                 .toList()
                 .forEach(number -> disconnect(number, true));
         origin.setFeatureLevel(register.featureLevel());
-        context.progress().raiseFeatureLevel(origins.values().stream().mapToInt(Origin::featureLevel).min().orElseThrow());
+        context.progress()
+                .raiseFeatureLevel(origins.values().stream()
+                        .mapToInt(Origin::featureLevel)
+                        .min()
+                        .orElseThrow());
         requireFeatureLevel();
     }
 
@@ -180,7 +186,7 @@ public final class Engine {
         VirtualHost host = hosts.get(request.virtualHost());
         if (host == null) {
             String text = "vhost " + request.virtualHost() + " not found";
-            return new Effect.Refused(Parcel.NO_SESSION, new Refusal(Refusal.Reason.NOT_ALLOWED, text));
+            return new Effect.Refused(Parcel.NO_SESSION, new Refusal(Refusal.Reason.NOT_ALLOWED, text), request.kind());
         }
         clients.computeIfAbsent(number, absent -> new Client(context, number, origin.node(), host, request.user()));
         return new Effect.Done(Parcel.NO_SESSION);

@@ -2,11 +2,11 @@ package io.millrace.engine;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Submission;
+import io.millrace.engine.core.Stored;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
-import io.millrace.engine.core.Stored;
-import io.millrace.engine.command.Submission;
 
 /** A node, as a source of commands. */
 final class Origin extends Persistent {

@@ -1,5 +1,7 @@
 package io.millrace.engine;
 
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
 import io.millrace.engine.command.Barrier;
 import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.Command;
@@ -9,27 +11,26 @@ import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.DeleteExchange;
 import io.millrace.engine.command.DeleteQueue;
-import io.millrace.engine.routing.Destination;
-import io.millrace.engine.effect.Effect;
-import io.millrace.engine.routing.Exchange;
 import io.millrace.engine.command.FailSession;
 import io.millrace.engine.command.Get;
 import io.millrace.engine.command.InspectExchange;
 import io.millrace.engine.command.InspectQueue;
-import io.millrace.store.Invariant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.millrace.engine.queue.Publication;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
-import io.millrace.engine.queue.Queue;
-import io.millrace.engine.routing.Router;
-import io.millrace.engine.session.Session;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.queue.Publication;
+import io.millrace.engine.queue.Queue;
 import io.millrace.engine.queue.VirtualHost;
-import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import io.millrace.engine.routing.Destination;
+import io.millrace.engine.routing.Exchange;
+import io.millrace.engine.routing.Router;
+import io.millrace.engine.session.Session;
+import io.millrace.store.Invariant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the commands of a session that is open, and answers them. */
 final class SessionCommands {
@@ -59,7 +60,7 @@ final class SessionCommands {
                 return null;
             }
             case FAIL_SESSION -> {
-                session.fail(((FailSession) command).refusal());
+                session.fail(((FailSession) command).refusal(), command.kind());
                 return null;
             }
             case DECLARE_QUEUE -> {
@@ -69,7 +70,9 @@ final class SessionCommands {
                 return status(session, host.inspect(((InspectQueue) command).name(), client));
             }
             case PURGE_QUEUE -> {
-                return new Effect.Count(session.number(), host.require(((PurgeQueue) command).name(), client).purge());
+                return new Effect.Count(
+                        session.number(),
+                        host.require(((PurgeQueue) command).name(), client).purge());
             }
             case DELETE_QUEUE -> {
                 return new Effect.Count(session.number(), deleteQueue(host, client, (DeleteQueue) command));
@@ -98,7 +101,9 @@ final class SessionCommands {
 
     private static void commit(Session session, List<Publish> publishes) {
         VirtualHost host = session.client().host();
-        List<Publication> publications = publishes.stream().map(publish -> host.prepare(publish.message())).toList();
+        List<Publication> publications = publishes.stream()
+                .map(publish -> host.prepare(publish.message()))
+                .toList();
         Publication.requireRoomForAll(publications);
         for (int i = 0; i < publishes.size(); i++) {
             Invariant.check(carryOut(session, publishes.get(i), publications.get(i)), "a transaction was torn");

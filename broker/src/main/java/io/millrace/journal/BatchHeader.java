@@ -43,12 +43,22 @@ record BatchHeader(long index, long term, long syncedIndex, int length, int prev
             return null;
         }
         BatchHeader header = new BatchHeader(
-                in.getLong(at), in.getLong(at + 8), in.getLong(at + 16), in.getInt(at + 24), in.getInt(at + 28), in.getInt(at + 32));
+                in.getLong(at),
+                in.getLong(at + 8),
+                in.getLong(at + 16),
+                in.getInt(at + 24),
+                in.getInt(at + 28),
+                in.getInt(at + 32));
         boolean plausible = header.length >= 0 && header.syncedIndex >= 0 && header.syncedIndex < header.index;
         return plausible && in.getInt(at + 36) == (header.checksum() ^ (int) salt) ? header : null;
     }
 
     private ByteBuffer fields(ByteBuffer out) {
-        return out.putLong(index).putLong(term).putLong(syncedIndex).putInt(length).putInt(previous).putInt(contentChecksum);
+        return out.putLong(index)
+                .putLong(term)
+                .putLong(syncedIndex)
+                .putInt(length)
+                .putInt(previous)
+                .putInt(contentChecksum);
     }
 }

@@ -28,7 +28,9 @@ final class Chain {
                 position = JournalFile.FIRST_BATCH_POSITION;
             }
             BatchHeader header = file.headerAt(position);
-            if (header == null || header.index() != nextIndex || (last != null && header.previous() != last.checksum())) {
+            if (header == null
+                    || header.index() != nextIndex
+                    || (last != null && header.previous() != last.checksum())) {
                 return;
             }
             if (nextIndex > afterIndex) {

@@ -1,12 +1,12 @@
 package io.millrace.journal;
 
-import java.nio.ByteBuffer;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.DiskFile;
 import io.millrace.store.disk.FileHeader;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 
 /**
  * A file of batches. It is filled with zeros once and then overwritten again and again, because syncing a file that
@@ -85,12 +85,14 @@ final class JournalFile implements AutoCloseable {
         file.sync();
     }
 
-    @Nullable BatchHeader headerAt(long position) {
+    @Nullable
+    BatchHeader headerAt(long position) {
         return BatchHeader.read(read(position, BatchHeader.BYTES), 0, salt);
     }
 
     /** Returns null unless the content is whole. */
-    @Nullable ByteBuffer contentAt(long position, BatchHeader header) {
+    @Nullable
+    ByteBuffer contentAt(long position, BatchHeader header) {
         if (position + BatchHeader.BYTES + header.length() > size()) {
             return null;
         }
@@ -103,7 +105,9 @@ final class JournalFile implements AutoCloseable {
         long size = size();
         for (long start = from; start < size; start += BUFFER_BYTES) {
             ByteBuffer bytes = read(start, BUFFER_BYTES + BatchHeader.BYTES);
-            for (int at = 0; at < BUFFER_BYTES && at + BatchHeader.BYTES <= bytes.limit(); at += BatchHeader.ALIGNMENT) {
+            for (int at = 0;
+                    at < BUFFER_BYTES && at + BatchHeader.BYTES <= bytes.limit();
+                    at += BatchHeader.ALIGNMENT) {
                 long ahead = bytes.getLong(at) - index;
                 BatchHeader header = ahead > 0 && ahead < 1L << 40 ? BatchHeader.read(bytes, at, salt) : null;
                 if (header != null && header.syncedIndex() >= index) {

@@ -1,17 +1,18 @@
 package io.millrace.journal;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.store.disk.DamageException;
 import io.millrace.store.disk.Disk;
-import java.util.concurrent.Executor;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import java.util.random.RandomGenerator;
 
 /** The journal of a lone node: a batch is committed once it is written and synced, before {@link #propose} returns. */
 public final class LocalJournal implements Journal {
@@ -66,13 +67,14 @@ public final class LocalJournal implements Journal {
     public void propose(ByteBuffer batch) {
         long footprint = BatchHeader.footprint(batch.remaining());
         // A batch that is larger than a file makes one grow.
-        if (filesByFirstIndex.isEmpty() || (position > JournalFile.FIRST_BATCH_POSITION && position + footprint > fileBytes)) {
+        if (filesByFirstIndex.isEmpty()
+                || (position > JournalFile.FIRST_BATCH_POSITION && position + footprint > fileBytes)) {
             filesByFirstIndex.put(nextIndex, spares.take());
             position = JournalFile.FIRST_BATCH_POSITION;
         }
         JournalFile file = filesByFirstIndex.lastEntry().getValue();
-        BatchHeader header =
-                new BatchHeader(nextIndex, TERM, nextIndex - 1, batch.remaining(), lastChecksum, BatchHeader.checksumOf(batch));
+        BatchHeader header = new BatchHeader(
+                nextIndex, TERM, nextIndex - 1, batch.remaining(), lastChecksum, BatchHeader.checksumOf(batch));
         file.write(position, header, batch, writeBuffer);
         file.sync();
         position += footprint;

@@ -1,15 +1,15 @@
 package io.millrace.journal;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import io.millrace.store.disk.Disk;
-import java.util.concurrent.Executor;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.regex.Pattern;
-import java.io.UncheckedIOException;
-import java.util.random.RandomGenerator;
 
 /** Keeps a journal file ready to be written: a recycled one, or a new one made in the background. */
 final class SpareFiles implements AutoCloseable {

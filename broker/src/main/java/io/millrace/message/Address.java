@@ -27,7 +27,9 @@ public record Address(String exchange, String key, List<String> copyKeys, List<S
     public List<String> allKeys() {
         return hasOneKey()
                 ? List.of(key)
-                : Stream.concat(visibleKeys().stream(), blindKeys.stream()).distinct().toList();
+                : Stream.concat(visibleKeys().stream(), blindKeys.stream())
+                        .distinct()
+                        .toList();
     }
 
     /** An estimate of the memory that it takes. */

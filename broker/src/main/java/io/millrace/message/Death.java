@@ -39,6 +39,13 @@ public record Death(
 
     static Death read(Decoder in) {
         return new Death(
-                in.text(), in.choice(Reason.values()), in.number(), in.flag(), in.number(), in.text(), in.texts(), in.signed());
+                in.text(),
+                in.choice(Reason.values()),
+                in.number(),
+                in.flag(),
+                in.number(),
+                in.text(),
+                in.texts(),
+                in.signed());
     }
 }

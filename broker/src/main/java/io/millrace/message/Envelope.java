@@ -1,8 +1,8 @@
 package io.millrace.message;
 
-import java.util.ArrayList;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import java.util.ArrayList;
 import java.util.List;
 
 /**

@@ -1,13 +1,13 @@
 package io.millrace.message;
 
-import java.util.Collections;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import java.util.LinkedHashMap;
 import io.millrace.codec.MalformedException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Named values in the order in which they were given. Nobody changes the map once it is wrapped. */
 public record Fields(Map<String, Value> entries) implements Value {

@@ -1,12 +1,14 @@
 package io.millrace.message;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import java.util.List;
 import io.millrace.codec.MalformedException;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A typed value in a header or an argument. It keeps the exact type that its sender chose. */
 public sealed interface Value permits Value.Scalar, Value.Octets, Value.Array, Fields {
@@ -94,7 +96,8 @@ public sealed interface Value permits Value.Scalar, Value.Octets, Value.Array, F
                 case BOOLEAN -> String.valueOf(bits != 0);
                 case FLOAT -> String.valueOf(Float.intBitsToFloat((int) bits));
                 case DOUBLE -> String.valueOf(Double.longBitsToDouble(bits));
-                case DECIMAL -> java.math.BigDecimal.valueOf((int) bits, (int) (bits >>> 32)).toString();
+                case DECIMAL ->
+                    BigDecimal.valueOf((int) bits, (int) (bits >>> 32)).toString();
                 default -> String.valueOf(bits);
             };
         }

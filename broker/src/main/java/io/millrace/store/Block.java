@@ -1,12 +1,12 @@
 package io.millrace.store;
 
-import java.util.Arrays;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.message.Envelope;
+import io.millrace.message.Message;
+import java.util.Arrays;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
-import io.millrace.message.Message;
 import org.jspecify.annotations.Nullable;
 
 /** Neighbouring entries of a run, as they were read. Each is decoded when it is asked for. */
@@ -55,7 +55,9 @@ final class Block {
         long timeMillis = in.number();
         return new Entry(
                 timeMillis,
-                in.flag() ? Message.read(in) : new Message(Envelope.read(in), new StoredBody(segment, in.number(), in.count())));
+                in.flag()
+                        ? Message.read(in)
+                        : new Message(Envelope.read(in), new StoredBody(segment, in.number(), in.count())));
     }
 
     int weight() {

@@ -1,9 +1,9 @@
 package io.millrace.store;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.agrona.collections.LongArrayList;
 

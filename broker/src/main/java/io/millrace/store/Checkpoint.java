@@ -1,16 +1,16 @@
 package io.millrace.store;
 
-import java.util.ArrayList;
-import io.millrace.message.Body;
-import java.util.Comparator;
 import io.millrace.codec.Encoder;
+import io.millrace.message.Body;
+import io.millrace.store.table.Table;
+import io.millrace.store.table.TableFile;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.millrace.store.table.Table;
-import io.millrace.store.table.TableFile;
 
 /**
  * Saves the store as it was at one journal index, in three phases. The engine's thread calls {@link #capture} until it
@@ -62,8 +62,14 @@ public final class Checkpoint {
     public void write() {
         try (SegmentReader reader = new SegmentReader()) {
             Set<Log> apart = logsWorthTheirOwnFile(reader);
-            fresh.stream().filter(extent -> apart.contains(extent.log())).forEach(extent -> writeSegment(List.of(extent), reader));
-            writeSegment(fresh.stream().filter(extent -> !apart.contains(extent.log())).toList(), reader);
+            fresh.stream()
+                    .filter(extent -> apart.contains(extent.log()))
+                    .forEach(extent -> writeSegment(List.of(extent), reader));
+            writeSegment(
+                    fresh.stream()
+                            .filter(extent -> !apart.contains(extent.log()))
+                            .toList(),
+                    reader);
             // Entries that have already lasted are likely to outlast the new ones, so the two do not share a file.
             writeSegment(merged, reader);
         }

@@ -1,7 +1,7 @@
 package io.millrace.store;
 
-import java.util.ArrayList;
 import io.millrace.codec.Encoder;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -169,7 +169,10 @@ public final class Log extends Persistent {
 
     /** Whether its runs span every entry that is wanted. */
     boolean isWhole() {
-        return runs.stream().mapToLong(run -> wanted.count(run.first(), run.last() + 1)).sum() == wanted.size();
+        return runs.stream()
+                        .mapToLong(run -> wanted.count(run.first(), run.last() + 1))
+                        .sum()
+                == wanted.size();
     }
 
     /** The position of the last run that starts at or before an offset, or -1. */

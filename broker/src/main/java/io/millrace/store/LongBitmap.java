@@ -1,12 +1,12 @@
 package io.millrace.store;
 
-import java.nio.ByteBuffer;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import java.io.IOException;
 import io.millrace.codec.MalformedException;
-import org.roaringbitmap.RoaringBitmap;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.TreeMap;
+import org.roaringbitmap.RoaringBitmap;
 
 /** A compressed set of longs that are not negative, as pages of 32-bit bitmaps. No page is empty. */
 final class LongBitmap {
@@ -52,7 +52,9 @@ final class LongBitmap {
 
     /** The least value that is no less than the given one, or -1. */
     long ceiling(long value) {
-        for (var page = pages.ceilingEntry(value >>> PAGE_BITS); page != null; page = pages.higherEntry(page.getKey())) {
+        for (var page = pages.ceilingEntry(value >>> PAGE_BITS);
+                page != null;
+                page = pages.higherEntry(page.getKey())) {
             long base = page.getKey() << PAGE_BITS;
             long found = page.getValue().nextValue((int) Math.max(0, value - base));
             if (found >= 0) {
@@ -64,7 +66,8 @@ final class LongBitmap {
 
     long count(long from, long to) {
         long count = 0;
-        for (var page : pages.subMap(from >>> PAGE_BITS, true, to >>> PAGE_BITS, true).entrySet()) {
+        for (var page :
+                pages.subMap(from >>> PAGE_BITS, true, to >>> PAGE_BITS, true).entrySet()) {
             long base = page.getKey() << PAGE_BITS;
             count += page.getValue().rangeCardinality(Math.max(0, from - base), Math.min(PAGE_SIZE, to - base));
         }

@@ -1,6 +1,5 @@
 package io.millrace.store;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.millrace.store.disk.DamageException;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.FileHeader;
@@ -8,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * An immutable file of messages, and who still needs it.

@@ -1,9 +1,9 @@
 package io.millrace.store;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import io.millrace.codec.Decoder;
 import io.millrace.store.disk.DiskFile;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.millrace.store;
 
-import java.util.ArrayList;
-import io.millrace.message.Body;
-import java.nio.ByteBuffer;
-import io.millrace.store.disk.DiskFile;
 import io.millrace.codec.Encoder;
+import io.millrace.message.Body;
+import io.millrace.store.disk.DiskFile;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,10 @@ final class SegmentWriter implements AutoCloseable {
     /** Ends the file and syncs it, but not its folder. */
     void finish() {
         Span directory = record(new Encoder().list(runs, Run::write).view());
-        append(ByteBuffer.allocate(Segment.FOOTER_BYTES).putLong(directory.position()).putInt(directory.length()).flip());
+        append(ByteBuffer.allocate(Segment.FOOTER_BYTES)
+                .putLong(directory.position())
+                .putInt(directory.length())
+                .flip());
         flush();
         file.sync();
         segment.describe(written, runs);
@@ -71,8 +74,9 @@ final class SegmentWriter implements AutoCloseable {
         @Override
         public void visit(long offset, Entry entry) {
             Body body = entry.message().body();
-            StoredBody stored =
-                    body.size() <= MAX_INLINE_BODY_BYTES ? null : largeBodies.computeIfAbsent(body, SegmentWriter.this::writeBody);
+            StoredBody stored = body.size() <= MAX_INLINE_BODY_BYTES
+                    ? null
+                    : largeBodies.computeIfAbsent(body, SegmentWriter.this::writeBody);
             first = count++ == 0 ? offset : first;
             blockFirst = block.size() == 0 ? offset : blockFirst;
             last = offset;
@@ -104,9 +108,13 @@ final class SegmentWriter implements AutoCloseable {
     private StoredBody writeBody(Body body) {
         StoredBody stored = new StoredBody(segment, written + buffer.size(), body.size());
         for (int from = 0; from < body.size(); from += StoredBody.CHUNK_BYTES) {
-            record(body instanceof StoredBody source
-                    ? ByteBuffer.wrap(reader.chunk(source, from))
-                    : ByteBuffer.wrap(((Body.InMemory) body).bytes(), from, stored.chunk(from).length()));
+            record(
+                    body instanceof StoredBody source
+                            ? ByteBuffer.wrap(reader.chunk(source, from))
+                            : ByteBuffer.wrap(
+                                    ((Body.InMemory) body).bytes(),
+                                    from,
+                                    stored.chunk(from).length()));
         }
         return stored;
     }

@@ -1,13 +1,13 @@
 package io.millrace.store;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import io.millrace.store.disk.Disk;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The segments of a store through their life: in use, merged away or dead, and at last deleted. */
 final class Segments {
@@ -60,7 +60,9 @@ final class Segments {
 
     /** Takes out the segments that the checkpoint being captured no longer names. */
     List<Segment> removeUnneeded() {
-        List<Segment> unneeded = current.stream().filter(segment -> segment.isMerging() || !segment.isUsed()).toList();
+        List<Segment> unneeded = current.stream()
+                .filter(segment -> segment.isMerging() || !segment.isUsed())
+                .toList();
         unneeded.forEach(current::remove);
         return unneeded;
     }
@@ -81,7 +83,9 @@ final class Segments {
 
     /** Takes out the retired segments that nothing points into, once the given checkpoint is done. */
     List<Segment> removeDeletable(long checkpoint) {
-        List<Segment> deletable = retired.stream().filter(segment -> !segment.isNeededAfter(checkpoint)).toList();
+        List<Segment> deletable = retired.stream()
+                .filter(segment -> !segment.isNeededAfter(checkpoint))
+                .toList();
         retired.removeAll(new HashSet<>(deletable));
         return deletable;
     }

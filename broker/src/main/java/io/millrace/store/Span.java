@@ -1,9 +1,9 @@
 package io.millrace.store;
 
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
 
 /** Where a record lies in a segment. Its checksum follows it. */
 record Span(long position, int length) {
@@ -12,7 +12,10 @@ record Span(long position, int length) {
     /** It covers the record's place too, so that a good record in the wrong place does not pass. */
     int checksum(long segmentId, ByteBuffer content) {
         CRC32C crc = new CRC32C();
-        crc.update(ByteBuffer.allocate(2 * Long.BYTES).putLong(segmentId).putLong(position).flip());
+        crc.update(ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(segmentId)
+                .putLong(position)
+                .flip());
         crc.update(content.duplicate());
         return (int) crc.getValue();
     }

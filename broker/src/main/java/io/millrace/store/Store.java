@@ -1,21 +1,22 @@
 package io.millrace.store;
 
-import java.util.ArrayList;
-import io.millrace.store.disk.DamageException;
 import io.millrace.codec.Decoder;
-import io.millrace.store.disk.Disk;
 import io.millrace.codec.Encoder;
+import io.millrace.store.disk.DamageException;
+import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.FileHeader;
-import java.util.HashSet;
 import io.millrace.store.table.Keys;
+import io.millrace.store.table.Row;
+import io.millrace.store.table.Table;
+import io.millrace.store.table.TableFile;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.millrace.store.table.Row;
 import java.util.Set;
-import io.millrace.store.table.Table;
-import io.millrace.store.table.TableFile;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The durable state of one shard: objects, logs and a sorted table, as of the last checkpoint and since. */
 public final class Store implements AutoCloseable {
@@ -107,7 +108,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Visits the saved objects of a kind, in the order of their creation. */
-    public void load(int kind, java.util.function.Consumer<Saved> visitor) {
+    public void load(int kind, Consumer<Saved> visitor) {
         forEachRow(
                 Keys.of(OBJECT_TAG, kind),
                 Keys.of(OBJECT_TAG, kind + 1L),
@@ -195,7 +196,11 @@ public final class Store implements AutoCloseable {
     }
 
     TableFile.Change changeFor(Mark mark) {
-        Encoder out = new Encoder().number(FORMAT_VERSION).number(mark.index()).number(mark.nextId()).number(nextSegmentId);
+        Encoder out = new Encoder()
+                .number(FORMAT_VERSION)
+                .number(mark.index())
+                .number(mark.nextId())
+                .number(nextSegmentId);
         return new TableFile.Change(Keys.of(MARK_TAG), out.toArray());
     }
 
@@ -223,7 +228,7 @@ public final class Store implements AutoCloseable {
         return Keys.of(SEGMENT_TAG, segment.id());
     }
 
-    private void forEachRow(byte[] from, byte[] to, java.util.function.Consumer<Row> visitor) {
+    private void forEachRow(byte[] from, byte[] to, Consumer<Row> visitor) {
         List<Row> page = tableFile.scan(from, to, 1024);
         while (!page.isEmpty()) {
             page.forEach(visitor);

@@ -42,7 +42,8 @@ final class Tail {
         weight += entryWeight;
     }
 
-    @Nullable Entry get(long offset) {
+    @Nullable
+    Entry get(long offset) {
         return offset >= first && offset < end ? slots[slot(offset)] : null;
     }
 

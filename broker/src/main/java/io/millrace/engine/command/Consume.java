@@ -5,7 +5,8 @@ import io.millrace.codec.Encoder;
 import io.millrace.message.Fields;
 
 /** Starts a consumer. Answered by {@code Done}, before its first delivery. */
-public record Consume(String queue, String tag, boolean settleOnSend, boolean exclusive, Fields arguments) implements Command {
+public record Consume(String queue, String tag, boolean settleOnSend, boolean exclusive, Fields arguments)
+        implements Command {
     @Override
     public Kind kind() {
         return Kind.CONSUME;

@@ -5,7 +5,9 @@ import io.millrace.codec.Encoder;
 import io.millrace.message.Fields;
 
 /** Creates an exchange, or checks that the existing one is the same. Answered by {@code Done}. */
-public record DeclareExchange(String name, String type, boolean durable, boolean autoDelete, boolean internal, Fields arguments) implements Command {
+public record DeclareExchange(
+        String name, String type, boolean durable, boolean autoDelete, boolean internal, Fields arguments)
+        implements Command {
     @Override
     public Kind kind() {
         return Kind.DECLARE_EXCHANGE;

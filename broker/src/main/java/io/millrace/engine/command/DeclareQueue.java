@@ -5,7 +5,8 @@ import io.millrace.codec.Encoder;
 import io.millrace.message.Fields;
 
 /** Creates a queue, or checks that the existing one is the same. Answered by {@code QueueStatus}. */
-public record DeclareQueue(String name, Access access, boolean durable, boolean autoDelete, Fields arguments) implements Command {
+public record DeclareQueue(String name, Access access, boolean durable, boolean autoDelete, Fields arguments)
+        implements Command {
     /** Stored by position. */
     public enum Access {
         SHARED,

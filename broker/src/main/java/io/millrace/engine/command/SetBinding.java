@@ -5,7 +5,9 @@ import io.millrace.codec.Encoder;
 import io.millrace.message.Fields;
 
 /** Adds or removes a binding from an exchange to a queue or to another exchange. Answered by {@code Done}. */
-public record SetBinding(boolean present, String source, String destination, boolean toExchange, String key, Fields arguments) implements Command {
+public record SetBinding(
+        boolean present, String source, String destination, boolean toExchange, String key, Fields arguments)
+        implements Command {
     @Override
     public Kind kind() {
         return Kind.SET_BINDING;

@@ -1,13 +1,14 @@
 package io.millrace.engine.core;
 
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.engine.command.RefusedException;
 import io.millrace.message.Fields;
+import io.millrace.message.Value;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import io.millrace.engine.command.RefusedException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.millrace.message.Value;
-import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 /**
  * Reads the arguments of a declaration, and refuses bad ones in the words that RabbitMQ's users know.
@@ -46,7 +47,8 @@ public record Arguments(Fields fields, String owner) {
             return null;
         }
         if (value.type() != Value.Type.TEXT) {
-            throw PRECONDITION_FAILED.because("invalid type '" + typeName(value) + "' for arg '" + name + "' in " + owner);
+            throw PRECONDITION_FAILED.because(
+                    "invalid type '" + typeName(value) + "' for arg '" + name + "' in " + owner);
         }
         if (value.toString().getBytes(UTF_8).length > 255) {
             throw invalid(name, "longer than 255 bytes");
@@ -92,8 +94,8 @@ public record Arguments(Fields fields, String owner) {
     }
 
     private RefusedException inequivalent(String name, String received, String current) {
-        return PRECONDITION_FAILED.because(
-                "inequivalent arg '" + name + "' for " + owner + ": received " + received + " but current is " + current);
+        return PRECONDITION_FAILED.because("inequivalent arg '" + name + "' for " + owner + ": received " + received
+                + " but current is " + current);
     }
 
     private static String describe(@Nullable Value value) {

@@ -1,12 +1,12 @@
 package io.millrace.engine.core;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
+import io.millrace.store.Store;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
-import io.millrace.store.Store;
 import java.util.TreeSet;
 
 /** The surroundings in which a command runs. */

@@ -78,6 +78,10 @@ public final class Progress extends Persistent {
 
     @Override
     protected void write(Encoder out) {
-        out.number(featureLevel).number(timeMillis).number(digest).number(lastTurn).number(leaseTimeoutMillis);
+        out.number(featureLevel)
+                .number(timeMillis)
+                .number(digest)
+                .number(lastTurn)
+                .number(leaseTimeoutMillis);
     }
 }

@@ -1,9 +1,10 @@
 package io.millrace.engine.core;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.store.Persistent;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
-import io.millrace.store.Persistent;
-import static java.util.Objects.requireNonNull;
 
 /** The objects read so far at start-up, by id, through which later ones find those that they refer to. */
 public final class Restored {

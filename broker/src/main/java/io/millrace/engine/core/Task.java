@@ -1,15 +1,16 @@
 package io.millrace.engine.core;
 
-import java.util.Comparator;
 import io.millrace.codec.Encoder;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
+import java.util.Comparator;
 
 /** An object with work of its own to do: right after the current command, or at a time that checkpoints keep. */
 public abstract class Task extends Persistent {
     public static final long NEVER = Long.MAX_VALUE;
 
-    static final Comparator<Task> BY_TIME = Comparator.<Task>comparingLong(task -> task.dueMillis).thenComparingLong(Task::id);
+    static final Comparator<Task> BY_TIME =
+            Comparator.<Task>comparingLong(task -> task.dueMillis).thenComparingLong(Task::id);
 
     private final Context context;
     private long dueMillis = NEVER;

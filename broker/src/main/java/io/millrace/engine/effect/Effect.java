@@ -1,8 +1,9 @@
 package io.millrace.engine.effect;
 
+import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Refusal;
 import io.millrace.message.Message;
 import org.jspecify.annotations.Nullable;
-import io.millrace.engine.command.Refusal;
 
 /** Something for one session to hear, or under {@link Parcel#NO_SESSION} for its client. */
 public sealed interface Effect {
@@ -19,8 +20,8 @@ public sealed interface Effect {
         }
     }
 
-    /** The session has ended for this reason, and its later commands are ignored. */
-    record Refused(int session, Refusal refusal) implements Effect {
+    /** The session has ended for this reason, and its later commands are ignored. Without a cause, it timed out. */
+    record Refused(int session, Refusal refusal, Command.@Nullable Kind cause) implements Effect {
         @Override
         public long fingerprint() {
             return 2 + 31L * refusal.reason().name().hashCode();

@@ -1,17 +1,17 @@
 package io.millrace.engine.queue;
 
-import io.millrace.message.Address;
-import io.millrace.engine.core.Context;
-import io.millrace.message.Death;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import io.millrace.store.Entry;
-import io.millrace.message.Envelope;
-import java.util.List;
-import io.millrace.message.Message;
-import org.jspecify.annotations.Nullable;
-import io.millrace.store.OffsetSet;
+import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
+import io.millrace.message.Address;
+import io.millrace.message.Death;
+import io.millrace.message.Envelope;
+import io.millrace.message.Message;
+import io.millrace.store.Entry;
+import io.millrace.store.OffsetSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sends on the messages that one queue gives up on, and keeps those that must not be lost on the way. */
 final class DeadLetters {
@@ -64,7 +64,8 @@ final class DeadLetters {
         Address to = options.deadLetterKey() == null
                 ? new Address(options.deadLetterExchange(), from.key(), from.copyKeys(), from.blindKeys())
                 : new Address(options.deadLetterExchange(), options.deadLetterKey());
-        Message dead = new Message(message.envelope().died(queue.name(), reason, context.nowMillis(), to), message.body());
+        Message dead =
+                new Message(message.envelope().died(queue.name(), reason, context.nowMillis(), to), message.body());
         boolean keep = mayKeep && options.keepsRefusedDeadLetters();
         if (!forward(dead, keep) && keep) {
             queue.changing();
@@ -83,7 +84,9 @@ final class DeadLetters {
             return;
         }
         queue.changing();
-        for (long offset = kept.waitingFrom(retryFrom); offset != OffsetSet.NONE; offset = kept.waitingFrom(retryFrom)) {
+        for (long offset = kept.waitingFrom(retryFrom);
+                offset != OffsetSet.NONE;
+                offset = kept.waitingFrom(retryFrom)) {
             if (!context.mayWork()) {
                 return;
             }
@@ -126,7 +129,9 @@ final class DeadLetters {
         List<Queue> targets = queue.host().route(dead.envelope()).stream()
                 .filter(target -> !wouldLoop(dead.envelope(), target))
                 .toList();
-        List<Queue> willing = targets.stream().filter(target -> target.hasRoomFor(1, dead.body().size())).toList();
+        List<Queue> willing = targets.stream()
+                .filter(target -> target.hasRoomFor(1, dead.body().size()))
+                .toList();
         boolean whole = !targets.isEmpty() && willing.size() == targets.size();
         context.spendWork((long) targets.size() * cost(dead));
         if (whole || !allOrNone) {

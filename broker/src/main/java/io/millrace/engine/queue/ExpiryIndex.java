@@ -2,13 +2,13 @@ package io.millrace.engine.queue;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import io.millrace.store.table.Keys;
-import java.util.List;
-import io.millrace.store.OffsetSet;
-import io.millrace.store.table.Row;
 import io.millrace.engine.core.Stored;
-import io.millrace.store.table.Table;
 import io.millrace.engine.core.Task;
+import io.millrace.store.OffsetSet;
+import io.millrace.store.table.Keys;
+import io.millrace.store.table.Row;
+import io.millrace.store.table.Table;
+import java.util.List;
 
 /**
  * Finds the messages of a ledger that expire before one that stands ahead of them. The others need no timer of their

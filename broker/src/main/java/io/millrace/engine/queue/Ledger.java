@@ -1,22 +1,23 @@
 package io.millrace.engine.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import io.millrace.store.Entry;
-import io.millrace.message.Envelope;
-import io.millrace.store.Invariant;
-import io.millrace.store.table.Keys;
-import java.util.List;
-import io.millrace.store.Log;
-import io.millrace.store.OffsetSet;
 import io.millrace.engine.command.Outcome;
-import io.millrace.store.Persistent;
 import io.millrace.engine.core.Restored;
-import io.millrace.store.Saved;
-import io.millrace.store.Store;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
-import static java.util.Objects.requireNonNull;
+import io.millrace.message.Envelope;
+import io.millrace.store.Entry;
+import io.millrace.store.Invariant;
+import io.millrace.store.Log;
+import io.millrace.store.OffsetSet;
+import io.millrace.store.Persistent;
+import io.millrace.store.Saved;
+import io.millrace.store.Store;
+import io.millrace.store.table.Keys;
+import java.util.List;
 
 /** A queue's progress through one log: which messages wait, and what is known of those that came back. */
 public final class Ledger extends Persistent {
@@ -135,7 +136,10 @@ public final class Ledger extends Persistent {
         addWaiting(taken.offset(), taken.entry());
         if (deliveryCount > 0) {
             counted.add(taken.offset());
-            store().table().insert(countKey(taken.offset()), new Encoder(5).number(deliveryCount).toArray());
+            store().table()
+                    .insert(
+                            countKey(taken.offset()),
+                            new Encoder(5).number(deliveryCount).toArray());
         }
     }
 

@@ -2,8 +2,8 @@ package io.millrace.engine.queue;
 
 import java.util.Arrays;
 import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A queue's ledgers: one for each priority that has been used, the highest first. */
 final class Levels {
@@ -16,7 +16,8 @@ final class Levels {
         return ledgers;
     }
 
-    @Nullable Ledger find(int level) {
+    @Nullable
+    Ledger find(int level) {
         for (Ledger ledger : ledgers) {
             if (ledger.level() == level) {
                 return ledger;
@@ -33,7 +34,8 @@ final class Levels {
     }
 
     /** The highest or the lowest level at which a message waits. */
-    @Nullable Ledger occupied(boolean lowest) {
+    @Nullable
+    Ledger occupied(boolean lowest) {
         for (int i = 0; i < ledgers.length; i++) {
             Ledger ledger = ledgers[lowest ? ledgers.length - 1 - i : i];
             if (ledger.size() > 0) {

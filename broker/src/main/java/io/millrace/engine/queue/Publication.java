@@ -1,13 +1,14 @@
 package io.millrace.engine.queue;
 
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
 import io.millrace.engine.core.Context;
 import io.millrace.message.Death;
+import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.message.Message;
-import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 /** A client's message and the queues that it is about to enter. */
 public final class Publication {
@@ -30,7 +31,8 @@ public final class Publication {
             for (Queue queue : publication.targets) {
                 Load load = loads.merge(queue, one, (a, b) -> new Load(a.count + b.count, a.bytes + b.bytes));
                 if (!queue.hasRoomFor(load.count, load.bytes)) {
-                    throw PRECONDITION_FAILED.because("nothing was committed, because " + queue.describe() + " is full");
+                    throw PRECONDITION_FAILED.because(
+                            "nothing was committed, because " + queue.describe() + " is full");
                 }
             }
         }

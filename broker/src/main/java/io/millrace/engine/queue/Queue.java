@@ -1,22 +1,23 @@
 package io.millrace.engine.queue;
 
-import java.util.Arrays;
-import io.millrace.engine.core.Context;
-import io.millrace.message.Death;
-import io.millrace.engine.command.DeclareQueue;
+import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.codec.Decoder;
-import io.millrace.engine.routing.Destination;
 import io.millrace.codec.Encoder;
-import io.millrace.store.Entry;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.Outcome;
+import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
-import io.millrace.store.Saved;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
-import static java.util.Objects.requireNonNull;
-import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
+import io.millrace.engine.routing.Destination;
+import io.millrace.message.Death;
+import io.millrace.store.Entry;
+import io.millrace.store.Saved;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Messages that wait for competing consumers. Changes only note what is to do; {@link #run} then does it. */
 public final class Queue extends Task implements Destination {
@@ -76,7 +77,9 @@ public final class Queue extends Task implements Destination {
 
     /** How long a delivery may stay unsettled; 0 for ever. */
     public long leaseTimeoutMillis() {
-        return options.leaseTimeoutMillis() > 0 ? options.leaseTimeoutMillis() : context().progress().leaseTimeoutMillis();
+        return options.leaseTimeoutMillis() > 0
+                ? options.leaseTimeoutMillis()
+                : context().progress().leaseTimeoutMillis();
     }
 
     /** Puts off the deletion of a queue that expires when idle. */
@@ -89,7 +92,8 @@ public final class Queue extends Task implements Destination {
     }
 
     public void requireOpenTo(boolean exclusiveConsumer) {
-        if (subscribers.hasExclusive() || (exclusiveConsumer && (consumerCount() > 0 || options.singleActiveConsumer()))) {
+        if (subscribers.hasExclusive()
+                || (exclusiveConsumer && (consumerCount() > 0 || options.singleActiveConsumer()))) {
             throw ACCESS_REFUSED.because(describe() + " in exclusive use");
         }
     }

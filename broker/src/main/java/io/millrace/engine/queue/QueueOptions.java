@@ -1,13 +1,14 @@
 package io.millrace.engine.queue;
 
-import io.millrace.engine.core.Arguments;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
 import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.core.Arguments;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 /**
  * How a queue behaves, as its arguments say. A limit that is not set is {@link #UNLIMITED}.
@@ -38,13 +39,28 @@ record QueueOptions(
 
     /** The arguments in which a repeated declaration must agree, beside the type. */
     private static final List<String> COMPARED = List.of(
-            "x-expires", "x-message-ttl", "x-dead-letter-exchange", "x-dead-letter-routing-key", "x-dead-letter-strategy",
-            "x-max-length", "x-max-length-bytes", "x-max-priority", "x-overflow", "x-queue-mode", "x-queue-version",
-            "x-single-active-consumer", "x-delivery-limit");
+            "x-expires",
+            "x-message-ttl",
+            "x-dead-letter-exchange",
+            "x-dead-letter-routing-key",
+            "x-dead-letter-strategy",
+            "x-max-length",
+            "x-max-length-bytes",
+            "x-max-priority",
+            "x-overflow",
+            "x-queue-mode",
+            "x-queue-version",
+            "x-single-active-consumer",
+            "x-delivery-limit");
 
     /** Ignoring these would promise a behaviour that the queue does not have. */
     private static final List<String> UNSUPPORTED = List.of(
-            "x-max-age", "x-source-stream", "x-retry-delay", "x-retry-multiplier", "x-retry-max-delay", "x-dedup-window",
+            "x-max-age",
+            "x-source-stream",
+            "x-retry-delay",
+            "x-retry-multiplier",
+            "x-retry-max-delay",
+            "x-dedup-window",
             "x-ordered-groups");
 
     enum Overflow {
@@ -73,7 +89,8 @@ record QueueOptions(
         }
         String overflow = arguments.choice("x-overflow", "drop-head", "reject-publish", "reject-publish-dlx");
         int maxPriority = (int) arguments.integer("x-max-priority", 0, 255, 0);
-        long deliveryLimit = arguments.integer("x-delivery-limit", Long.MIN_VALUE, UNLIMITED, quorum ? QUORUM_DELIVERY_LIMIT : -1);
+        long deliveryLimit =
+                arguments.integer("x-delivery-limit", Long.MIN_VALUE, UNLIMITED, quorum ? QUORUM_DELIVERY_LIMIT : -1);
         return new QueueOptions(
                 type,
                 arguments.integer("x-message-ttl", 0, Envelope.MAX_TTL_MILLIS, UNLIMITED),
@@ -87,7 +104,9 @@ record QueueOptions(
                 deliveryLimit < 0 ? UNLIMITED : deliveryLimit,
                 deadLetterExchange,
                 deadLetterKey,
-                arguments.choice("x-dead-letter-strategy", "at-most-once", "at-least-once").equals("at-least-once"),
+                arguments
+                        .choice("x-dead-letter-strategy", "at-most-once", "at-least-once")
+                        .equals("at-least-once"),
                 arguments.flag("x-single-active-consumer"),
                 arguments.integer("x-consumer-timeout", 1, UNLIMITED, 0));
     }

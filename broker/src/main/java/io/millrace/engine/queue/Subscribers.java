@@ -3,14 +3,15 @@ package io.millrace.engine.queue;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses which consumer of a queue gets the next message. */
 final class Subscribers {
-    private static final Comparator<Subscriber> SERVING_ORDER = (a, b) ->
-            a.priority() != b.priority() ? Integer.compare(b.priority(), a.priority()) : Long.compare(a.turn(), b.turn());
+    private static final Comparator<Subscriber> SERVING_ORDER = (a, b) -> a.priority() != b.priority()
+            ? Integer.compare(b.priority(), a.priority())
+            : Long.compare(a.turn(), b.turn());
 
     /** In the order of their arrival. */
     private final Set<Subscriber> all = new LinkedHashSet<>(2);
@@ -44,7 +45,8 @@ final class Subscribers {
         candidates.add(subscriber);
     }
 
-    @Nullable Subscriber next() {
+    @Nullable
+    Subscriber next() {
         while (!candidates.isEmpty()) {
             if (candidates.first().hasRoom()) {
                 return candidates.first();
@@ -55,7 +57,8 @@ final class Subscribers {
     }
 
     /** The earliest of the highest priority, but only once the one that it displaced has settled all it holds. */
-    @Nullable Subscriber singleActive() {
+    @Nullable
+    Subscriber singleActive() {
         Subscriber best = null;
         int holders = 0;
         for (Subscriber subscriber : all) {

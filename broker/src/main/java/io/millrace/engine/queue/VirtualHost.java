@@ -1,28 +1,29 @@
 package io.millrace.engine.queue;
 
-import io.millrace.engine.core.Arguments;
-import java.util.Collections;
-import io.millrace.engine.core.Context;
-import io.millrace.engine.command.DeclareQueue;
+import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
+import static io.millrace.engine.command.Refusal.Reason.RESOURCE_LOCKED;
+
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.core.Arguments;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.routing.Router;
 import io.millrace.message.Envelope;
+import io.millrace.message.Message;
+import io.millrace.store.Persistent;
+import io.millrace.store.Saved;
+import io.millrace.store.Store;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import io.millrace.message.Message;
-import org.jspecify.annotations.Nullable;
-import io.millrace.store.Persistent;
-import io.millrace.engine.command.RefusedException;
-import io.millrace.engine.core.Restored;
-import io.millrace.engine.routing.Router;
-import io.millrace.store.Saved;
 import java.util.Set;
-import io.millrace.store.Store;
-import io.millrace.engine.core.Stored;
 import java.util.TreeMap;
-import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
-import static io.millrace.engine.command.Refusal.Reason.RESOURCE_LOCKED;
+import org.jspecify.annotations.Nullable;
 
 /** A namespace of queues and exchanges. A client is named here by the id of its object. */
 public final class VirtualHost extends Persistent {
@@ -165,7 +166,9 @@ public final class VirtualHost extends Persistent {
     private void remember(Queue queue) {
         queues.put(queue.name(), queue);
         if (queue.owner() != Queue.NO_OWNER) {
-            queuesByOwner.computeIfAbsent(queue.owner(), owner -> new LinkedHashSet<>()).add(queue);
+            queuesByOwner
+                    .computeIfAbsent(queue.owner(), owner -> new LinkedHashSet<>())
+                    .add(queue);
         }
     }
 

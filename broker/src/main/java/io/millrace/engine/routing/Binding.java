@@ -2,12 +2,12 @@ package io.millrace.engine.routing;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
 import io.millrace.message.Fields;
 import io.millrace.store.Persistent;
-import io.millrace.engine.core.Restored;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
-import io.millrace.engine.core.Stored;
 
 final class Binding extends Persistent {
     /** What tells one binding from another. The arguments are in canonical form. */

@@ -1,18 +1,19 @@
 package io.millrace.engine.routing;
 
-import io.millrace.engine.core.Arguments;
-import io.millrace.engine.command.DeclareExchange;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.DeclareExchange;
+import io.millrace.engine.core.Arguments;
+import io.millrace.engine.core.Stored;
 import io.millrace.message.Envelope;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
-import java.util.Set;
 import io.millrace.store.Store;
-import io.millrace.engine.core.Stored;
-import static java.util.Objects.requireNonNull;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 public final class Exchange extends Persistent implements Destination {
     static final String ALTERNATE = "alternate-exchange";
@@ -53,7 +54,8 @@ public final class Exchange extends Persistent implements Destination {
         return declaration.name();
     }
 
-    @Nullable String alternate() {
+    @Nullable
+    String alternate() {
         return alternate;
     }
 

@@ -1,12 +1,12 @@
 package io.millrace.engine.routing;
 
 import io.millrace.engine.core.Arguments;
-import java.util.ArrayDeque;
 import io.millrace.message.Envelope;
+import io.millrace.message.Value;
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import io.millrace.message.Value;
 
 /**
  * Matches headers against a binding's arguments. A binding that needs all its conditions is one path of them, and one
@@ -56,6 +56,8 @@ final class HeadersIndex implements BindingIndex {
                 .filter(entry -> mode.endsWith("-with-x") || !entry.getKey().startsWith("x-"))
                 .map(entry -> new Condition(entry.getKey(), entry.getValue()))
                 .toList();
-        return mode.startsWith("all") ? List.of(all) : all.stream().map(List::of).toList();
+        return mode.startsWith("all")
+                ? List.of(all)
+                : all.stream().map(List::of).toList();
     }
 }

@@ -1,32 +1,33 @@
 package io.millrace.engine.routing;
 
-import io.millrace.message.Address;
+import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
+import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
+import io.millrace.engine.command.DeclareExchange;
+import io.millrace.engine.command.DeleteExchange;
 import io.millrace.engine.core.Arguments;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
+import io.millrace.message.Address;
+import io.millrace.message.Envelope;
+import io.millrace.message.Fields;
+import io.millrace.store.Store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import io.millrace.engine.command.DeclareExchange;
-import io.millrace.engine.command.DeleteExchange;
-import io.millrace.message.Envelope;
-import io.millrace.message.Fields;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.LongFunction;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.millrace.engine.core.Restored;
 import java.util.Set;
-import io.millrace.store.Store;
-import io.millrace.engine.core.Stored;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
-import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
-import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
-import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import org.jspecify.annotations.Nullable;
 
 /** The exchanges and bindings of one virtual host. */
 public final class Router {
@@ -201,7 +202,9 @@ public final class Router {
 
     private void add(Binding binding) {
         bindings.put(binding.identity(), binding);
-        bindingsByDestination.computeIfAbsent(binding.destination().id(), id -> new LinkedHashSet<>(2)).add(binding);
+        bindingsByDestination
+                .computeIfAbsent(binding.destination().id(), id -> new LinkedHashSet<>(2))
+                .add(binding);
         binding.source().add(binding);
     }
 
@@ -231,7 +234,8 @@ public final class Router {
     private List<Binding> detach(Exchange exchange) {
         exchange.delete();
         exchanges.remove(exchange.name());
-        return Stream.concat(exchange.bindings().stream(), bindingsTo(exchange).stream()).toList();
+        return Stream.concat(exchange.bindings().stream(), bindingsTo(exchange).stream())
+                .toList();
     }
 
     private Set<Binding> bindingsTo(Destination destination) {

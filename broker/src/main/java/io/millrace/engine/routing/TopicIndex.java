@@ -1,12 +1,12 @@
 package io.millrace.engine.routing;
 
+import io.millrace.message.Envelope;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.millrace.message.Envelope;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Matches dotted keys against patterns in which {@code *} stands for one word and {@code #} for any number. */
 final class TopicIndex implements BindingIndex {

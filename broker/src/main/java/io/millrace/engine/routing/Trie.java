@@ -1,14 +1,15 @@
 package io.millrace.engine.routing;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Bindings filed under paths of labels. A branch that holds nothing is removed. */
 final class Trie<L> {
@@ -34,7 +35,8 @@ final class Trie<L> {
         }
     }
 
-    @Nullable Trie<L> child(L label) {
+    @Nullable
+    Trie<L> child(L label) {
         return children.get(label);
     }
 

@@ -1,19 +1,19 @@
 package io.millrace.engine.session;
 
-import io.millrace.engine.core.Context;
 import io.millrace.codec.Decoder;
-import io.millrace.engine.effect.Effect;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.queue.VirtualHost;
+import io.millrace.store.Persistent;
+import io.millrace.store.Saved;
+import io.millrace.store.Store;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.millrace.store.Persistent;
-import io.millrace.engine.core.Restored;
-import io.millrace.store.Saved;
-import io.millrace.store.Store;
-import io.millrace.engine.core.Stored;
-import io.millrace.engine.queue.VirtualHost;
 
 /** A connection, as the engine sees it. */
 public final class Client extends Persistent {
@@ -61,7 +61,9 @@ public final class Client extends Persistent {
             Session session = restored.add(new Session(context, saved, restored));
             session.client().sessions.put(session.number(), session);
         });
-        store.load(Stored.CONSUMER, saved -> restored.add(new Consumer(context, saved, restored)).attach());
+        store.load(
+                Stored.CONSUMER,
+                saved -> restored.add(new Consumer(context, saved, restored)).attach());
         store.load(Stored.LEASE_PAGE, saved -> new LeasePage(context, saved, restored).attach());
         store.load(Stored.SETTLEMENTS, saved -> DeferredSettlements.restore(context, saved, restored));
         return clients;

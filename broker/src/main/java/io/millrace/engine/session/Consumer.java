@@ -1,20 +1,20 @@
 package io.millrace.engine.session;
 
-import io.millrace.engine.core.Arguments;
-import java.util.Comparator;
-import io.millrace.engine.command.Consume;
-import io.millrace.engine.core.Context;
 import io.millrace.codec.Decoder;
-import io.millrace.engine.effect.Effect;
 import io.millrace.codec.Encoder;
-import io.millrace.store.Persistent;
-import io.millrace.engine.queue.Queue;
+import io.millrace.engine.command.Consume;
+import io.millrace.engine.core.Arguments;
+import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
-import io.millrace.store.Saved;
 import io.millrace.engine.core.Stored;
-import java.util.stream.Stream;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.queue.Queue;
 import io.millrace.engine.queue.Subscriber;
 import io.millrace.engine.queue.Taken;
+import io.millrace.store.Persistent;
+import io.millrace.store.Saved;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** A session's standing request for the messages of a queue. */
 final class Consumer extends Persistent implements Subscriber {
@@ -34,7 +34,8 @@ final class Consumer extends Persistent implements Subscriber {
     private long turn;
     private int leaseCount;
 
-    private Consumer(Context context, Session session, Queue queue, Consume request, int priority, long leaseTimeoutMillis) {
+    private Consumer(
+            Context context, Session session, Queue queue, Consume request, int priority, long leaseTimeoutMillis) {
         super(context.store());
         this.context = context;
         this.session = session;
@@ -167,7 +168,12 @@ final class Consumer extends Persistent implements Subscriber {
 
     @Override
     protected void write(Encoder out) {
-        out.number(session.id()).number(queue.id()).text(tag).flag(settleOnSend).flag(exclusive).signed(priority);
+        out.number(session.id())
+                .number(queue.id())
+                .text(tag)
+                .flag(settleOnSend)
+                .flag(exclusive)
+                .signed(priority);
         out.number(leaseTimeoutMillis).number(prefetch).number(previousPrefetch).number(turn);
     }
 }

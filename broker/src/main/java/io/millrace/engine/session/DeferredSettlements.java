@@ -1,13 +1,13 @@
 package io.millrace.engine.session;
 
-import java.util.ArrayDeque;
-import io.millrace.engine.core.Context;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Outcome;
+import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
-import io.millrace.store.Saved;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
+import io.millrace.store.Saved;
+import java.util.ArrayDeque;
 
 /** Leases that have ended, but whose messages are yet to be returned or dead-lettered, as when a million end at once. */
 final class DeferredSettlements extends Task {
@@ -29,7 +29,8 @@ final class DeferredSettlements extends Task {
     /** Nothing refers to it but its timer. */
     static void restore(Context context, Saved saved, Restored restored) {
         new DeferredSettlements(context, saved)
-                .waiting.addAll(saved.state().list(in -> new Settlement(new Lease(in, restored), in.choice(Outcome.values()))));
+                .waiting.addAll(
+                        saved.state().list(in -> new Settlement(new Lease(in, restored), in.choice(Outcome.values()))));
     }
 
     boolean isFull() {

@@ -2,13 +2,13 @@ package io.millrace.engine.session;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import io.millrace.message.Envelope;
-import io.millrace.engine.queue.Ledger;
-import org.jspecify.annotations.Nullable;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Restored;
-import io.millrace.engine.queue.Taken;
 import io.millrace.engine.core.Task;
+import io.millrace.engine.queue.Ledger;
+import io.millrace.engine.queue.Taken;
+import io.millrace.message.Envelope;
+import org.jspecify.annotations.Nullable;
 
 /** A session's hold on a delivered message. It may outlive its consumer, and its queue. */
 final class Lease {
@@ -57,7 +57,8 @@ final class Lease {
         return pushed;
     }
 
-    @Nullable Consumer consumer() {
+    @Nullable
+    Consumer consumer() {
         return consumer;
     }
 
@@ -70,7 +71,8 @@ final class Lease {
     }
 
     /** How the session's next commit will end it, if it does. */
-    @Nullable Outcome staged() {
+    @Nullable
+    Outcome staged() {
         return staged;
     }
 
@@ -85,8 +87,14 @@ final class Lease {
     }
 
     void write(Encoder out) {
-        out.number(number).number(ledger == null ? NO_ID : ledger.id()).number(offset).number(deliveryCount);
-        out.flag(pushed).number(consumer == null ? NO_ID : consumer.id()).number(sinceMillis).number(timeoutMillis);
+        out.number(number)
+                .number(ledger == null ? NO_ID : ledger.id())
+                .number(offset)
+                .number(deliveryCount);
+        out.flag(pushed)
+                .number(consumer == null ? NO_ID : consumer.id())
+                .number(sinceMillis)
+                .number(timeoutMillis);
         out.flag(staged != null);
         if (staged != null) {
             out.choice(staged);

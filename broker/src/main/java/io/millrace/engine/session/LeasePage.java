@@ -1,18 +1,18 @@
 package io.millrace.engine.session;
 
-import java.util.Arrays;
-import java.util.Comparator;
-import io.millrace.engine.core.Context;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import io.millrace.engine.command.Outcome;
+import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
-import io.millrace.store.Saved;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
+import io.millrace.store.Saved;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A session's leases with neighbouring numbers. They share one timer, and a checkpoint writes only changed pages. */
 final class LeasePage extends Task {
@@ -58,7 +58,8 @@ final class LeasePage extends Task {
         return count == 0;
     }
 
-    @Nullable Lease find(long lease) {
+    @Nullable
+    Lease find(long lease) {
         return slots[slot(lease)];
     }
 
@@ -94,7 +95,8 @@ final class LeasePage extends Task {
 
     @Override
     protected void run() {
-        Optional<Lease> first = Arrays.stream(slots).filter(Objects::nonNull).min(Comparator.comparingLong(Lease::deadlineMillis));
+        Optional<Lease> first =
+                Arrays.stream(slots).filter(Objects::nonNull).min(Comparator.comparingLong(Lease::deadlineMillis));
         runAt(first.map(Lease::deadlineMillis).orElse(NEVER));
         if (isDue()) {
             session.timeOut(first.orElseThrow());

@@ -1,13 +1,14 @@
 package io.millrace.engine.session;
 
-import java.util.ArrayList;
-import io.millrace.engine.core.Context;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.millrace.engine.command.Outcome;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.engine.command.Outcome;
+import io.millrace.engine.core.Context;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The leases of one session, by number. */
 final class Leases {
@@ -40,7 +41,8 @@ final class Leases {
         page.add(lease);
     }
 
-    @Nullable Lease find(long number) {
+    @Nullable
+    Lease find(long number) {
         LeasePage page = number < 0 ? null : pages.get(LeasePage.pageOf(number));
         return page == null ? null : page.find(number);
     }

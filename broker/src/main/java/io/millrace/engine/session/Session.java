@@ -1,32 +1,33 @@
 package io.millrace.engine.session;
 
-import java.util.ArrayList;
+import static io.millrace.engine.command.Refusal.Reason.NOT_ALLOWED;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Consume;
-import io.millrace.engine.core.Context;
-import io.millrace.codec.Decoder;
-import io.millrace.engine.effect.Effect;
-import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Get;
+import io.millrace.engine.command.Outcome;
+import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.SetPrefetch;
+import io.millrace.engine.command.Settle;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.queue.Queue;
+import io.millrace.engine.queue.Taken;
+import io.millrace.message.Message;
+import io.millrace.store.Persistent;
+import io.millrace.store.Saved;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.message.Message;
-import org.jspecify.annotations.Nullable;
-import io.millrace.engine.command.Outcome;
-import io.millrace.store.Persistent;
-import io.millrace.engine.queue.Queue;
-import io.millrace.engine.command.Refusal;
-import io.millrace.engine.core.Restored;
-import io.millrace.store.Saved;
-import io.millrace.engine.command.SetPrefetch;
-import io.millrace.engine.command.Settle;
-import io.millrace.engine.core.Stored;
 import java.util.stream.Stream;
-import io.millrace.engine.queue.Taken;
-import static java.util.Objects.requireNonNull;
-import static io.millrace.engine.command.Refusal.Reason.NOT_ALLOWED;
-import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import org.jspecify.annotations.Nullable;
 
 /** An ordered conversation within a client, such as an AMQP channel, with its consumers and leases. */
 public final class Session extends Persistent {
@@ -168,9 +169,9 @@ public final class Session extends Persistent {
         takeStaged().forEach(lease -> leases.stage(lease, null));
     }
 
-    public void fail(Refusal refusal) {
+    public void fail(Refusal refusal, Command.@Nullable Kind cause) {
         close(false);
-        emit(new Effect.Refused(number, refusal));
+        emit(new Effect.Refused(number, refusal, cause));
     }
 
     /** @param lostByBroker its node failed or stopped */
@@ -199,14 +200,24 @@ public final class Session extends Persistent {
         client.spendWindow(message.weight());
         String tag = consumer == null ? null : consumer.tag();
         emit(new Effect.Delivery(
-                number, tag, lastLease, taken.offset(), taken.redelivered(), taken.deliveryCount(), queue.size(), message));
+                number,
+                tag,
+                lastLease,
+                taken.offset(),
+                taken.redelivered(),
+                taken.deliveryCount(),
+                queue.size(),
+                message));
     }
 
     void timeOut(Lease lease) {
-        fail(new Refusal(
-                PRECONDITION_FAILED,
-                "delivery acknowledgement on channel " + number + " timed out. Timeout value used: " + lease.timeoutMillis()
-                        + " ms. This timeout value can be configured, see consumers doc guide to learn more"));
+        fail(
+                new Refusal(
+                        PRECONDITION_FAILED,
+                        "delivery acknowledgement on channel " + number + " timed out. Timeout value used: "
+                                + lease.timeoutMillis()
+                                + " ms. This timeout value can be configured, see consumers doc guide to learn more"),
+                null);
     }
 
     boolean hasRoom() {
@@ -243,13 +254,18 @@ public final class Session extends Persistent {
 
     @Override
     protected void write(Encoder out) {
-        out.number(client.id()).number(number).number(lastLease).number(sharedPrefetch).number(consumerPrefetch);
+        out.number(client.id())
+                .number(number)
+                .number(lastLease)
+                .number(sharedPrefetch)
+                .number(consumerPrefetch);
         out.flag(prefetchIsProvisional).list(staged, (lease, to) -> to.number(lease));
     }
 
     private List<Lease> takeStaged() {
         touch();
-        List<Lease> named = staged.stream().map(lease -> requireNonNull(leases.find(lease))).toList();
+        List<Lease> named =
+                staged.stream().map(lease -> requireNonNull(leases.find(lease))).toList();
         staged.clear();
         return named;
     }

@@ -1,8 +1,8 @@
 package io.millrace.engine.session;
 
+import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Context;
 import org.jspecify.annotations.Nullable;
-import io.millrace.engine.command.Outcome;
 
 /** Carries out the settlements of one command, and defers those that the batch has no time left for. */
 final class Settler {

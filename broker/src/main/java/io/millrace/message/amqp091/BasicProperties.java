@@ -1,10 +1,11 @@
 package io.millrace.message.amqp091;
 
-import java.nio.ByteBuffer;
-import io.millrace.message.Fields;
-import io.millrace.codec.MalformedException;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.codec.MalformedException;
+import io.millrace.message.Fields;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A view of the property flags and list of a content header. Properties that nobody asks for stay undecoded. */
 public final class BasicProperties {

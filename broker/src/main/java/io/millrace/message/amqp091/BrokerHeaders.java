@@ -3,10 +3,10 @@ package io.millrace.message.amqp091;
 import io.millrace.message.Death;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
+import io.millrace.message.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.message.Value;
 
 /** Shows what the broker knows of a message as the headers that RabbitMQ's clients expect. */
 public final class BrokerHeaders {
@@ -25,7 +25,9 @@ public final class BrokerHeaders {
         }
         if (!deaths.isEmpty()) {
             properties = properties.withoutExpiration();
-            headers.put("x-death", new Value.Array(deaths.stream().map(BrokerHeaders::table).toList()));
+            headers.put(
+                    "x-death",
+                    new Value.Array(deaths.stream().map(BrokerHeaders::table).toList()));
             deaths.stream().filter(Death::first).forEach(first -> summarise("x-first-death-", first, headers));
             summarise("x-last-death-", deaths.get(0), headers);
         }
@@ -48,16 +50,19 @@ public final class BrokerHeaders {
         table.put("queue", Value.of(death.queue()));
         table.put("time", new Value.Scalar(Value.Type.TIMESTAMP, death.timeMillis() / 1000));
         table.put("exchange", Value.of(death.exchange()));
-        table.put("routing-keys", new Value.Array(death.routingKeys().stream().map(Value::of).toList()));
+        table.put(
+                "routing-keys",
+                new Value.Array(death.routingKeys().stream().map(Value::of).toList()));
         return new Fields(table);
     }
 
     private static Value reason(Death death) {
-        return Value.of(switch (death.reason()) {
-            case REJECTED -> "rejected";
-            case EXPIRED -> "expired";
-            case OVERFLOW -> "maxlen";
-            case DELIVERY_LIMIT -> "delivery_limit";
-        });
+        return Value.of(
+                switch (death.reason()) {
+                    case REJECTED -> "rejected";
+                    case EXPIRED -> "expired";
+                    case OVERFLOW -> "maxlen";
+                    case DELIVERY_LIMIT -> "delivery_limit";
+                });
     }
 }

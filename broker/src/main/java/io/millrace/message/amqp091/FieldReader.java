@@ -1,15 +1,16 @@
 package io.millrace.message.amqp091;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.codec.MalformedException;
 import io.millrace.message.Fields;
+import io.millrace.message.Value;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.millrace.codec.MalformedException;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.millrace.message.Value;
-import java.nio.charset.CharacterCodingException;
 
 /** Reads the data types of AMQP 0-9-1, with RabbitMQ's type letters. Bad input gives a {@link MalformedException}. */
 public final class FieldReader {

@@ -1,10 +1,12 @@
 package io.millrace.message.amqp091;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.codec.Encoder;
 import io.millrace.message.Fields;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.message.Value;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 
 /** Writes the data types of AMQP 0-9-1. */
 public final class FieldWriter {
@@ -32,7 +34,7 @@ public final class FieldWriter {
     /** Cuts text that is too long, between two characters. */
     public FieldWriter shortString(String text) {
         ByteBuffer bytes = ByteBuffer.allocate(Math.min(MAX_SHORT_STRING_BYTES, 3 * text.length()));
-        UTF_8.newEncoder().encode(java.nio.CharBuffer.wrap(text), bytes, true);
+        UTF_8.newEncoder().encode(CharBuffer.wrap(text), bytes, true);
         return octet(bytes.position()).raw(bytes.array(), 0, bytes.position());
     }
 

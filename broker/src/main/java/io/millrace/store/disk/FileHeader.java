@@ -1,8 +1,9 @@
 package io.millrace.store.disk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The start of every file of ours: what it is, its format version, a number of its own, and a checksum. */
 public record FileHeader(String magic, int version) {
@@ -27,8 +28,8 @@ public record FileHeader(String magic, int version) {
 
     public static void checkVersion(String name, long found, int supported) {
         if (found != supported) {
-            throw new IllegalStateException(
-                    name + " has format version " + found + ", but this release of Millrace reads version " + supported);
+            throw new IllegalStateException(name + " has format version " + found
+                    + ", but this release of Millrace reads version " + supported);
         }
     }
 

@@ -1,7 +1,7 @@
 package io.millrace.store.table;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Comparator;
 
 /** Keys that are a tag and then numbers, and sort in that order. The numbers are not negative. */

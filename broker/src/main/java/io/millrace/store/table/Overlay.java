@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The changes of one checkpoint interval, over the rows that were there before. */
 final class Overlay implements SortedRows {
@@ -45,11 +45,15 @@ final class Overlay implements SortedRows {
     }
 
     List<TableFile.Range> droppedRanges() {
-        return dropped.entrySet().stream().map(range -> new TableFile.Range(range.getKey(), range.getValue())).toList();
+        return dropped.entrySet().stream()
+                .map(range -> new TableFile.Range(range.getKey(), range.getValue()))
+                .toList();
     }
 
     List<TableFile.Change> changes() {
-        return slots.entrySet().stream().map(slot -> new TableFile.Change(slot.getKey(), slot.getValue().value())).toList();
+        return slots.entrySet().stream()
+                .map(slot -> new TableFile.Change(slot.getKey(), slot.getValue().value()))
+                .toList();
     }
 
     @Override

@@ -1,14 +1,15 @@
 package io.millrace.store.table;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -41,7 +42,8 @@ public final class RocksTableFile implements TableFile {
         this.filter = new BloomFilter(10);
         this.options = new Options()
                 .setCreateIfMissing(true)
-                .setTableFormatConfig(new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(filter))
+                .setTableFormatConfig(
+                        new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(filter))
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 .setWriteBufferSize(64L << 20)
                 .setMaxWriteBufferNumber(4)
@@ -144,7 +146,7 @@ public final class RocksTableFile implements TableFile {
             RocksDB.loadLibrary();
             try (Stream<Path> files = Files.walk(unpacked)) {
                 // Windows refuses while the library is in use; RocksDB then deletes it at exit.
-                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(java.io.File::delete);
+                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
             }
         } catch (IOException e) {
             throw new UncheckedIOException("cannot unpack RocksDB into the temporary folder: " + e, e);

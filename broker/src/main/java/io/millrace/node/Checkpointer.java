@@ -1,0 +1,160 @@
+package io.millrace.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.journal.Journal;
+import io.millrace.store.Checkpoint;
+import io.millrace.store.Store;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides when a shard takes a checkpoint, and moves it on a slice at a time between batches. */
+final class Checkpointer {
+    private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
+
+    private enum Phase {
+        IDLE,
+        CAPTURING,
+        WRITING,
+        INSTALLING
+    }
+
+    private final Store store;
+    private final Journal journal;
+    private final Budgets budgets;
+    private final TimeSource time;
+    private final Executor background;
+    private final Runnable wake;
+    private @Nullable Checkpoint running;
+    private volatile Phase phase = Phase.IDLE;
+    private long lastIndex;
+    private long unsavedJournalBytes;
+    private long dueMillis;
+    private boolean waitingForRoom;
+    private long longestPauseNanos;
+
+    /** @param wake called from the background when there is a slice to do again */
+    Checkpointer(Store store, Journal journal, Budgets budgets, TimeSource time, Executor background, Runnable wake) {
+        this.store = store;
+        this.journal = journal;
+        this.budgets = budgets;
+        this.time = time;
+        this.background = background;
+        this.wake = wake;
+        this.lastIndex = store.checkpointIndex();
+        this.dueMillis = Long.MAX_VALUE;
+    }
+
+    void noteBatch(long index, int bytes, long timeMillis) {
+        lastIndex = index;
+        unsavedJournalBytes += bytes;
+        dueBy(timeMillis + budgets.checkpointMillis());
+    }
+
+    void dueBy(long millis) {
+        dueMillis = Math.min(dueMillis, millis);
+    }
+
+    /** When the next checkpoint starts at the latest. While one runs, its end is the next event. */
+    long dueMillis() {
+        return running == null ? dueMillis : Long.MAX_VALUE;
+    }
+
+    boolean isWaitingForRoom() {
+        return waitingForRoom;
+    }
+
+    boolean isEverythingSaved() {
+        return running == null && store.checkpointIndex() == lastIndex;
+    }
+
+    /** Whether new batches must wait for the running checkpoint, because they are coming faster than the disk takes them. */
+    boolean isOverrun() {
+        return running != null && (isMemoryFull() || unsavedJournalBytes > budgets.journalBytes());
+    }
+
+    /** Does one slice of work, and returns whether there was any. */
+    boolean step(long nowMillis, long freeDiskBytes) {
+        Phase current = phase;
+        if (current == Phase.WRITING || (current == Phase.IDLE && !isWanted(nowMillis))) {
+            return false;
+        }
+        long startNanos = time.monotonicNanos();
+        if (current == Phase.IDLE) {
+            begin(nowMillis, freeDiskBytes);
+            if (running == null) {
+                return false;
+            }
+        } else if (current == Phase.CAPTURING) {
+            capture(requireNonNull(running));
+        } else {
+            install(requireNonNull(running), nowMillis);
+        }
+        longestPauseNanos = Math.max(longestPauseNanos, time.monotonicNanos() - startNanos);
+        return true;
+    }
+
+    /** For a replay, which has no turns to work in: it may have less memory than the run that wrote the journal. */
+    void checkpointIfMemoryIsFull() {
+        if (isMemoryFull()) {
+            Checkpoint checkpoint = store.beginCheckpoint(lastIndex, 0);
+            checkpoint.capture(Integer.MAX_VALUE);
+            checkpoint.write();
+            checkpoint.install(Integer.MAX_VALUE);
+        }
+    }
+
+    private boolean isMemoryFull() {
+        return store.unsavedBytes() + store.savingBytes() > 3 * budgets.unsavedBytes();
+    }
+
+    private boolean isWanted(long nowMillis) {
+        return nowMillis >= dueMillis
+                || store.unsavedBytes() >= budgets.unsavedBytes()
+                || unsavedJournalBytes >= budgets.journalBytes();
+    }
+
+    private void begin(long nowMillis, long freeDiskBytes) {
+        long spareBytes = freeDiskBytes - store.unsavedBytes() - budgets.store().segmentBytes() / 8;
+        waitingForRoom = spareBytes < 0;
+        if (waitingForRoom) {
+            // It would fail. The journal still has everything, and consumers are making the checkpoint smaller.
+            dueMillis = nowMillis + budgets.checkpointMillis() / 5;
+            return;
+        }
+        running = store.beginCheckpoint(
+                lastIndex, Math.min(budgets.journalBytes() / 2, spareBytes / 2 - budgets.unsavedBytes()));
+        phase = Phase.CAPTURING;
+        unsavedJournalBytes = 0;
+        dueMillis = Long.MAX_VALUE;
+        longestPauseNanos = 0;
+    }
+
+    private void capture(Checkpoint checkpoint) {
+        if (checkpoint.capture(budgets.objectsPerSlice())) {
+            phase = Phase.WRITING;
+            background.execute(() -> {
+                checkpoint.write();
+                phase = Phase.INSTALLING;
+                wake.run();
+            });
+        }
+    }
+
+    private void install(Checkpoint checkpoint, long nowMillis) {
+        if (checkpoint.install(budgets.objectsPerSlice())) {
+            journal.release(checkpoint.index());
+            running = null;
+            phase = Phase.IDLE;
+            if (store.isMergeWaiting()) {
+                dueBy(nowMillis + budgets.checkpointMillis() / 2);
+            }
+            LOG.debug(
+                    "Checkpoint at batch {} paused the engine for at most {} us",
+                    checkpoint.index(),
+                    longestPauseNanos / 1000);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package io.millrace.node;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides when publishers must wait, and wakes them when they need not. Any thread may call. */
+final class Flow {
+    private static final Logger LOG = LoggerFactory.getLogger(Flow.class);
+
+    private static final long MIN_WINDOW_BYTES = 32 << 10;
+    private static final long MAX_WINDOW_BYTES = 1 << 20;
+
+    private final Budgets budgets;
+    private final long maxQueuedBytes;
+    private final AtomicLong queuedBytes = new AtomicLong();
+    private final AtomicLong reservedBytes = new AtomicLong();
+    private final AtomicLong outboundBytes = new AtomicLong();
+    private final AtomicInteger links = new AtomicInteger();
+    private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
+    private volatile long freeDiskBytes = Long.MAX_VALUE;
+
+    Flow(Budgets budgets) {
+        this.budgets = budgets;
+        this.maxQueuedBytes = Math.min(4L * budgets.batchBytes(), budgets.inboundBytes());
+    }
+
+    /**
+     * A client that also consumes may use half of the disk's reserve. Its acknowledgements come behind its publishes,
+     * so blocking it would stop the very work that frees the disk.
+     */
+    Admission admission(boolean consumes) {
+        if (freeDiskBytes < budgets.diskReserveBytes() / (consumes ? 2 : 1)) {
+            return Admission.LOW_ON_DISK;
+        }
+        if (outboundBytes.get() > budgets.outboundBytes()) {
+            return Admission.LOW_ON_MEMORY;
+        }
+        return queuedBytes.get() > maxQueuedBytes ? Admission.BUSY : Admission.OPEN;
+    }
+
+    boolean isDiskLow() {
+        return freeDiskBytes < budgets.diskReserveBytes();
+    }
+
+    long freeDiskBytes() {
+        return freeDiskBytes;
+    }
+
+    void setFreeDiskBytes(long bytes) {
+        boolean wasLow = isDiskLow();
+        boolean grew = bytes > freeDiskBytes;
+        freeDiskBytes = bytes;
+        if (isDiskLow() && !wasLow) {
+            LOG.warn(
+                    "Publishers are blocked: the disk has {} MiB free, and {} MiB are kept in reserve",
+                    bytes >> 20,
+                    budgets.diskReserveBytes() >> 20);
+        } else if (wasLow && !isDiskLow()) {
+            LOG.info("Publishers go on: the disk has {} MiB free", bytes >> 20);
+        }
+        if (wasLow && grew) {
+            wakeAll();
+        }
+    }
+
+    void addQueued(long bytes) {
+        queuedBytes.addAndGet(bytes);
+        if (bytes < 0 && admission(true) == Admission.OPEN) {
+            wakeAll();
+        }
+    }
+
+    void addOutbound(long bytes) {
+        long after = outboundBytes.addAndGet(bytes);
+        if (after <= budgets.outboundBytes() && after - bytes > budgets.outboundBytes()) {
+            wakeAll();
+        }
+    }
+
+    /** @param urgent the caller cannot wait, and may go up to twice the budget */
+    boolean reserve(long bytes, boolean urgent) {
+        long others = reservedBytes.getAndAdd(bytes);
+        boolean fits = urgent
+                ? others + bytes <= 2 * budgets.inboundBytes()
+                : others + queuedBytes.get() + bytes <= budgets.inboundBytes()
+                        || others + queuedBytes.get() < bytes / 2;
+        if (!fits) {
+            reservedBytes.addAndGet(-bytes);
+        }
+        return fits;
+    }
+
+    void release(long bytes) {
+        reservedBytes.addAndGet(-bytes);
+        wakeAll();
+    }
+
+    void countLinks(int change) {
+        links.addAndGet(change);
+    }
+
+    /** Windows shrink as clients grow in number, so that together they stay within memory. */
+    long windowBytes() {
+        long share = budgets.outboundBytes() / 8 / Math.max(1, links.get());
+        return Math.max(Math.min(MIN_WINDOW_BYTES, budgets.outboundBytes() / 8), Math.min(share, MAX_WINDOW_BYTES));
+    }
+
+    /** Runs it once, when it is worth asking again. */
+    void await(Runnable wake) {
+        waiting.add(wake);
+    }
+
+    void forget(Runnable wake) {
+        waiting.remove(wake);
+    }
+
+    private void wakeAll() {
+        if (!waiting.isEmpty()) {
+            for (Runnable wake : List.copyOf(waiting)) {
+                waiting.remove(wake);
+                wake.run();
+            }
+        }
+    }
+}

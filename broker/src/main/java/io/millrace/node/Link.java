@@ -1,0 +1,231 @@
+package io.millrace.node;
+
+import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Commit;
+import io.millrace.engine.command.Disconnect;
+import io.millrace.engine.command.GrantWindow;
+import io.millrace.engine.command.Parcel;
+import io.millrace.engine.command.Publish;
+import io.millrace.engine.effect.Effect;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's way to the engine and back: all that a front end needs of a node. One thread uses it, and calls {@link
+ * #flush} after each spell of work. Effects are pulled, so those for a socket without room wait here, and the engine
+ * soon stops delivering to it.
+ */
+public final class Link {
+    private static final int COMMAND_BYTES = 64;
+    private static final long MAX_QUEUED_BYTES = 1 << 20;
+
+    /** Well over a window, so that only answers that the client does not read can reach it. */
+    private static final long MAX_UNREAD_BYTES = 4 << 20;
+
+    private final Node node;
+    private final Flow flow;
+    private final long client;
+    private final Runnable wake;
+    private final Outbox outbox;
+    private final BodyStream bodies;
+    private final AtomicLong queuedBytes = new AtomicLong();
+    private final ArrayDeque<Effect> effects = new ArrayDeque<>();
+    private List<Parcel> parcels = new ArrayList<>(2);
+    private @Nullable Parcel openParcel;
+    private long parcelBytes;
+    private long polledBytes;
+
+    /** The weight of the effect whose body is being sent. It is counted as gone only once it is. */
+    private int sendingBytes;
+
+    private int sendingWindowBytes;
+    private long windowBytes;
+    private long reservedBytes;
+    private volatile boolean awaitsJournal;
+    private boolean disconnected;
+    private boolean closed;
+
+    Link(Node node, Flow flow, long client, Runnable wake) {
+        this.node = node;
+        this.flow = flow;
+        this.client = client;
+        this.wake = wake;
+        this.outbox = new Outbox(flow);
+        this.bodies = new BodyStream(node, wake);
+        flow.countLinks(1);
+    }
+
+    public void submit(int session, Command command) {
+        if (disconnected) {
+            return;
+        }
+        if (openParcel == null || openParcel.session() != session) {
+            openParcel = new Parcel(client, session, new ArrayList<>());
+            parcels.add(openParcel);
+        }
+        openParcel.commands().add(command);
+        parcelBytes += weight(command);
+    }
+
+    /** Hands the submitted commands to the node, with leave for as many deliveries as have been taken. */
+    public void flush() {
+        if (polledBytes > 0 && !closed) {
+            outbox.addHeld(-polledBytes);
+            polledBytes = 0;
+        }
+        long wanted = flow.windowBytes();
+        if (windowBytes < wanted / 2) {
+            submit(Parcel.NO_SESSION, new GrantWindow(wanted - windowBytes));
+            windowBytes = wanted;
+        }
+        if (!parcels.isEmpty()) {
+            queuedBytes.addAndGet(parcelBytes);
+            node.post(new Node.Post(this, parcels, parcelBytes));
+            parcels = new ArrayList<>(2);
+            openParcel = null;
+            parcelBytes = 0;
+        }
+    }
+
+    /** The next effect, if there is one. If it carries a message, take all of its body before the next. */
+    public @Nullable Effect poll() {
+        if (effects.isEmpty()) {
+            outbox.takeAll(effects);
+        }
+        Effect effect = effects.poll();
+        if (effect != null) {
+            sendingBytes = Outbox.weight(effect);
+            sendingWindowBytes = effect instanceof Effect.Delivery delivery
+                    ? delivery.message().weight()
+                    : 0;
+            if (effect instanceof Effect.Carrier carrier) {
+                bodies.start(carrier.message().body());
+            }
+            countIfSent();
+        }
+        return effect;
+    }
+
+    public boolean hasBody() {
+        return bodies.hasMore();
+    }
+
+    /** The next part of the last effect's body, over an array; or null while it is being read, and then a wake-up follows. */
+    public @Nullable ByteBuffer pollBody() {
+        ByteBuffer part = bodies.next(effects);
+        countIfSent();
+        return part;
+    }
+
+    /** Whether to stop reading from this client until its commands, or its answers, have moved on. */
+    public boolean isCongested() {
+        if (isAheadOfJournal()) {
+            awaitsJournal = true;
+            // Asked again, since the node may have caught up before it could see the flag.
+            if (isAheadOfJournal()) {
+                return true;
+            }
+        }
+        return outbox.heldBytes() - polledBytes - sendingBytes > MAX_UNREAD_BYTES;
+    }
+
+    /** Unless the answer is {@link Admission#OPEN}, a wake-up follows when it may have changed. */
+    public Admission admission(boolean consumes) {
+        if (flow.admission(consumes) == Admission.OPEN) {
+            return Admission.OPEN;
+        }
+        flow.await(wake);
+        return flow.admission(consumes);
+    }
+
+    /** Asks for memory in which to gather a large message or a transaction. After a no, a wake-up follows. */
+    public boolean reserve(long bytes, boolean urgent) {
+        if (!flow.reserve(bytes, urgent)) {
+            flow.await(wake);
+            if (!flow.reserve(bytes, urgent)) {
+                return false;
+            }
+        }
+        reservedBytes += bytes;
+        return true;
+    }
+
+    /** Gives reserved memory back, after submitting whatever now holds it. */
+    public void release(long bytes) {
+        if (bytes > 0) {
+            flush();
+            reservedBytes -= bytes;
+            flow.release(bytes);
+        }
+    }
+
+    /** Ends the client in the engine. The last effect will be {@link Effect.Disconnected}. */
+    public void disconnect() {
+        submit(Parcel.NO_SESSION, new Disconnect());
+        disconnected = true;
+        flush();
+    }
+
+    /** Disconnects, and drops the effects that are left. */
+    public void close() {
+        if (!closed) {
+            disconnect();
+            closed = true;
+            release(reservedBytes);
+            flow.forget(wake);
+            flow.countLinks(-1);
+            outbox.close(effects);
+            bodies.close(List.copyOf(effects));
+            effects.clear();
+        }
+    }
+
+    long client() {
+        return client;
+    }
+
+    Outbox outbox() {
+        return outbox;
+    }
+
+    void wake() {
+        wake.run();
+    }
+
+    /** For the node's thread: these bytes of commands are applied. */
+    void applied(long bytes) {
+        queuedBytes.addAndGet(-bytes);
+        if (awaitsJournal) {
+            awaitsJournal = false;
+            wake();
+        }
+    }
+
+    private boolean isAheadOfJournal() {
+        return queuedBytes.get() + parcelBytes > MAX_QUEUED_BYTES;
+    }
+
+    private void countIfSent() {
+        if (!bodies.hasMore()) {
+            polledBytes += sendingBytes;
+            windowBytes -= sendingWindowBytes;
+            sendingBytes = 0;
+            sendingWindowBytes = 0;
+        }
+    }
+
+    private static long weight(Command command) {
+        if (command instanceof Publish publish) {
+            return publish.message().weight();
+        }
+        if (command instanceof Commit commit) {
+            return COMMAND_BYTES
+                    + commit.publishes().stream().mapToLong(Link::weight).sum();
+        }
+        return COMMAND_BYTES;
+    }
+}

@@ -1,0 +1,100 @@
+package io.millrace.node;
+
+import io.millrace.engine.effect.Effect;
+import io.millrace.message.Message;
+import io.millrace.store.StoredBody;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Passes one client's effects from the node's thread to the client's, a turn's worth at a time. */
+final class Outbox {
+    private static final int EFFECT_BYTES = 64;
+
+    private final Flow flow;
+    private final ArrayDeque<Effect> gathered = new ArrayDeque<>(2);
+    private long gatheredBytes;
+
+    // Guarded by this.
+    private final ArrayDeque<Effect> handedOver = new ArrayDeque<>(2);
+    private boolean closed;
+
+    private final AtomicLong heldBytes = new AtomicLong();
+
+    Outbox(Flow flow) {
+        this.flow = flow;
+    }
+
+    /** The memory that an effect holds. */
+    static int weight(Effect effect) {
+        if (effect instanceof Effect.Carrier carrier) {
+            Message message = carrier.message();
+            return message.weight() - (message.body() instanceof StoredBody stored ? stored.size() : 0);
+        }
+        return EFFECT_BYTES;
+    }
+
+    static @Nullable StoredBody storedBody(Effect effect) {
+        return effect instanceof Effect.Carrier carrier && carrier.message().body() instanceof StoredBody body
+                ? body
+                : null;
+    }
+
+    static void unpinAll(Collection<Effect> effects) {
+        effects.stream().map(Outbox::storedBody).filter(Objects::nonNull).forEach(StoredBody::unpin);
+    }
+
+    /** For the node's thread. Returns whether this is the turn's first effect. */
+    boolean gather(Effect effect) {
+        Effect last = gathered.peekLast();
+        if (effect instanceof Effect.Accepted more
+                && last instanceof Effect.Accepted run
+                && run.session() == more.session()) {
+            gathered.removeLast();
+            gathered.add(new Effect.Accepted(run.session(), run.count() + more.count()));
+            return false;
+        }
+        StoredBody stored = storedBody(effect);
+        if (stored != null) {
+            stored.pin();
+        }
+        gathered.add(effect);
+        gatheredBytes += weight(effect);
+        return last == null;
+    }
+
+    /** For the node's thread, at the end of its turn. */
+    synchronized void handOver() {
+        if (closed) {
+            unpinAll(gathered);
+        } else {
+            handedOver.addAll(gathered);
+            addHeld(gatheredBytes);
+        }
+        gathered.clear();
+        gatheredBytes = 0;
+    }
+
+    synchronized void takeAll(ArrayDeque<Effect> into) {
+        into.addAll(handedOver);
+        handedOver.clear();
+    }
+
+    /** Drops all later effects, and gives up those that were not yet taken. */
+    synchronized void close(ArrayDeque<Effect> into) {
+        takeAll(into);
+        closed = true;
+        addHeld(-heldBytes.get());
+    }
+
+    long heldBytes() {
+        return heldBytes.get();
+    }
+
+    void addHeld(long bytes) {
+        heldBytes.addAndGet(bytes);
+        flow.addOutbound(bytes);
+    }
+}

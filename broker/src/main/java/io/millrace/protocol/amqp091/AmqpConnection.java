@@ -1,0 +1,344 @@
+package io.millrace.protocol.amqp091;
+
+import io.millrace.codec.MalformedException;
+import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.Parcel;
+import io.millrace.engine.effect.Effect;
+import io.millrace.message.amqp091.FieldReader;
+import io.millrace.message.amqp091.FieldWriter;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One client's socket, from its first byte to its last. All but {@link #wake} runs on the socket's event loop. */
+final class AmqpConnection extends ChannelInboundHandlerAdapter implements FrameReader.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(AmqpConnection.class);
+
+    private static final Duration CLOSE_OK_TIMEOUT = Duration.ofSeconds(1);
+    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
+
+    /** Only answers that bypass the link can pile up this far, for a client that sends and never reads. */
+    private static final long MAX_UNSENT_BYTES = 1 << 20;
+
+    private enum State {
+        HANDSHAKE,
+        OPEN,
+        /** The engine is ending the client, and its last effects still go out. */
+        DISCONNECTING,
+        /** Our last word is sent. */
+        CLOSED
+    }
+
+    private final AmqpServer server;
+    private final Channel socket;
+    private final FrameReader in = new FrameReader(this);
+    private final FrameWriter out;
+    private final Handshake handshake;
+    private final Watchdog watchdog;
+    private final AtomicBoolean wakeIsPending = new AtomicBoolean();
+    private State state = State.HANDSHAKE;
+    private @Nullable Conversation conversation;
+    private Method currentMethod = Method.NONE;
+
+    /** The arguments of the {@code connection.close} to send once the engine is done, unless the client closed. */
+    private @Nullable FieldWriter farewell;
+
+    private boolean working;
+
+    AmqpConnection(AmqpServer server, Channel socket) {
+        this.server = server;
+        this.socket = socket;
+        this.out = new FrameWriter(socket);
+        this.handshake = new Handshake(server.settings(), server.authenticator(), out);
+        this.watchdog = new Watchdog(socket, out, this::abort);
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        Duration timeout = server.settings().handshakeTimeout();
+        watchdog.setDeadline(timeout, "the handshake took longer than " + timeout.toMillis() + " ms");
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+        watchdog.noteInput();
+        in.add(context.alloc(), (ByteBuf) bytes);
+        work();
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (socket.isWritable()) {
+            wake();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        state = State.CLOSED;
+        watchdog.stop();
+        in.release();
+        if (conversation != null) {
+            conversation.link().close();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof IOException) {
+            LOG.debug("Lost {}: {}", socket.remoteAddress(), cause.toString());
+        } else {
+            LOG.error("Closing {} after an internal error", socket.remoteAddress(), cause);
+        }
+        var unused = socket.close();
+    }
+
+    /** Tells the client that the server is going down. */
+    void shutDown() {
+        work();
+        if (state != State.CLOSED) {
+            sayFarewell(ReplyCode.CONNECTION_FORCED.closing(
+                    "broker forced connection closure with reason 'shutdown'", Method.NONE));
+            out.flush();
+        }
+    }
+
+    @Override
+    public void onProtocolHeader(boolean supported) {
+        if (supported) {
+            handshake.start();
+        } else {
+            LOG.info("Closing {}: it does not speak AMQP 0-9-1", socket.remoteAddress());
+            state = State.CLOSED;
+            out.protocolHeader();
+            out.flushAndClose();
+        }
+    }
+
+    @Override
+    public boolean onFrame(int type, int channel, ByteBuffer payload) {
+        if (state == State.CLOSED || state == State.DISCONNECTING) {
+            onFrameWhileClosing(type, channel, payload);
+            return true;
+        }
+        if (type == Frames.METHOD) {
+            return onMethod(channel, payload);
+        }
+        if ((type == Frames.HEARTBEAT) != (channel == 0)) {
+            throw ReplyCode.UNEXPECTED_FRAME.because(
+                    "a frame of type " + type + " does not belong on channel " + channel);
+        }
+        return type == Frames.HEARTBEAT || opened().onContent(type, channel, payload);
+    }
+
+    /** From any thread. */
+    private void wake() {
+        if (!wakeIsPending.getAndSet(true)) {
+            try {
+                socket.eventLoop().execute(() -> {
+                    wakeIsPending.set(false);
+                    work();
+                });
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The server has stopped, and {} with it", socket.remoteAddress());
+            }
+        }
+    }
+
+    /** Sends what the socket has room for, and then reads what the node has room for. */
+    private void work() {
+        if (working || !socket.isActive()) {
+            return;
+        }
+        working = true;
+        try {
+            sendEffects();
+            socket.config().setAutoRead(readFrames());
+            if (conversation != null) {
+                conversation.link().flush();
+                watchPartialMessage(conversation);
+            }
+            out.flush();
+        } catch (RuntimeException e) {
+            LOG.error("Closing {} after an internal error", socket.remoteAddress(), e);
+            out.flush();
+            var unused = socket.close();
+        } finally {
+            working = false;
+        }
+    }
+
+    private boolean readFrames() {
+        while (true) {
+            try {
+                return in.readFrames();
+            } catch (MalformedException e) {
+                fail(ReplyCode.FRAME_ERROR.because("cannot decode a frame: " + e.getMessage()));
+            } catch (ConnectionException e) {
+                fail(e);
+            }
+        }
+    }
+
+    private boolean onMethod(int channel, ByteBuffer payload) {
+        if (conversation != null && (conversation.isCongested() || socket.bytesBeforeWritable() > MAX_UNSENT_BYTES)) {
+            return false;
+        }
+        currentMethod = Method.NONE;
+        currentMethod = Method.of((int) new FieldReader(payload).uint32());
+        if (channel != 0) {
+            return opened().onMethod(channel, currentMethod, payload);
+        }
+        if (currentMethod == Method.CONNECTION_CLOSE) {
+            disconnect();
+        } else if (conversation == null) {
+            continueHandshake(payload);
+        } else if (currentMethod == Method.CONNECTION_UPDATE_SECRET) {
+            // Only a login that expires needs a new secret, and a password does not.
+            out.method(0, Method.CONNECTION_UPDATE_SECRET_OK);
+        } else if (currentMethod != Method.CONNECTION_BLOCKED && currentMethod != Method.CONNECTION_UNBLOCKED) {
+            throw ReplyCode.COMMAND_INVALID.because("unexpected method '" + currentMethod + "' on channel 0");
+        }
+        return true;
+    }
+
+    private void continueHandshake(ByteBuffer arguments) {
+        Connect request = handshake.receive(currentMethod, new FieldReader(arguments));
+        if (request != null) {
+            server.admit(socket);
+            in.setMaxFrameBytes(handshake.maxFrameBytes());
+            out.setMaxFrameBytes(handshake.maxFrameBytes());
+            watchdog.clearDeadline();
+            watchdog.startHeartbeats(handshake.heartbeatSeconds());
+            conversation =
+                    new Conversation(server.settings(), handshake, server.node().connect(request, this::wake), out);
+            state = State.OPEN;
+        }
+    }
+
+    private Conversation opened() {
+        if (conversation == null) {
+            throw ReplyCode.CHANNEL_ERROR.because("a channel was used before 'connection.open'");
+        }
+        return conversation;
+    }
+
+    private void sendEffects() {
+        while (conversation != null && state != State.CLOSED && out.hasRoom()) {
+            if (conversation.link().hasBody()) {
+                if (!conversation.sendBodyPart()) {
+                    return;
+                }
+                continue;
+            }
+            Effect effect = conversation.link().poll();
+            if (effect == null) {
+                return;
+            }
+            try {
+                if (effect.session() == Parcel.NO_SESSION) {
+                    onClientEffect(effect);
+                } else {
+                    conversation.onEffect(effect);
+                }
+            } catch (ConnectionException e) {
+                fail(e);
+            }
+        }
+    }
+
+    private void onClientEffect(Effect effect) {
+        if (effect instanceof Effect.Refused refused) {
+            throw ReplyCode.of(refused.refusal().reason())
+                    .because(refused.refusal().text());
+        } else if (effect instanceof Effect.Disconnected) {
+            onDisconnected();
+        } else {
+            out.method(0, Method.CONNECTION_OPEN_OK, new FieldWriter().shortString(""));
+        }
+    }
+
+    /** A client that stalls within a large message would keep its memory from others. */
+    private void watchPartialMessage(Conversation open) {
+        if (state == State.OPEN && open.holdsPartialMessage() && socket.config().isAutoRead()) {
+            if (open.madeProgress() || !watchdog.hasDeadline()) {
+                watchdog.setDeadline(STALL_TIMEOUT, "it stopped in the middle of a message");
+            }
+        } else if (state == State.OPEN) {
+            watchdog.clearDeadline();
+        }
+    }
+
+    private void fail(ConnectionException error) {
+        if (state == State.CLOSED || farewell != null) {
+            return;
+        }
+        LOG.warn("Closing {}: {}", socket.remoteAddress(), printable(String.valueOf(error.getMessage())));
+        if (error.code() == ReplyCode.ACCESS_REFUSED && !handshake.clientCan("authentication_failure_close")) {
+            state = State.CLOSED;
+            out.flushAndClose();
+        } else if (state != State.DISCONNECTING) {
+            farewell = error.closing(currentMethod);
+            disconnect();
+        }
+    }
+
+    /** The last word waits for the engine, so that earlier answers go first and the client's queues are gone by then. */
+    private void disconnect() {
+        state = State.DISCONNECTING;
+        watchdog.setDeadline(STALL_TIMEOUT, "it did not read its last frames");
+        if (conversation == null) {
+            onDisconnected();
+        } else {
+            conversation.link().disconnect();
+        }
+    }
+
+    private void onDisconnected() {
+        if (farewell != null) {
+            sayFarewell(farewell);
+        } else {
+            state = State.CLOSED;
+            out.method(0, Method.CONNECTION_CLOSE_OK);
+            out.flushAndClose();
+        }
+    }
+
+    /** Closing at once could reset the connection, and the client would never read why. */
+    private void sayFarewell(FieldWriter arguments) {
+        state = State.CLOSED;
+        out.method(0, Method.CONNECTION_CLOSE, arguments);
+        watchdog.setDeadline(CLOSE_OK_TIMEOUT, "");
+    }
+
+    private void onFrameWhileClosing(int type, int channel, ByteBuffer payload) {
+        int id = type == Frames.METHOD && channel == 0 && payload.remaining() >= Integer.BYTES ? payload.getInt() : 0;
+        if (state == State.CLOSED && id == Method.CONNECTION_CLOSE.id()) {
+            out.method(0, Method.CONNECTION_CLOSE_OK);
+            out.flushAndClose();
+        } else if (state == State.CLOSED && id == Method.CONNECTION_CLOSE_OK.id()) {
+            out.flushAndClose();
+        }
+    }
+
+    private void abort(String why) {
+        if (state != State.CLOSED) {
+            LOG.warn("Closing {}: {}", socket.remoteAddress(), why);
+        }
+        var unused = socket.close();
+    }
+
+    /** A client's text must not start a line of its own in the log, or steer a terminal. */
+    private static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+    }
+}

@@ -1,0 +1,83 @@
+package io.millrace.server;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The event loops and the listening sockets. It uses epoll where there is one. */
+final class Network implements AutoCloseable {
+    private final EventLoopGroup loops;
+    private final List<Channel> listeners = new ArrayList<>();
+
+    Network() {
+        // The other cores are for the engine, checkpoints and the collector.
+        int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+        this.loops = new MultiThreadIoEventLoopGroup(
+                threads,
+                new DefaultThreadFactory("millrace-io", true),
+                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    }
+
+    /** Listens on one port of each address, and returns where. */
+    List<InetSocketAddress> listen(String protocol, List<InetAddress> addresses, int port, Consumer<Channel> acceptor) {
+        ServerBootstrap bootstrap = new ServerBootstrap()
+                .group(loops)
+                .channelFactory((ChannelFactory<ServerChannel>)
+                        () -> Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel())
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
+                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, new WriteBufferWaterMark(8 << 10, 32 << 10))
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel socket) {
+                        acceptor.accept(socket);
+                    }
+                });
+        List<InetSocketAddress> bound = new ArrayList<>();
+        for (InetAddress address : addresses) {
+            InetSocketAddress wanted = new InetSocketAddress(address, port);
+            ChannelFuture binding = bootstrap.bind(wanted).awaitUninterruptibly();
+            if (!binding.isSuccess()) {
+                throw new IllegalStateException(
+                        "cannot listen for " + protocol + " on " + NetUtil.toSocketAddressString(wanted) + ": "
+                                + binding.cause().getMessage()
+                                + "; --port-offset moves the ports, and --bind sets the address",
+                        binding.cause());
+            }
+            listeners.add(binding.channel());
+            bound.add(new InetSocketAddress(
+                    address, ((InetSocketAddress) binding.channel().localAddress()).getPort()));
+        }
+        return bound;
+    }
+
+    void stopListening() {
+        listeners.forEach(listener -> listener.close().awaitUninterruptibly());
+        listeners.clear();
+    }
+
+    @Override
+    public void close() {
+        loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,47 @@
+package io.millrace.server;
+
+import java.io.PrintWriter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "serve", description = "Run the broker until it is told to stop.")
+@SuppressWarnings("NullAway.Init")
+final class ServeCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private SettingFlags flags;
+
+    @Override
+    public void run() {
+        ServerOptions options = flags.options(spec.commandLine());
+        PrintWriter out = spec.commandLine().getOut();
+        try (Server server = new Server(options)) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> stopOnSignal(server, out), "millrace-stop"));
+            out.println("Data folder  " + options.data());
+            server.amqpAddresses()
+                    .forEach(address ->
+                            out.println("AMQP 0-9-1   amqp://" + io.netty.util.NetUtil.toSocketAddressString(address)));
+            boolean guest = options.user().equals(ServerOptions.GUEST)
+                    && options.password().equals(ServerOptions.GUEST);
+            out.println("Login        "
+                    + (guest ? "guest / guest" : options.user() + ", with the password in admin.password"));
+            out.println("Millrace ready");
+            out.flush();
+            server.awaitEnd();
+        }
+    }
+
+    /** A stop that was asked for and went well exits with 0, not with the signal's number. */
+    private static void stopOnSignal(Server server, PrintWriter out) {
+        server.close();
+        if (!server.hasFailed()) {
+            out.println("Millrace stopped");
+            out.flush();
+            Runtime.getRuntime().halt(0);
+        }
+    }
+}

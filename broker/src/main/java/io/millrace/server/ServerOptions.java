@@ -1,0 +1,133 @@
+package io.millrace.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.engine.command.Configure;
+import io.millrace.message.Envelope;
+import io.millrace.protocol.amqp091.AmqpSettings;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The settings, checked and in the form that the parts of the server take.
+ *
+ * @param amqpPort null if the protocol is switched off
+ */
+record ServerOptions(
+        Path data,
+        List<InetAddress> addresses,
+        String user,
+        String password,
+        Configure engine,
+        Set<String> skippedCommands,
+        long diskReserveBytes,
+        @Nullable Integer amqpPort,
+        AmqpSettings amqp) {
+
+    static final String GUEST = "guest";
+
+    private static final Logger LOG = LoggerFactory.getLogger(ServerOptions.class);
+    private static final int MAX_PORT = 65_535;
+    private static final Duration TEN_YEARS = Duration.ofMillis(Envelope.MAX_TTL_MILLIS);
+
+    static ServerOptions of(Settings settings) {
+        List<InetAddress> addresses = addresses(settings);
+        String user = settings.text(Setting.ADMIN_USER);
+        String password = settings.text(Setting.ADMIN_PASSWORD);
+        if (user.isEmpty() != password.isEmpty()) {
+            throw new BadSettingException("admin.user and admin.password must be set together");
+        }
+        boolean dev = settings.flag(Setting.DEV);
+        if (user.isEmpty() && !dev && !addresses.stream().allMatch(InetAddress::isLoopbackAddress)) {
+            throw new BadSettingException("other machines could log in as guest on " + settings.text(Setting.BIND)
+                    + "; set admin.user and admin.password, or allow that with --dev");
+        }
+        List<String> hosts = settings.list(Setting.VIRTUAL_HOSTS);
+        settings.check(
+                Setting.VIRTUAL_HOSTS,
+                "one or more names of up to 255 bytes",
+                hosts,
+                !hosts.isEmpty() && hosts.stream().allMatch(host -> host.getBytes(UTF_8).length <= 255));
+        List<String> skipped = settings.list(Setting.SKIP_COMMANDS);
+        settings.check(
+                Setting.SKIP_COMMANDS,
+                "commands such as 1042:7",
+                skipped,
+                skipped.stream().allMatch(name -> name.matches("\\d+:\\d+")));
+        String data = settings.text(Setting.DATA);
+        int amqpPort = port(settings, Setting.AMQP_PORT);
+        return new ServerOptions(
+                Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
+                        .toAbsolutePath()
+                        .normalize(),
+                addresses,
+                user.isEmpty() ? GUEST : user,
+                user.isEmpty() ? GUEST : password,
+                new Configure(
+                        hosts,
+                        settings.duration(Setting.CONSUMER_TIMEOUT, Duration.ZERO, TEN_YEARS)
+                                .toMillis()),
+                Set.copyOf(skipped),
+                settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
+                settings.flag(Setting.AMQP_ENABLED) ? Integer.valueOf(amqpPort) : null,
+                amqp(settings));
+    }
+
+    @Override
+    public String toString() {
+        return "the options of the server in " + data;
+    }
+
+    private static AmqpSettings amqp(Settings settings) {
+        Duration heartbeat = settings.duration(Setting.AMQP_HEARTBEAT, Duration.ZERO, Duration.ofSeconds(65_535));
+        settings.check(Setting.AMQP_HEARTBEAT, "whole seconds", heartbeat, heartbeat.toNanosPart() == 0);
+        return new AmqpSettings(
+                settings.text(Setting.AMQP_PRODUCT),
+                settings.text(Setting.AMQP_VERSION),
+                (int) heartbeat.toSeconds(),
+                (int) settings.bytes(Setting.AMQP_MAX_FRAME_SIZE, 4096, 1 << 20),
+                settings.integer(Setting.AMQP_MAX_CHANNELS, 1, 65_535),
+                settings.integer(Setting.AMQP_MAX_CONNECTIONS, 1, Integer.MAX_VALUE),
+                (int) withinHeap(settings, Setting.MAX_MESSAGE_SIZE),
+                withinHeap(settings, Setting.MAX_TRANSACTION_SIZE),
+                settings.duration(Setting.AMQP_HANDSHAKE_TIMEOUT, Duration.ofMillis(1), Duration.ofHours(1)));
+    }
+
+    private static long withinHeap(Settings settings, Setting setting) {
+        long wanted = settings.bytes(setting, 1, 512 << 20);
+        long possible = Runtime.getRuntime().maxMemory() / 8;
+        if (wanted > possible) {
+            LOG.warn("{} is lowered to {} bytes, an eighth of the heap", setting.key(), possible);
+        }
+        return Math.min(wanted, possible);
+    }
+
+    private static int port(Settings settings, Setting setting) {
+        int port = settings.integer(setting, 0, MAX_PORT);
+        int offset = settings.integer(Setting.PORT_OFFSET, 1 - Math.max(port, 1), MAX_PORT - port);
+        return port == 0 ? 0 : port + offset;
+    }
+
+    private static List<InetAddress> addresses(Settings settings) {
+        String bind = settings.text(Setting.BIND).strip();
+        try {
+            if (!bind.isEmpty()) {
+                return List.of(InetAddress.getByName(bind));
+            }
+            InetAddress v4 = InetAddress.getByName("127.0.0.1");
+            InetAddress v6 = InetAddress.getByName("::1");
+            return NetworkInterface.getByInetAddress(v6) == null ? List.of(v4) : List.of(v4, v6);
+        } catch (UnknownHostException | SocketException e) {
+            throw settings.invalid(Setting.BIND, "an address of this machine");
+        }
+    }
+}

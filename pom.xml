@@ -25,6 +25,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- To see all warnings at once, build with -Dlint.failure=-g. -->
+    <lint.failure>-Werror</lint.failure>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</errorprone.common>
   </properties>
 
@@ -118,7 +120,7 @@
             <configuration>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial</arg>
-                <arg>-Werror</arg>
+                <arg>${lint.failure}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -2,6 +2,7 @@ package io.millrace.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,11 @@ public final class Decoder {
 
     public Decoder(byte[] buffer) {
         this(buffer, 0, buffer.length);
+    }
+
+    /** Reads what remains of a buffer on the heap. */
+    public Decoder(ByteBuffer bytes) {
+        this(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
     }
 
     public Decoder(byte[] buffer, int from, int length) {

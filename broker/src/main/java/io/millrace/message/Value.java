@@ -6,6 +6,7 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.codec.MalformedException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -96,8 +97,7 @@ public sealed interface Value permits Value.Scalar, Value.Octets, Value.Array, F
                 case BOOLEAN -> String.valueOf(bits != 0);
                 case FLOAT -> String.valueOf(Float.intBitsToFloat((int) bits));
                 case DOUBLE -> String.valueOf(Double.longBitsToDouble(bits));
-                case DECIMAL ->
-                    BigDecimal.valueOf((int) bits, (int) (bits >>> 32)).toString();
+                case DECIMAL -> new BigDecimal(BigInteger.valueOf(bits << 32 >> 32), (int) (bits >>> 32)).toString();
                 default -> String.valueOf(bits);
             };
         }

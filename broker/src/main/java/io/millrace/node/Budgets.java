@@ -29,7 +29,11 @@ public record Budgets(
 
     private static final long MIB = 1 << 20;
 
-    /** @param diskReserveBytes 0 for just what the journal, a checkpoint and a merge need */
+    /**
+     * Scales the budgets down for a small heap or disk.
+     *
+     * @param diskReserveBytes 0 for just what the journal, a checkpoint and a merge need
+     */
     public static Budgets forMachine(long heapBytes, long diskBytes, long diskReserveBytes) {
         long journalBytes = Math.max(MIB, Math.min(64 * MIB, diskBytes / 32));
         long unsavedBytes = Math.min(heapBytes / 14, journalBytes);

@@ -3,5 +3,9 @@ package io.millrace.node;
 import io.millrace.engine.command.Configure;
 import java.util.Set;
 
-/** @param skippedCommands commands that are not to be applied, as {@link CommandFailedException} names them */
+/**
+ * What an operator and the machine decide about a node.
+ *
+ * @param skippedCommands commands that are not to be applied, as {@link CommandFailedException} names them
+ */
 public record NodeSettings(int nodeId, Configure engine, Set<String> skippedCommands, Budgets budgets) {}

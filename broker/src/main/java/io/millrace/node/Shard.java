@@ -89,9 +89,7 @@ final class Shard implements AutoCloseable {
     }
 
     private void apply(long index, ByteBuffer bytes) {
-        Batch batch = proposed != null
-                ? proposed
-                : Batch.read(new Decoder(bytes.array(), bytes.position(), bytes.remaining()));
+        Batch batch = proposed != null ? proposed : Batch.read(new Decoder(bytes));
         engine.apply(index, batch);
         checkpointer.noteBatch(index, bytes.remaining(), batch.timeMillis());
         if (proposed == null) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.engine.command.Configure;
 import io.millrace.message.Envelope;
 import io.millrace.protocol.amqp091.AmqpSettings;
+import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -123,8 +124,8 @@ record ServerOptions(
             if (!bind.isEmpty()) {
                 return List.of(InetAddress.getByName(bind));
             }
-            InetAddress v4 = InetAddress.getByName("127.0.0.1");
-            InetAddress v6 = InetAddress.getByName("::1");
+            InetAddress v4 = NetUtil.LOCALHOST4;
+            InetAddress v6 = NetUtil.LOCALHOST6;
             return NetworkInterface.getByInetAddress(v6) == null ? List.of(v4) : List.of(v4, v6);
         } catch (UnknownHostException | SocketException e) {
             throw settings.invalid(Setting.BIND, "an address of this machine");

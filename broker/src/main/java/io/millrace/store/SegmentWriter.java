@@ -130,7 +130,7 @@ final class SegmentWriter implements AutoCloseable {
     }
 
     private void append(ByteBuffer bytes) {
-        buffer.raw(bytes.array(), bytes.position(), bytes.remaining());
+        buffer.raw(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
     }
 
     private void flush() {

@@ -30,6 +30,8 @@ public final class Store implements AutoCloseable {
     private static final int OBJECT_BYTES = 128;
 
     /**
+     * The scale that a store works at.
+     *
      * @param cacheBytes memory for blocks read from segments
      * @param segmentBytes the size of a typical segment, against which others count as small or large
      */

@@ -102,6 +102,8 @@ public sealed interface Effect {
     }
 
     /**
+     * A message from a queue.
+     *
      * @param consumerTag null in answer to a {@code Get}
      * @param lease counts the session's deliveries from 1, those settled on sending too
      * @param deliveryCount how often it was returned before, if its queue counts that

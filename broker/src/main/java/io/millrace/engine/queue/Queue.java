@@ -102,7 +102,11 @@ public final class Queue extends Task implements Destination {
         subscribers.add(subscriber);
     }
 
-    /** @param lostByBroker its node failed or stopped, which must not take a durable queue's messages along */
+    /**
+     * Removes a consumer, and with the last one an auto-delete queue.
+     *
+     * @param lostByBroker its node failed or stopped, which must not take a durable queue's messages along
+     */
     public void unsubscribe(Subscriber subscriber, boolean lostByBroker) {
         subscribers.remove(subscriber);
         if (consumerCount() == 0 && declaration.autoDelete() && !(lostByBroker && declaration.durable())) {

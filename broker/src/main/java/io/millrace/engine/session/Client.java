@@ -94,7 +94,11 @@ public final class Client extends Persistent {
         }
     }
 
-    /** @param lostByBroker its node failed or stopped */
+    /**
+     * Ends its sessions and the queues that it owns.
+     *
+     * @param lostByBroker its node failed or stopped
+     */
     public void close(boolean lostByBroker) {
         List.copyOf(sessions.values()).forEach(session -> session.close(lostByBroker));
         host.deleteQueuesOf(id());

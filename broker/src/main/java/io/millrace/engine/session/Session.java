@@ -174,7 +174,11 @@ public final class Session extends Persistent {
         emit(new Effect.Refused(number, refusal, cause));
     }
 
-    /** @param lostByBroker its node failed or stopped */
+    /**
+     * Stops its consumers and returns its leases.
+     *
+     * @param lostByBroker its node failed or stopped
+     */
     public void close(boolean lostByBroker) {
         markDeleted();
         client.forget(this);

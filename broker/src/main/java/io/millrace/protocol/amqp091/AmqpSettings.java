@@ -4,6 +4,8 @@ import io.millrace.engine.command.SetPrefetch;
 import java.time.Duration;
 
 /**
+ * What the server tells its clients, and the limits that it holds them to.
+ *
  * @param product the server's name, and with {@code version} what clients go by to choose features
  * @param heartbeatSeconds the interval that the server proposes; the client decides
  */

@@ -78,7 +78,7 @@ final class FrameWriter {
     void body(int channel, ByteBuffer part) {
         for (int at = part.position(); at < part.limit(); at += maxFrameBytes - Frames.OVERHEAD_BYTES) {
             int length = Math.min(part.limit() - at, maxFrameBytes - Frames.OVERHEAD_BYTES);
-            end(begin(Frames.BODY, channel).writeBytes(part.array(), at, length));
+            end(begin(Frames.BODY, channel).writeBytes(part.array(), part.arrayOffset() + at, length));
         }
     }
 

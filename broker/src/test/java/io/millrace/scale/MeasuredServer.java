@@ -1,0 +1,96 @@
+package io.millrace.scale;
+
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A server process with a given heap and 128 MiB of direct memory, started by the checkout's launcher. */
+final class MeasuredServer implements AutoCloseable {
+    private static final String OPTIONS = " -XX:MaxDirectMemorySize=128m"
+            + " -Dorg.slf4j.simpleLogger.log.io.millrace.node.Checkpointer=debug -Xlog:gc";
+    private static final Pattern PORT = Pattern.compile("amqp://127\\.0\\.0\\.1:(\\d+)[\\s\\S]*Millrace ready");
+
+    private final Path folder;
+    private final int heapMebibytes;
+    private Process process;
+    private int port;
+
+    MeasuredServer(Path parent, int heapMebibytes) throws Exception {
+        this.heapMebibytes = heapMebibytes;
+        folder = Files.createTempDirectory(parent, "millrace-scale-");
+        start();
+    }
+
+    /** Returns the seconds from the new process's start until it is ready. */
+    double killAndRestart() throws Exception {
+        process.destroyForcibly().waitFor();
+        long startNanos = System.nanoTime();
+        start();
+        return (System.nanoTime() - startNanos) / 1e9;
+    }
+
+    Connection connect() throws Exception {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setHost("127.0.0.1");
+        factory.setPort(port);
+        factory.setAutomaticRecoveryEnabled(false);
+        return factory.newConnection();
+    }
+
+    long dataMebibytes() throws IOException {
+        try (Stream<Path> files = Files.walk(folder.resolve("data"))) {
+            return files.mapToLong(file -> file.toFile().length()).sum() >> 20;
+        }
+    }
+
+    /** The largest number that the log shows in a pattern's first group. */
+    double largestLogged(String pattern) throws IOException {
+        return Pattern.compile(pattern)
+                .matcher(log())
+                .results()
+                .mapToDouble(found -> Double.parseDouble(found.group(1)))
+                .max()
+                .orElse(0);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (process.onExit().completeOnTimeout(null, 1, TimeUnit.SECONDS).join() != null) {
+            System.err.println("The server had ended:\n" + log());
+        }
+        process.destroyForcibly().onExit().join();
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        }
+    }
+
+    private void start() throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(
+                "./millrace", "serve", "--data", folder.resolve("data").toString(), "--set", "amqp.port=0");
+        builder.environment().put("MILLRACE_JAVA_OPTS", "-Xmx" + heapMebibytes + "m" + OPTIONS);
+        process = builder.redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
+        while (process.isAlive()) {
+            Matcher ready = PORT.matcher(log());
+            if (ready.find()) {
+                port = Integer.parseInt(ready.group(1));
+                return;
+            }
+            Thread.sleep(10);
+        }
+        throw new IllegalStateException("the server did not start:\n" + log());
+    }
+
+    private String log() throws IOException {
+        return Files.readString(folder.resolve("log"));
+    }
+}

@@ -168,7 +168,7 @@ final class AmqpChannel {
         end(State.CLOSED_BY_SERVER);
         requests.abandon();
         if (code == ReplyCode.NOT_ALLOWED) {
-            throw code.because(refused.refusal().text());
+            throw new ConnectionException(code, refused.refusal().text(), cause);
         }
         requests.send(Method.CHANNEL_CLOSE, code.closing(refused.refusal().text(), cause));
         if (clientAwaitsCloseOk) {

@@ -49,9 +49,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     private @Nullable Conversation conversation;
     private Method currentMethod = Method.NONE;
 
-    /** The arguments of the {@code connection.close} to send once the engine is done, unless the client closed. */
+    /** The arguments of the {@code connection.close} to send once the engine is done, if the client made an error. */
     private @Nullable FieldWriter farewell;
 
+    private boolean clientAwaitsCloseOk;
     private boolean working;
 
     AmqpConnection(AmqpServer server, Channel socket) {
@@ -118,9 +119,8 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
             handshake.start();
         } else {
             LOG.info("Closing {}: it does not speak AMQP 0-9-1", socket.remoteAddress());
-            state = State.CLOSED;
             out.protocolHeader();
-            out.flushAndClose();
+            hangUp();
         }
     }
 
@@ -164,6 +164,9 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
             sendEffects();
             socket.config().setAutoRead(readFrames());
             if (conversation != null) {
+                if (state == State.OPEN) {
+                    conversation.reviewBlock();
+                }
                 conversation.link().flush();
                 watchPartialMessage(conversation);
             }
@@ -199,6 +202,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
             return opened().onMethod(channel, currentMethod, payload);
         }
         if (currentMethod == Method.CONNECTION_CLOSE) {
+            clientAwaitsCloseOk = true;
             disconnect();
         } else if (conversation == null) {
             continueHandshake(payload);
@@ -284,8 +288,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         }
         LOG.warn("Closing {}: {}", socket.remoteAddress(), printable(String.valueOf(error.getMessage())));
         if (error.code() == ReplyCode.ACCESS_REFUSED && !handshake.clientCan("authentication_failure_close")) {
-            state = State.CLOSED;
-            out.flushAndClose();
+            hangUp();
         } else if (state != State.DISCONNECTING) {
             farewell = error.closing(currentMethod);
             disconnect();
@@ -306,10 +309,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     private void onDisconnected() {
         if (farewell != null) {
             sayFarewell(farewell);
-        } else {
-            state = State.CLOSED;
+        }
+        if (clientAwaitsCloseOk) {
             out.method(0, Method.CONNECTION_CLOSE_OK);
-            out.flushAndClose();
+            hangUp();
         }
     }
 
@@ -322,12 +325,21 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
 
     private void onFrameWhileClosing(int type, int channel, ByteBuffer payload) {
         int id = type == Frames.METHOD && channel == 0 && payload.remaining() >= Integer.BYTES ? payload.getInt() : 0;
-        if (state == State.CLOSED && id == Method.CONNECTION_CLOSE.id()) {
+        if (id == Method.CONNECTION_CLOSE.id() && state == State.DISCONNECTING) {
+            clientAwaitsCloseOk = true;
+        } else if (id == Method.CONNECTION_CLOSE.id()) {
             out.method(0, Method.CONNECTION_CLOSE_OK);
-            out.flushAndClose();
-        } else if (state == State.CLOSED && id == Method.CONNECTION_CLOSE_OK.id()) {
-            out.flushAndClose();
+            hangUp();
+        } else if (id == Method.CONNECTION_CLOSE_OK.id() && state == State.CLOSED) {
+            hangUp();
         }
+    }
+
+    /** The last frames may be slow to leave, and until then no input may add to them. */
+    private void hangUp() {
+        state = State.CLOSED;
+        in.discardTheRest();
+        out.flushAndClose();
     }
 
     private void abort(String why) {

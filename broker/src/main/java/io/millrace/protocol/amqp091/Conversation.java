@@ -4,7 +4,6 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.message.amqp091.FieldWriter;
 import io.millrace.node.Admission;
 import io.millrace.node.Link;
-import io.millrace.store.StoredBody;
 import java.nio.ByteBuffer;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Conversation {
     /** A client that pipelines more requests waits for their answers, some of which may be large. */
     private static final int MAX_UNANSWERED = 64;
+
+    /** A connection may gather one message of this size without asking for memory. */
+    private static final int MAX_UNRESERVED_BYTES = 64 << 10;
 
     private final AmqpSettings settings;
     private final Handshake handshake;
@@ -96,10 +98,6 @@ final class Conversation {
 
     /** Whether a publish may start. It tells a client that understands when it is blocked, and when no longer. */
     boolean admitsPublish() {
-        // Another channel's message may hold memory that only its remaining frames can free.
-        if (partialBytes > 0) {
-            return true;
-        }
         Admission admission = link.admission(consumes);
         boolean alarm = admission == Admission.LOW_ON_DISK || admission == Admission.LOW_ON_MEMORY;
         if (alarm != blocked && handshake.clientCan("connection.blocked")) {
@@ -112,6 +110,13 @@ final class Conversation {
         }
         blocked = alarm;
         return admission == Admission.OPEN;
+    }
+
+    /** A blocked client may have no publish left to offer again, as when its channel has failed meanwhile. */
+    void reviewBlock() {
+        if (blocked) {
+            admitsPublish();
+        }
     }
 
     void noteConsuming() {
@@ -129,7 +134,7 @@ final class Conversation {
      * @return the bytes reserved, or -1 if the message has to wait
      */
     long beginMessage(long bytes, boolean holdsMemory) {
-        long reserved = partialMessages == 0 && bytes <= StoredBody.CHUNK_BYTES ? 0 : bytes;
+        long reserved = partialMessages == 0 && bytes <= MAX_UNRESERVED_BYTES ? 0 : bytes;
         boolean urgent = partialBytes > 0 || holdsMemory;
         if (reserved > 0 && !link.reserve(reserved, urgent)) {
             if (urgent) {

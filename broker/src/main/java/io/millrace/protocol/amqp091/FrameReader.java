@@ -70,6 +70,10 @@ final class FrameReader {
         }
     }
 
+    void discardTheRest() {
+        discarding = true;
+    }
+
     void release() {
         unread.release();
         unread = Unpooled.EMPTY_BUFFER;
@@ -100,6 +104,6 @@ final class FrameReader {
 
     private ConnectionException lostTrack(String why) {
         discarding = true;
-        return ReplyCode.FRAME_ERROR.because(why);
+        return new ConnectionException(ReplyCode.FRAME_ERROR, why, Method.NONE);
     }
 }

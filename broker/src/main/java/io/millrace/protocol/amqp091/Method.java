@@ -1,8 +1,8 @@
 package io.millrace.protocol.amqp091;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Locale;
-import org.agrona.collections.Int2ObjectHashMap;
 
 /** The methods of the protocol, by class and number. */
 enum Method {
@@ -74,11 +74,9 @@ enum Method {
 
     static final int BASIC_CLASS = 60;
 
-    private static final Int2ObjectHashMap<Method> BY_ID = new Int2ObjectHashMap<>();
-
-    static {
-        Arrays.stream(values()).forEach(method -> BY_ID.put(method.id, method));
-    }
+    private static final Method[] BY_ID =
+            Arrays.stream(values()).sorted(Comparator.comparingInt(Method::id)).toArray(Method[]::new);
+    private static final int[] IDS = Arrays.stream(BY_ID).mapToInt(Method::id).toArray();
 
     private final int id;
 
@@ -87,11 +85,11 @@ enum Method {
     }
 
     static Method of(int id) {
-        Method method = BY_ID.get(id);
-        if (method == null) {
+        int index = Arrays.binarySearch(IDS, id);
+        if (index < 0) {
             throw ReplyCode.NOT_IMPLEMENTED.because("unknown method " + (id & 0xFFFF) + " of class " + (id >>> 16));
         }
-        return method;
+        return BY_ID[index];
     }
 
     /** The class and the number, as they stand in a frame. */

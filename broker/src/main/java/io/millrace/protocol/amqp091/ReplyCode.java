@@ -40,7 +40,7 @@ enum ReplyCode {
     }
 
     ConnectionException because(String text) {
-        return new ConnectionException(this, text);
+        return new ConnectionException(this, text, null);
     }
 
     /** The arguments of a {@code close}, of a channel or of the connection. */

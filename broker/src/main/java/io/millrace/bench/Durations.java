@@ -1,10 +1,8 @@
 package io.millrace.bench;
 
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
+import io.millrace.codec.DurationText;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Map;
 import picocli.CommandLine.TypeConversionException;
 
 /** Durations as they are typed on the command line. */
@@ -15,14 +13,10 @@ final class Durations {
 
     /** Reads a number with a unit, as in {@code 500ms} or {@code 2m}. A bare number is in seconds. */
     static Duration parse(String text) {
-        String withUnit = text.matches("[\\d.]+") ? text + "s" : text;
-        Duration duration;
-        try {
-            duration = ConfigFactory.parseMap(Map.of("value", withUnit)).getDuration("value");
-        } catch (ConfigException e) {
-            throw new TypeConversionException("'" + text + "' is not a duration such as 30, 30s, 2m or 500ms");
-        }
-        if (text.startsWith("-") || duration.compareTo(LIMIT) > 0) {
+        Duration duration = DurationText.parse(text.matches("[\\d.]+") ? text + "s" : text)
+                .orElseThrow(() ->
+                        new TypeConversionException("'" + text + "' is not a duration such as 30, 30s, 2m or 500ms"));
+        if (duration.isNegative() || duration.compareTo(LIMIT) > 0) {
             throw new TypeConversionException("'" + text + "' is not between 0 and " + LIMIT.toDays() + " days");
         }
         return duration;

@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import io.netty.util.NetUtil;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,8 +24,7 @@ final class ServeCommand implements Runnable {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stopOnSignal(server, out), "millrace-stop"));
             out.println("Data folder  " + options.data());
             server.amqpAddresses()
-                    .forEach(address ->
-                            out.println("AMQP 0-9-1   amqp://" + io.netty.util.NetUtil.toSocketAddressString(address)));
+                    .forEach(address -> out.println("AMQP 0-9-1   amqp://" + NetUtil.toSocketAddressString(address)));
             boolean guest = options.user().equals(ServerOptions.GUEST)
                     && options.password().equals(ServerOptions.GUEST);
             out.println("Login        "

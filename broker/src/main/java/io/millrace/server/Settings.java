@@ -4,12 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigSyntax;
-import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
+import io.millrace.codec.DurationText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -69,10 +66,15 @@ final class Settings {
 
     /** A list in the file, or values between commas. */
     List<String> list(Setting setting) {
-        Stream<String> items = given(setting).value().unwrapped() instanceof List<?> list
-                ? list.stream().map(String::valueOf)
-                : Pattern.compile(",").splitAsStream(text(setting));
-        return items.map(String::strip).filter(item -> !item.isEmpty()).toList();
+        ConfigValue value = given(setting).value();
+        try {
+            Stream<String> items = value instanceof List<?>
+                    ? value.atKey(VALUE).getStringList(VALUE).stream()
+                    : Pattern.compile(",").splitAsStream(text(setting));
+            return items.map(String::strip).filter(item -> !item.isEmpty()).toList();
+        } catch (ConfigException e) {
+            throw new BadSettingException(setting.key() + " (" + source(setting) + ") must be a list of single values");
+        }
     }
 
     boolean flag(Setting setting) {
@@ -90,11 +92,7 @@ final class Settings {
 
     long bytes(Setting setting, long min, long max) {
         String expected = "a size such as 512KiB or 16MiB, from " + min + " to " + max + " bytes";
-        long value = parse(
-                setting,
-                expected,
-                text -> single(text.toUpperCase(Locale.ROOT).replace("IB", "iB").replace("KB", "kB"))
-                        .getBytes(VALUE));
+        long value = parse(setting, expected, text -> single(respellSize(text)).getBytes(VALUE));
         return check(setting, expected, value, value >= min && value <= max);
     }
 
@@ -102,10 +100,9 @@ final class Settings {
     Duration duration(Setting setting, Duration min, Duration max) {
         String expected = "a duration with its unit, such as 500ms, 30s or 5m, from " + min.toMillis() + "ms to "
                 + max.toSeconds() + "s";
-        Duration value = parse(
-                setting, expected, text -> single(text.toLowerCase(Locale.ROOT)).getDuration(VALUE));
-        boolean hasUnit = value.isZero() || text(setting).chars().anyMatch(Character::isLetter);
-        return check(setting, expected, value, hasUnit && value.compareTo(min) >= 0 && value.compareTo(max) <= 0);
+        return DurationText.parse(text(setting).strip())
+                .filter(value -> value.compareTo(min) >= 0 && value.compareTo(max) <= 0)
+                .orElseThrow(() -> invalid(setting, expected));
     }
 
     <T> T check(Setting setting, String expected, T value, boolean valid) {
@@ -123,23 +120,21 @@ final class Settings {
     private <T> T parse(Setting setting, String expected, Function<String, T> parser) {
         try {
             return parser.apply(text(setting).strip());
-        } catch (ConfigException | NumberFormatException e) {
+        } catch (ConfigException | IllegalArgumentException e) {
             throw invalid(setting, expected);
         }
     }
 
     private void read(Path file) {
-        ConfigParseOptions options =
-                ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
-        try {
-            for (var entry :
-                    ConfigFactory.parseFile(file.toFile(), options).resolve().entrySet()) {
-                String source = file + ":" + entry.getValue().origin().lineNumber();
-                String key = String.join(".", ConfigUtil.splitPath(entry.getKey()));
-                given.put(Setting.withKey(key, source), new Given(entry.getValue(), source));
+        Map<Setting, String> sources = new EnumMap<>(Setting.class);
+        for (SettingsFile.Line line : SettingsFile.read(file)) {
+            Setting setting = Setting.withKey(line.key(), line.source());
+            String earlier = sources.put(setting, line.source());
+            if (earlier != null) {
+                throw new BadSettingException(
+                        setting.key() + " is spelled in two ways, at " + earlier + " and " + line.source());
             }
-        } catch (ConfigException e) {
-            throw new BadSettingException("cannot read the settings in " + e.getMessage());
+            given.put(setting, new Given(line.value(), line.source()));
         }
     }
 
@@ -149,6 +144,14 @@ final class Settings {
 
     private Given given(Setting setting) {
         return requireNonNull(given.get(setting));
+    }
+
+    /** The library knows each unit's symbol in one letter case only. */
+    private static String respellSize(String text) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        return lower.contains("byte")
+                ? lower
+                : text.toUpperCase(Locale.ROOT).replace('I', 'i').replace("KB", "kB");
     }
 
     private static Config single(String text) {

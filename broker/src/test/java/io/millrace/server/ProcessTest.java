@@ -1,0 +1,118 @@
+package io.millrace.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ProcessTest {
+    @TempDir
+    private Path folder;
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGTERM")
+    void sigtermTellsClientsAndExitsWithZero() throws Exception {
+        try (ServerProcess server = ServerProcess.serve(folder)) {
+            CompletableFuture<String> told = new CompletableFuture<>();
+            TestServer.factory(server.awaitReady())
+                    .newConnection()
+                    .addShutdownListener(signal -> told.complete(signal.getMessage()));
+
+            server.terminate();
+
+            assertThat(server.awaitExit()).isZero();
+            assertThat(server.printed())
+                    .contains(folder.toString(), "guest / guest")
+                    .endsWith("Millrace stopped\n");
+            assertThat(told.get()).contains("CONNECTION_FORCED");
+        }
+    }
+
+    @Test
+    void aSecondServerIsKeptOutOfTheDataFolder() throws Exception {
+        try (TestServer first = new TestServer(folder);
+                ServerProcess second = ServerProcess.serve(folder)) {
+            assertThat(second.awaitExit()).isOne();
+            assertThat(second.printed()).contains(folder + " is in use by another Millrace server");
+            assertThat(first.connect().isOpen()).isTrue();
+        }
+    }
+
+    @Test
+    void aTakenPortIsNamed() throws Exception {
+        try (ServerSocket taken = takePort();
+                ServerProcess server = ServerProcess.serve(folder, TestServer.HOST, taken.getLocalPort())) {
+            assertThat(server.awaitExit()).isOne();
+            assertThat(server.printed()).contains("cannot listen for AMQP on 127.0.0.1:" + taken.getLocalPort());
+        }
+    }
+
+    @Test
+    void aFolderThatCannotBeMadeIsNamed() throws Exception {
+        Path file = Files.createFile(folder.resolve("file"));
+
+        assertThatThrownBy(() -> new TestServer(file))
+                .hasMessage("cannot write to the data folder " + file + ": " + file + " is not a folder");
+    }
+
+    /** The port is taken, so that even a broken check would expose nothing. */
+    @Test
+    void withoutAnAdministratorItStopsBeforeListeningBeyondLoopback() throws Exception {
+        Path data = folder.resolve("data");
+        try (ServerSocket taken = takePort();
+                ServerProcess server = ServerProcess.serve(data, "0.0.0.0", taken.getLocalPort())) {
+            assertThat(server.awaitExit()).isEqualTo(2);
+            assertThat(server.printed()).contains("admin.user", "--dev");
+            assertThat(data).doesNotExist();
+        }
+    }
+
+    @Test
+    void configListsEachValueWithItsSource() throws Exception {
+        Path file = Files.writeString(folder.resolve("millrace.conf"), "amqp.heartbeat = 5s\n");
+        try (ServerProcess config = new ServerProcess(
+                Map.of("MILLRACE_ADMIN_USER", "root", "MILLRACE_ADMIN_PASSWORD", "sesame"),
+                List.of("config", "--config", file.toString(), "--port-offset", "7"))) {
+            assertThat(config.awaitExit()).isZero();
+            assertThat(config.printed().replaceAll(" +", " ").lines())
+                    .contains(
+                            "port-offset 7 flag",
+                            "admin.password (hidden) MILLRACE_ADMIN_PASSWORD",
+                            "amqp.heartbeat 5s " + file + ":1",
+                            "amqp.port 5672 default");
+        }
+    }
+
+    @Test
+    void benchAccountsForEveryMessage() throws Exception {
+        try (TestServer server = new TestServer(folder);
+                ServerProcess bench = new ServerProcess(
+                        Map.of(),
+                        List.of(
+                                "bench",
+                                "--url=amqp://127.0.0.1:" + server.port(),
+                                "--senders=2",
+                                "--warm-up=0",
+                                "--duration=1s",
+                                "--timeout=60s"))) {
+            assertThat(bench.awaitExit()).isZero();
+            assertThat(bench.printed()).containsPattern("\\n([1-9]\\d*) confirmed, \\1 received");
+        }
+    }
+
+    private static ServerSocket takePort() throws IOException {
+        return new ServerSocket(0, 1, TestServer.address());
+    }
+}

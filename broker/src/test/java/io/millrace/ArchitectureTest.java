@@ -14,8 +14,10 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.Collection;
+import java.util.Date;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Timer;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
@@ -86,8 +88,8 @@ class ArchitectureTest {
                                 Thread.class,
                                 ThreadLocal.class,
                                 UUID.class,
-                                java.util.Date.class,
-                                java.util.Timer.class,
+                                Date.class,
+                                Timer.class,
                                 IdentityHashMap.class)))
                 .orShould()
                 .callMethod(Math.class, "random")

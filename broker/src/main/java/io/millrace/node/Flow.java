@@ -15,6 +15,23 @@ final class Flow {
     private static final long MIN_WINDOW_BYTES = 32 << 10;
     private static final long MAX_WINDOW_BYTES = 1 << 20;
 
+    /**
+     * How far into the disk's reserve a client may publish. A worker's acknowledgements come behind its publishes, so
+     * blocking it would stop the very work that frees the disk.
+     */
+    enum Role {
+        PUBLISHER(1),
+        CONSUMER(2),
+        /** It has lately taken about as much as it has sent. */
+        WORKER(4);
+
+        private final int reserveDivisor;
+
+        Role(int reserveDivisor) {
+            this.reserveDivisor = reserveDivisor;
+        }
+    }
+
     private final Budgets budgets;
     private final long maxQueuedBytes;
     private final AtomicLong queuedBytes = new AtomicLong();
@@ -29,12 +46,8 @@ final class Flow {
         this.maxQueuedBytes = Math.min(4L * budgets.batchBytes(), budgets.inboundBytes());
     }
 
-    /**
-     * A client that also consumes may use half of the disk's reserve. Its acknowledgements come behind its publishes,
-     * so blocking it would stop the very work that frees the disk.
-     */
-    Admission admission(boolean consumes) {
-        if (freeDiskBytes < budgets.diskReserveBytes() / (consumes ? 2 : 1)) {
+    Admission admission(Role role) {
+        if (freeDiskBytes < budgets.diskReserveBytes() / role.reserveDivisor) {
             return Admission.LOW_ON_DISK;
         }
         if (outboundBytes.get() > budgets.outboundBytes()) {
@@ -45,10 +58,6 @@ final class Flow {
 
     boolean isDiskLow() {
         return freeDiskBytes < budgets.diskReserveBytes();
-    }
-
-    long freeDiskBytes() {
-        return freeDiskBytes;
     }
 
     void setFreeDiskBytes(long bytes) {
@@ -70,7 +79,7 @@ final class Flow {
 
     void addQueued(long bytes) {
         queuedBytes.addAndGet(bytes);
-        if (bytes < 0 && admission(true) == Admission.OPEN) {
+        if (bytes < 0 && admission(Role.WORKER) == Admission.OPEN) {
             wakeAll();
         }
     }

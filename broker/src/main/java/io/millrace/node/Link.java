@@ -1,11 +1,15 @@
 package io.millrace.node;
 
+import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Commit;
+import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.Disconnect;
+import io.millrace.engine.command.Get;
 import io.millrace.engine.command.GrantWindow;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Publish;
+import io.millrace.engine.command.Settle;
 import io.millrace.engine.effect.Effect;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -22,9 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Link {
     private static final int COMMAND_BYTES = 64;
     private static final long MAX_QUEUED_BYTES = 1 << 20;
-
-    /** Well over a window, so that only answers that the client does not read can reach it. */
-    private static final long MAX_UNREAD_BYTES = 4 << 20;
+    private static final long MAX_UNREAD_ANSWER_BYTES = 4 << 20;
+    private static final long MAX_EARNED_BYTES = 64 << 20;
 
     private final Node node;
     private final Flow flow;
@@ -45,6 +48,12 @@ public final class Link {
     private int sendingWindowBytes;
     private long windowBytes;
     private long reservedBytes;
+    private long polledAnswerBytes;
+    private boolean consumes;
+
+    /** What its deliveries entitle it to publish while the disk is nearly full. */
+    private long earnedBytes;
+
     private volatile boolean awaitsJournal;
     private boolean disconnected;
     private boolean closed;
@@ -68,7 +77,12 @@ public final class Link {
             parcels.add(openParcel);
         }
         openParcel.commands().add(command);
-        parcelBytes += weight(command);
+        long weight = weight(command);
+        parcelBytes += weight;
+        if (command instanceof Publish || command instanceof Commit) {
+            earnedBytes = Math.max(0, earnedBytes - weight);
+        }
+        consumes |= command instanceof Consume || command instanceof Get;
     }
 
     /** Hands the submitted commands to the node, with leave for as many deliveries as have been taken. */
@@ -102,6 +116,8 @@ public final class Link {
             sendingWindowBytes = effect instanceof Effect.Delivery delivery
                     ? delivery.message().weight()
                     : 0;
+            earnedBytes = Math.min(MAX_EARNED_BYTES, earnedBytes + 2L * sendingWindowBytes);
+            polledAnswerBytes += Outbox.isAnswer(effect) ? sendingBytes : 0;
             if (effect instanceof Effect.Carrier carrier) {
                 bodies.start(carrier.message().body());
             }
@@ -130,16 +146,17 @@ public final class Link {
                 return true;
             }
         }
-        return outbox.heldBytes() - polledBytes - sendingBytes > MAX_UNREAD_BYTES;
+        return outbox.answerBytes() - polledAnswerBytes > MAX_UNREAD_ANSWER_BYTES;
     }
 
     /** Unless the answer is {@link Admission#OPEN}, a wake-up follows when it may have changed. */
-    public Admission admission(boolean consumes) {
-        if (flow.admission(consumes) == Admission.OPEN) {
+    public Admission admission() {
+        Flow.Role role = earnedBytes > 0 ? Flow.Role.WORKER : consumes ? Flow.Role.CONSUMER : Flow.Role.PUBLISHER;
+        if (flow.admission(role) == Admission.OPEN) {
             return Admission.OPEN;
         }
         flow.await(wake);
-        return flow.admission(consumes);
+        return flow.admission(role);
     }
 
     /** Asks for memory in which to gather a large message or a transaction. After a no, a wake-up follows. */
@@ -226,6 +243,12 @@ public final class Link {
             return COMMAND_BYTES
                     + commit.publishes().stream().mapToLong(Link::weight).sum();
         }
-        return COMMAND_BYTES;
+        if (command instanceof Settle || command instanceof GrantWindow) {
+            return COMMAND_BYTES;
+        }
+        // The rest are rare, and their arguments may be large.
+        Encoder encoded = new Encoder();
+        command.write(encoded);
+        return (long) COMMAND_BYTES + encoded.size();
     }
 }

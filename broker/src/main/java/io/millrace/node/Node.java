@@ -43,6 +43,7 @@ public final class Node implements AutoCloseable {
     private final long incarnation;
     private long nextSequence;
     private long sealMillis = NEVER;
+    private long freeDiskBytes;
     private long diskCheckMillis;
     private long bytesSinceDiskCheck;
     private volatile boolean stopping;
@@ -103,7 +104,7 @@ public final class Node implements AutoCloseable {
         if (stopping && !checkpointer.isEverythingSaved()) {
             checkpointer.dueBy(now);
         }
-        boolean checkpointed = checkpointer.step(now, flow.freeDiskBytes());
+        boolean checkpointed = checkpointer.step(now, freeDiskBytes);
         if (checkpointed && shard.hasFilesToDelete()) {
             shard.deleteUnneededFiles();
         }
@@ -202,7 +203,12 @@ public final class Node implements AutoCloseable {
 
     private void checkDisk(long now) {
         shard.deleteUnneededFiles();
-        flow.setFreeDiskBytes(platform.disk().freeBytes());
+        freeDiskBytes = platform.disk().freeBytes();
+        // Without room for a checkpoint, further messages would pile up in memory.
+        flow.setFreeDiskBytes(
+                shard.checkpointer().isWaitingForRoom()
+                        ? Math.min(freeDiskBytes, settings.budgets().diskReserveBytes() / 2 - 1)
+                        : freeDiskBytes);
         diskCheckMillis = now + DISK_CHECK_MILLIS;
         bytesSinceDiskCheck = 0;
         if (flow.isDiskLow() && !shard.checkpointer().isEverythingSaved()) {

@@ -16,12 +16,14 @@ final class Outbox {
     private final Flow flow;
     private final ArrayDeque<Effect> gathered = new ArrayDeque<>(2);
     private long gatheredBytes;
+    private long gatheredAnswerBytes;
 
     // Guarded by this.
     private final ArrayDeque<Effect> handedOver = new ArrayDeque<>(2);
     private boolean closed;
 
     private final AtomicLong heldBytes = new AtomicLong();
+    private final AtomicLong answerBytes = new AtomicLong();
 
     Outbox(Flow flow) {
         this.flow = flow;
@@ -34,6 +36,11 @@ final class Outbox {
             return message.weight() - (message.body() instanceof StoredBody stored ? stored.size() : 0);
         }
         return EFFECT_BYTES;
+    }
+
+    /** The window bounds deliveries to consumers. All else is bounded only by not reading the client's requests. */
+    static boolean isAnswer(Effect effect) {
+        return !(effect instanceof Effect.Delivery delivery && delivery.consumerTag() != null);
     }
 
     static @Nullable StoredBody storedBody(Effect effect) {
@@ -61,7 +68,9 @@ final class Outbox {
             stored.pin();
         }
         gathered.add(effect);
-        gatheredBytes += weight(effect);
+        int weight = weight(effect);
+        gatheredBytes += weight;
+        gatheredAnswerBytes += isAnswer(effect) ? weight : 0;
         return last == null;
     }
 
@@ -72,9 +81,11 @@ final class Outbox {
         } else {
             handedOver.addAll(gathered);
             addHeld(gatheredBytes);
+            answerBytes.addAndGet(gatheredAnswerBytes);
         }
         gathered.clear();
         gatheredBytes = 0;
+        gatheredAnswerBytes = 0;
     }
 
     synchronized void takeAll(ArrayDeque<Effect> into) {
@@ -89,8 +100,9 @@ final class Outbox {
         addHeld(-heldBytes.get());
     }
 
-    long heldBytes() {
-        return heldBytes.get();
+    /** The weight of all the answers that were ever handed over. */
+    long answerBytes() {
+        return answerBytes.get();
     }
 
     void addHeld(long bytes) {

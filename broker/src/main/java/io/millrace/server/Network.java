@@ -45,6 +45,7 @@ final class Network implements AutoCloseable {
                 .channelFactory((ChannelFactory<ServerChannel>)
                         () -> Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel())
                 .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, new WriteBufferWaterMark(8 << 10, 32 << 10))
                 .childHandler(new ChannelInitializer<>() {
@@ -55,7 +56,8 @@ final class Network implements AutoCloseable {
                 });
         List<InetSocketAddress> bound = new ArrayList<>();
         for (InetAddress address : addresses) {
-            InetSocketAddress wanted = new InetSocketAddress(address, port);
+            InetSocketAddress wanted = new InetSocketAddress(
+                    address, bound.isEmpty() ? port : bound.get(0).getPort());
             ChannelFuture binding = bootstrap.bind(wanted).awaitUninterruptibly();
             if (!binding.isSuccess()) {
                 throw new IllegalStateException(

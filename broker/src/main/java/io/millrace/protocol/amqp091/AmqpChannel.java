@@ -54,6 +54,10 @@ final class AmqpChannel {
         return state == State.CLOSED_BY_SERVER;
     }
 
+    boolean holdsReservation() {
+        return publishing.holdsReservation();
+    }
+
     boolean onMethod(Method method, ByteBuffer arguments) {
         if (state != State.OPEN) {
             onMethodWhileClosing(method);

@@ -10,6 +10,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -53,6 +54,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     private @Nullable FieldWriter farewell;
 
     private boolean clientAwaitsCloseOk;
+    private boolean inputEnded;
     private boolean working;
 
     AmqpConnection(AmqpServer server, Channel socket) {
@@ -74,6 +76,14 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         watchdog.noteInput();
         in.add(context.alloc(), (ByteBuf) bytes);
         work();
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            inputEnded = true;
+            work();
+        }
     }
 
     @Override
@@ -162,7 +172,8 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         working = true;
         try {
             sendEffects();
-            socket.config().setAutoRead(readFrames());
+            boolean allRead = readFrames();
+            socket.config().setAutoRead(allRead);
             if (conversation != null) {
                 if (state == State.OPEN) {
                     conversation.reviewBlock();
@@ -171,6 +182,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
                 watchPartialMessage(conversation);
             }
             out.flush();
+            // What a client sent before it left is taken, unless that means waiting for the disk to empty.
+            if (inputEnded && (allRead || (conversation != null && conversation.isBlocked()))) {
+                var unused = socket.close();
+            }
         } catch (RuntimeException e) {
             LOG.error("Closing {} after an internal error", socket.remoteAddress(), e);
             out.flush();

@@ -11,6 +11,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Serves AMQP 0-9-1 on the sockets that it is given. */
 public final class AmqpServer {
+    /** Sockets that have yet to log in. Each may hold a few KiB. */
+    private static final int MAX_HANDSHAKES = 10_000;
+
     private final AmqpSettings settings;
     private final Node node;
     private final Authenticator authenticator;
@@ -25,6 +28,10 @@ public final class AmqpServer {
 
     /** Takes over a socket that was just accepted. */
     public void accept(Channel socket) {
+        if (sockets.size() - admitted.get() >= MAX_HANDSHAKES) {
+            var unused = socket.close();
+            return;
+        }
         sockets.add(socket);
         socket.pipeline().addLast(new AmqpConnection(this, socket));
     }

@@ -50,8 +50,6 @@ final class Consuming {
         if (queue.equals(DirectReplies.PSEUDO_QUEUE)) {
             requests.ask(Method.BASIC_CONSUME, directReplies.start(tag, noAck), Requests.SILENCE);
             queue = directReplies.address();
-        } else {
-            conversation.noteConsuming();
         }
         requests.ask(
                 Method.BASIC_CONSUME,
@@ -79,7 +77,6 @@ final class Consuming {
     }
 
     void get(FieldReader in) {
-        conversation.noteConsuming();
         requests.ask(Method.BASIC_GET, new Get(declarations.readQueue(in), isSet(in.octet(), 0)), answer -> {
             if (answer instanceof Effect.Delivery delivery) {
                 conversation.out().delivery(delivery);

@@ -24,7 +24,6 @@ final class Conversation {
     private int unanswered;
     private int partialMessages;
     private long partialBytes;
-    private boolean consumes;
     private boolean blocked;
     private boolean progressed;
     private int bodyChannel;
@@ -71,7 +70,7 @@ final class Conversation {
         if (channel == null) {
             throw notOpen();
         }
-        progressed = true;
+        progressed |= channel.holdsReservation() && payload.hasRemaining();
         return channel.onContent(type, payload);
     }
 
@@ -98,7 +97,7 @@ final class Conversation {
 
     /** Whether a publish may start. It tells a client that understands when it is blocked, and when no longer. */
     boolean admitsPublish() {
-        Admission admission = link.admission(consumes);
+        Admission admission = link.admission();
         boolean alarm = admission == Admission.LOW_ON_DISK || admission == Admission.LOW_ON_MEMORY;
         if (alarm != blocked && handshake.clientCan("connection.blocked")) {
             if (alarm) {
@@ -112,15 +111,15 @@ final class Conversation {
         return admission == Admission.OPEN;
     }
 
+    boolean isBlocked() {
+        return blocked;
+    }
+
     /** A blocked client may have no publish left to offer again, as when its channel has failed meanwhile. */
     void reviewBlock() {
         if (blocked) {
             admitsPublish();
         }
-    }
-
-    void noteConsuming() {
-        consumes = true;
     }
 
     void countUnanswered(int change) {
@@ -159,7 +158,7 @@ final class Conversation {
         return partialBytes > 0;
     }
 
-    /** Whether content has arrived since this was last asked. */
+    /** Whether such a message has grown since this was last asked. */
     boolean madeProgress() {
         boolean answer = progressed;
         progressed = false;

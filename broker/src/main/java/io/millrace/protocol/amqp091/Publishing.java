@@ -60,6 +60,11 @@ final class Publishing {
         return mode == Mode.TRANSACTIONS;
     }
 
+    /** Whether memory is set aside for a message whose body is still coming. */
+    boolean holdsReservation() {
+        return expectedFrame == Frames.BODY && reservedBytes > 0;
+    }
+
     void requireNoContentExpected() {
         requireExpected(Frames.METHOD);
     }

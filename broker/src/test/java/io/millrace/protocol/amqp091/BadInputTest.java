@@ -37,6 +37,20 @@ class BadInputTest extends ClientFixture {
         }
     }
 
+    @Test
+    void allThatAClientSentIsTakenAlthoughItLeftWithoutClosing() throws Exception {
+        String queue = queue();
+        Frame[] burst = Stream.generate(() -> Stream.of(Frame.publish(1, queue), Frame.header(1, 0)))
+                .limit(100_000)
+                .flatMap(frames -> frames)
+                .toArray(Frame[]::new);
+        try (RawClient client = RawClient.opened(server, 0)) {
+            client.send(burst);
+        }
+
+        eventually(() -> waiting(queue) == 100_000);
+    }
+
     @ParameterizedTest
     @MethodSource
     void aMalformedFrameClosesItsConnectionAndSaysWhy(byte[] input, int code, String text) throws Exception {

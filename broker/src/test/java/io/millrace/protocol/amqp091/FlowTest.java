@@ -56,6 +56,29 @@ class FlowTest {
     }
 
     @Test
+    void aWorkerGoesOnWhereOtherConsumersAreBlocked() throws IOException {
+        publisher.send(Frame.declare("work", Fields.EMPTY));
+        publisher.send(Frame.publish(1, "work"), Frame.header(1, 1), Frame.body(1, 1));
+        broker.setFreeBytes(RESERVE_BYTES / 4);
+        assertThat(publisher.send(Frame.consume("work", ""))).contains("basic.deliver");
+
+        assertThat(publisher.send(MESSAGE)).containsExactly("basic.ack");
+        publisher.send(MESSAGE);
+        publisher.send(MESSAGE);
+        assertThat(publisher.send(MESSAGE)).doesNotContain("basic.ack");
+    }
+
+    @Test
+    void trafficOnAnotherChannelDoesNotExcuseAStalledMessage() throws IOException {
+        publisher.send(Frame.openChannel(2), Frame.publish(2, "q"), Frame.header(2, 100_000));
+
+        publisher.keepSilent(Duration.ofSeconds(40));
+        publisher.send(Frame.publish(1, "q"), Frame.header(1, 0));
+        publisher.keepSilent(Duration.ofSeconds(21));
+        assertThat(publisher.isOpen()).isFalse();
+    }
+
+    @Test
     void anUnfinishedMessageOnAnotherChannelIsNoWayPastALowDisk() throws IOException {
         publisher.send(Frame.openChannel(2), Frame.publish(2, "q"), Frame.header(2, 100_000));
         broker.setFreeBytes(RESERVE_BYTES - 1);

@@ -1,0 +1,45 @@
+package io.millrace.sim;
+
+import static io.millrace.sim.Promise.check;
+
+import io.millrace.engine.core.Stored;
+import io.millrace.store.Saved;
+import io.millrace.store.Store;
+import io.millrace.store.table.Keys;
+import io.millrace.store.table.Row;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Disk follows what is still wanted. */
+final class Leftovers {
+    private Leftovers() {}
+
+    static void requireNoMessages(Machine machine) {
+        List<String> segments = machine.disk().list("segments");
+        check(segments.isEmpty(), "segments were not freed", segments);
+        List<Row> rows = machine.table().scan(Keys.of(Store.FIRST_FREE_TAG), Keys.of(0xFF), 1);
+        check(rows.isEmpty(), "rows of the table were not freed");
+        // The checkpoint's file, the next, and one that was being prepared beside the spares.
+        List<String> journal = machine.disk().list("journal");
+        check(journal.size() <= machine.budgets().journal().maxSpareFiles() + 3, "the journal was not freed", journal);
+    }
+
+    /** @param queues how many are left, each with at most one ledger */
+    static void requireNoClients(Machine machine, int queues) {
+        Store store =
+                new Store(machine.disk(), machine.table(), machine.budgets().store());
+        for (int kind :
+                List.of(Stored.CLIENT, Stored.SESSION, Stored.CONSUMER, Stored.LEASE_PAGE, Stored.SETTLEMENTS)) {
+            check(count(store, kind) == 0, "an object outlived its client", kind);
+        }
+        check(count(store, Stored.QUEUE) == queues, "a queue outlived its deletion");
+        check(count(store, Stored.LEDGER) <= queues, "a ledger outlived its queue");
+        check(store.loadLogs().size() == count(store, Stored.LEDGER), "a log outlived its ledger");
+    }
+
+    private static int count(Store store, int kind) {
+        List<Saved> found = new ArrayList<>();
+        store.load(kind, found::add);
+        return found.size();
+    }
+}

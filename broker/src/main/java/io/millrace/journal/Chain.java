@@ -1,5 +1,7 @@
 package io.millrace.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,7 @@ final class Chain {
     private final NavigableMap<Long, JournalFile> filesByFirstIndex;
     private JournalFile file;
     private long position = JournalFile.FIRST_BATCH_POSITION;
+    private long lastPosition;
     private long nextIndex;
     private @Nullable BatchHeader last;
 
@@ -40,10 +43,19 @@ final class Chain {
                 }
                 listener.committed(nextIndex, content);
             }
+            lastPosition = position;
             position += BatchHeader.footprint(header.length());
             last = header;
             nextIndex++;
         }
+    }
+
+    /** Writes the batch that the walk ended with once more, as it is, and syncs it. */
+    void rewriteLast(ByteBuffer buffer) {
+        BatchHeader header = requireNonNull(last);
+        JournalFile home = filesByFirstIndex.floorEntry(header.index()).getValue();
+        home.write(lastPosition, header, requireNonNull(home.contentAt(lastPosition, header)), buffer);
+        home.sync();
     }
 
     JournalFile file() {

@@ -100,7 +100,7 @@ public final class LocalJournal implements Journal {
     private void recover(List<JournalFile> files, long checkpointIndex) {
         List<JournalFile> headless = new ArrayList<>();
         for (JournalFile file : files) {
-            // After a kill, the last batch may be whole in the system's cache but not yet on the disk.
+            // What recovery is about to see must not change with a later power cut.
             file.sync();
             BatchHeader first = file.headerAt(JournalFile.FIRST_BATCH_POSITION);
             if (first == null) {
@@ -116,6 +116,10 @@ public final class LocalJournal implements Journal {
             filesByFirstIndex.headMap(start).clear();
             Chain chain = new Chain(filesByFirstIndex);
             chain.walk(checkpointIndex, (index, batch) -> {});
+            if (chain.nextIndex() > checkpointIndex + 1) {
+                // It may be only in the system's cache. Syncing is not enough: after a failed sync it counts as clean.
+                chain.rewriteLast(writeBuffer);
+            }
             position = chain.position();
             nextIndex = chain.nextIndex();
             lastChecksum = chain.lastChecksum();

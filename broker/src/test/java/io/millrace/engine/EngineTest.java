@@ -1,0 +1,158 @@
+package io.millrace.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.engine.command.Barrier;
+import io.millrace.engine.command.Batch;
+import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Configure;
+import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.OpenSession;
+import io.millrace.engine.command.Parcel;
+import io.millrace.engine.command.Publish;
+import io.millrace.engine.command.Register;
+import io.millrace.engine.command.Submission;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.effect.Effect;
+import io.millrace.message.Address;
+import io.millrace.message.Body;
+import io.millrace.message.Envelope;
+import io.millrace.message.Fields;
+import io.millrace.message.Format;
+import io.millrace.message.Message;
+import io.millrace.sim.Dice;
+import io.millrace.sim.FakeDisk;
+import io.millrace.sim.FakeTableFile;
+import io.millrace.store.Checkpoint;
+import io.millrace.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class EngineTest {
+    private static final Command DECLARE = new DeclareQueue("q", DeclareQueue.Access.SHARED, true, false, Fields.EMPTY);
+
+    /** No front end lets a message without properties through, and routing it by its headers throws. */
+    private static final Command POISON = new Publish(
+            new Message(
+                    new Envelope(Format.AMQP_091, new Address("amq.headers", ""), 0, -1, List.of(), new byte[0]),
+                    new Body.InMemory(new byte[0])),
+            false,
+            true);
+
+    private final FakeTableFile table = new FakeTableFile();
+    private final List<Effect> effects = new ArrayList<>();
+    private Store store;
+    private Engine engine;
+
+    @Test
+    void aReplayThatGivesOtherEffectsStops() {
+        startWithASession(Set.of());
+        Batch written = new Batch(0, engine.appliedIndex(), engine.digest() + 1, List.of());
+
+        assertThatThrownBy(() -> engine.apply(2, written)).hasMessageContaining("batch 1 gave other effects");
+    }
+
+    @Test
+    void aCommandThatThrowsIsNamed() {
+        startWithASession(Set.of());
+
+        assertThatThrownBy(() -> submit(1, 1, DECLARE, POISON))
+                .isInstanceOfSatisfying(
+                        CommandFailedException.class,
+                        e -> assertThat(e.command()).isEqualTo("2:2"))
+                .hasMessageContaining("PUBLISH");
+    }
+
+    @Test
+    void aSkippedCommandLeavesItsNeighboursAlone() {
+        startWithASession(Set.of("2:2"));
+
+        submit(1, 1, DECLARE, POISON, new Barrier());
+
+        assertThat(effects).containsExactly(new Effect.QueueStatus(1, "q", 0, 0), new Effect.Done(1));
+    }
+
+    @Test
+    void onlyAnOriginsNextSubmissionIsAppliedEvenAfterARestart() {
+        startWithASession(Set.of());
+        submit(1, 1, new Barrier());
+        checkpoint();
+        open(Set.of());
+
+        submit(1, 1, DECLARE);
+        submit(1, 3, DECLARE);
+        submit(1, 0, DECLARE);
+        submit(2, 2, DECLARE);
+        submit(1, 2, new Barrier());
+
+        assertThat(effects).containsExactly(new Effect.Done(1), new Effect.Done(1));
+    }
+
+    @Test
+    void aNewIncarnationEndsTheOldOneAndItsClients() {
+        startWithASession(Set.of());
+
+        submit(2, 0, new Register(Engine.FEATURE_LEVEL));
+        submit(1, 1, new Connect("/", "late"));
+
+        assertThat(effects).containsExactly(new Effect.Disconnected(Parcel.NO_SESSION));
+    }
+
+    @Test
+    void aJournalOfANewerFeatureLevelIsRefused() {
+        open(Set.of());
+
+        assertThatThrownBy(() -> submit(1, 0, new Register(Engine.FEATURE_LEVEL + 1)))
+                .hasMessageContaining("feature level " + (Engine.FEATURE_LEVEL + 1));
+    }
+
+    @Test
+    void aCheckpointOfANewerFeatureLevelIsRefused() {
+        store = newStore();
+        new Context(store, (client, effect) -> {}).progress().raiseFeatureLevel(Engine.FEATURE_LEVEL + 1);
+        checkpoint(0);
+
+        assertThatThrownBy(() -> open(Set.of())).hasMessageContaining("feature level " + (Engine.FEATURE_LEVEL + 1));
+    }
+
+    private void startWithASession(Set<String> skipped) {
+        open(skipped);
+        submit(
+                1,
+                0,
+                new Register(Engine.FEATURE_LEVEL),
+                new Configure(List.of("/"), 0),
+                new Connect("/", "guest"),
+                new OpenSession());
+        effects.clear();
+    }
+
+    private void open(Set<String> skipped) {
+        store = newStore();
+        engine = new Engine(store, (client, effect) -> effects.add(effect), skipped);
+    }
+
+    private Store newStore() {
+        return new Store(new FakeDisk(new Dice(1)), table, new Store.Sizes(0, 1));
+    }
+
+    private void submit(long incarnation, long sequence, Command... commands) {
+        Submission submission = new Submission(1, incarnation, sequence, List.of(new Parcel(1, 1, List.of(commands))));
+        engine.apply(
+                engine.appliedIndex() + 1, new Batch(0, engine.appliedIndex(), engine.digest(), List.of(submission)));
+    }
+
+    private void checkpoint() {
+        checkpoint(engine.appliedIndex());
+    }
+
+    private void checkpoint(long index) {
+        Checkpoint checkpoint = store.beginCheckpoint(index, 0);
+        checkpoint.capture(Integer.MAX_VALUE);
+        checkpoint.write();
+    }
+}

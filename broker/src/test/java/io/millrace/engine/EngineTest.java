@@ -9,6 +9,7 @@ import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.InspectQueue;
 import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Publish;
@@ -25,6 +26,7 @@ import io.millrace.message.Message;
 import io.millrace.sim.Dice;
 import io.millrace.sim.FakeDisk;
 import io.millrace.sim.FakeTableFile;
+import io.millrace.sim.Messages;
 import io.millrace.store.Checkpoint;
 import io.millrace.store.Store;
 import java.util.ArrayList;
@@ -47,6 +49,7 @@ class EngineTest {
     private final List<Effect> effects = new ArrayList<>();
     private Store store;
     private Engine engine;
+    private long nowMillis;
 
     @Test
     void aReplayThatGivesOtherEffectsStops() {
@@ -119,6 +122,33 @@ class EngineTest {
         assertThatThrownBy(() -> open(Set.of())).hasMessageContaining("feature level " + (Engine.FEATURE_LEVEL + 1));
     }
 
+    @Test
+    void aQueueThatExpiredDuringDowntimeFirstDeadLettersWhatExpiredInIt() {
+        startWithASession(Set.of());
+        Fields arguments = Messages.fields(
+                "x-message-ttl",
+                1_000,
+                "x-expires",
+                2_000,
+                "x-dead-letter-exchange",
+                "",
+                "x-dead-letter-routing-key",
+                "q");
+        submit(
+                1,
+                1,
+                DECLARE,
+                new DeclareQueue("delay", DeclareQueue.Access.SHARED, true, false, arguments),
+                new Publish(new Messages().create(new Address("", "delay"), new byte[1]), false, false));
+        effects.clear();
+
+        nowMillis += 60_000;
+        submit(1, 2, DECLARE, new InspectQueue("delay"));
+
+        assertThat(effects.get(0)).isEqualTo(new Effect.QueueStatus(1, "q", 1, 0));
+        assertThat(effects.get(1)).isInstanceOf(Effect.Refused.class);
+    }
+
     private void startWithASession(Set<String> skipped) {
         open(skipped);
         submit(
@@ -143,7 +173,8 @@ class EngineTest {
     private void submit(long incarnation, long sequence, Command... commands) {
         Submission submission = new Submission(1, incarnation, sequence, List.of(new Parcel(1, 1, List.of(commands))));
         engine.apply(
-                engine.appliedIndex() + 1, new Batch(0, engine.appliedIndex(), engine.digest(), List.of(submission)));
+                engine.appliedIndex() + 1,
+                new Batch(nowMillis, engine.appliedIndex(), engine.digest(), List.of(submission)));
     }
 
     private void checkpoint() {

@@ -46,12 +46,9 @@ final class Declarations {
         sometimes(arguments, "x-delivery-limit", dice.between(-1, 3));
         sometimes(arguments, "x-single-active-consumer", true);
         sometimes(arguments, "x-consumer-timeout", dice.pick(300, 3_000));
-        boolean deadLetters = !dice.oneIn(3);
-        if (deadLetters) {
+        sometimes(arguments, "x-expires", dice.pick(100, 2_000));
+        if (!dice.oneIn(3)) {
             addDeadLettering(arguments);
-        }
-        if (!(deadLetters && modelled)) {
-            sometimes(arguments, "x-expires", dice.pick(100, 2_000));
         }
         return new DeclareQueue(name, access, quorum || dice.flip(), !quorum && dice.oneIn(8), new Fields(arguments));
     }

@@ -45,6 +45,7 @@ final class ModelQueue {
     private long arrivals;
     private long waitingBytes;
     private long lastUsedMillis;
+    private long expiredAtMillis;
     private boolean deleted;
 
     ModelQueue(DeclareQueue declaration, long client, ModelDeadLetters deadLetters) {
@@ -105,6 +106,8 @@ final class ModelQueue {
 
     void deleteIfIdle(long now) {
         if (consumers.isEmpty() && now - lastUsedMillis >= number("x-expires", UNLIMITED)) {
+            shed(now);
+            expiredAtMillis = now;
             delete();
         }
     }
@@ -160,7 +163,8 @@ final class ModelQueue {
     }
 
     void settle(Copy copy, Outcome outcome, long now) {
-        if (deleted || outcome == Outcome.ACCEPT) {
+        // A lease that times out along with its queue may have ended first.
+        if ((deleted && expiredAtMillis != now) || outcome == Outcome.ACCEPT) {
             return;
         }
         copy.returns++;
@@ -170,7 +174,7 @@ final class ModelQueue {
             discard(copy, Death.Reason.DELIVERY_LIMIT);
         } else if (copy.deadline <= now) {
             discard(copy, Death.Reason.EXPIRED);
-        } else {
+        } else if (!deleted) {
             add(copy);
         }
     }
@@ -253,6 +257,10 @@ final class ModelQueue {
     }
 
     private void discard(Copy copy, Death.Reason reason) {
-        deadLetters.send(this, copy.message, reason, true);
+        if (deleted) {
+            deadLetters.allow(this, copy.message, reason);
+        } else {
+            deadLetters.send(this, copy.message, reason, true);
+        }
     }
 }

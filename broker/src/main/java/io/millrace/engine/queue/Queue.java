@@ -230,12 +230,13 @@ public final class Queue extends Task implements Destination {
     protected void run() {
         dispatch();
         if (isDue()) {
-            if (idleDeadline() <= context().nowMillis()) {
+            deadLetters.retryIfDue();
+            Arrays.stream(levels.all()).forEach(this::expire);
+            // Only once those are done, or a timer that is late would drop dead letters along with the queue.
+            if (idleDeadline() <= context().nowMillis() && context().mayWork()) {
                 delete();
                 return;
             }
-            deadLetters.retryIfDue();
-            Arrays.stream(levels.all()).forEach(this::expire);
             runAt(Math.max(context().nowMillis(), nextDeadline()));
         }
         dropOverflow();

@@ -42,7 +42,7 @@ final class Client {
         }
 
         boolean mayPublish() {
-            return link.admission(!tags.isEmpty()) == Admission.OPEN && !link.isCongested();
+            return link.admission() == Admission.OPEN && !link.isCongested();
         }
 
         String user() {

@@ -13,7 +13,8 @@ final class Faults {
         this.dice = dice;
         this.machine = machine;
         this.choices = new Choices<Runnable>(dice)
-                .always(4, () -> machine.crashAtChange(dice.between(1, 20)))
+                .always(2, () -> machine.crashAtChange(dice.between(1, 10)))
+                .always(3, () -> machine.crashAtBackgroundChange(dice.between(1, 10)))
                 .often(1, machine::cutPower)
                 .often(1, machine::kill)
                 .often(1, machine::beginStop)

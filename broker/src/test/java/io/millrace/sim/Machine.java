@@ -34,6 +34,7 @@ final class Machine {
     private boolean stopping;
     private boolean diskWasTight;
     private int changesUntilCrash;
+    private boolean countsOnlyBackground;
     private long diskChanges;
 
     Machine(Dice dice, FakeTime time, Configure configuration, Supplier<List<Check>> checks) {
@@ -150,6 +151,13 @@ final class Machine {
     /** Kills the process or cuts the power just before a change to the disk: with 1 the next, and with 0 none. */
     void crashAtChange(int number) {
         changesUntilCrash = number;
+        countsOnlyBackground = false;
+    }
+
+    /** The same, but aimed at checkpoints, whose changes are few beside the journal's. */
+    void crashAtBackgroundChange(int number) {
+        changesUntilCrash = number;
+        countsOnlyBackground = true;
     }
 
     void leaveFree(long bytes) {
@@ -180,7 +188,7 @@ final class Machine {
 
     private void beforeDiskChange() {
         diskChanges++;
-        if (changesUntilCrash > 0 && --changesUntilCrash == 0) {
+        if (changesUntilCrash > 0 && (inBackground || !countsOnlyBackground) && --changesUntilCrash == 0) {
             throw new Crash();
         }
         if (inBackground && wakeAtMillis >= 0 && dice.oneIn(3)) {

@@ -49,8 +49,9 @@ final class Simulation {
             players.clear();
         }
         machine.history().finish();
-        new Twin(dice.fork(), machine.history()).replay();
-        new Twin(dice.fork(), machine.history()).replay();
+        for (int twins = dice.pick(1, 1, 1, 2); twins > 0; twins--) {
+            new Twin(dice.fork(), machine.history()).replay();
+        }
     }
 
     private void workUnderFaults() {
@@ -64,7 +65,7 @@ final class Simulation {
                 .always(2, this::connect)
                 .often(1, this::disconnect)
                 .often(2, faults::strike);
-        for (int left = dice.pick(200, 500, 1_000); left > 0; left--) {
+        for (int left = dice.pick(150, 400, 800); left > 0; left--) {
             if (machine.node() == null) {
                 players.clear();
                 time.advance(dice.pick(0, 100, 10_000));

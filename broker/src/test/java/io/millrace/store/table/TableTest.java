@@ -51,7 +51,7 @@ class TableTest {
         return saved;
     }
 
-    private static void change(Table table, TreeMap<byte[], byte[]> model, Dice dice) {
+    private static void change(Table table, SortedMap<byte[], byte[]> model, Dice dice) {
         for (int left = dice.below(20); left > 0; left--) {
             byte[] key = key(dice);
             if (dice.oneIn(25)) {

@@ -37,7 +37,7 @@ public final class Engine {
     private final Map<Long, Client> clients;
     private long appliedIndex;
 
-    /** The command being applied, and its place in its batch. The batch's timers have place 0. */
+    /** The command being applied, and its place in its batch. The timers that are due take the first places. */
     private @Nullable Command current;
 
     private int place;
@@ -94,13 +94,18 @@ public final class Engine {
         current = null;
         try {
             context.beginBatch(batch.timeMillis());
-            if (!isSkipped()) {
-                context.runDueTimers();
+            while (context.mayRunTimer()) {
+                place++;
+                if (isSkipped()) {
+                    context.cancelFirstTimer();
+                } else {
+                    context.runFirstTimer();
+                }
             }
             batch.submissions().forEach(this::apply);
         } catch (RuntimeException e) {
             throw new CommandFailedException(
-                    commandName(), current == null ? "timers" : current.kind().name(), e);
+                    commandName(), current == null ? "a timer" : current.kind().name(), e);
         }
     }
 

@@ -119,7 +119,7 @@ final class SessionCommands {
     }
 
     private static Effect status(Session session, Queue queue) {
-        return new Effect.QueueStatus(session.number(), queue.name(), queue.size(), queue.consumerCount());
+        return new Effect.QueueStatus(session.number(), queue.name(), queue.sizeWithReturning(), queue.consumerCount());
     }
 
     private static long deleteQueue(VirtualHost host, long client, DeleteQueue request) {

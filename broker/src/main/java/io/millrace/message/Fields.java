@@ -36,6 +36,9 @@ public record Fields(Map<String, Value> entries) implements Value {
 
     @Override
     public Fields canonical() {
+        if (entries.isEmpty()) {
+            return EMPTY;
+        }
         Map<String, Value> sorted = new TreeMap<>();
         entries.forEach((name, value) -> sorted.put(name, value.canonical()));
         return new Fields(sorted);

@@ -124,8 +124,7 @@ final class Checkpointer {
             dueMillis = nowMillis + budgets.checkpointMillis() / 5;
             return;
         }
-        running = store.beginCheckpoint(
-                lastIndex, Math.min(budgets.journalBytes() / 2, spareBytes / 2 - budgets.unsavedBytes()));
+        running = store.beginCheckpoint(lastIndex, spareBytes / 2);
         phase = Phase.CAPTURING;
         unsavedJournalBytes = 0;
         dueMillis = Long.MAX_VALUE;

@@ -47,9 +47,8 @@ public final class Log extends Persistent {
         if (tail == null) {
             tail = new Tail(offset);
         }
-        int weight = entry.message().weight();
-        tail.add(entry, weight);
-        store().addUnsavedBytes(weight);
+        tail.add(entry);
+        store().unsavedMessages().add(entry.message());
         if (entry.message().body() instanceof StoredBody body) {
             body.segment().keepUntil(store().nextCheckpoint());
         }
@@ -76,7 +75,7 @@ public final class Log extends Persistent {
         Invariant.check(wanted.remove(offset), "an entry was released twice");
         releasedSinceCheckpoint = true;
         if (tail != null) {
-            store().addUnsavedBytes(-tail.remove(offset));
+            tail.remove(offset, store().unsavedMessages());
         }
     }
 
@@ -86,19 +85,14 @@ public final class Log extends Persistent {
         releasedSinceCheckpoint = true;
         if (tail != null) {
             for (long at = offsets.ceiling(tail.first()); at != OffsetSet.NONE; at = offsets.ceiling(at + 1)) {
-                store().addUnsavedBytes(-tail.remove(at));
+                tail.remove(at, store().unsavedMessages());
             }
         }
     }
 
     public void delete() {
         markDeleted();
-        wanted.clear();
-        releasedSinceCheckpoint = true;
-        if (tail != null) {
-            store().addUnsavedBytes(-tail.weight());
-            tail = null;
-        }
+        releaseAll(wanted.copy());
     }
 
     @Override

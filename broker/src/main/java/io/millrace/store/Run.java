@@ -2,6 +2,7 @@ package io.millrace.store;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** The entries of one log in one segment, and how many of them were still wanted at the last count. */
 final class Run {
@@ -11,7 +12,9 @@ final class Run {
     private final long last;
     private final long count;
     private final long weight;
-    private final Span index;
+    private final long indexPosition;
+    private final int indexLength;
+    private @Nullable Log log;
     private long liveWeight;
 
     Run(Segment segment, long logId, long first, long last, long count, long weight, Span index) {
@@ -21,7 +24,8 @@ final class Run {
         this.last = last;
         this.count = count;
         this.weight = weight;
-        this.index = index;
+        this.indexPosition = index.position();
+        this.indexLength = index.length();
     }
 
     Segment segment() {
@@ -45,12 +49,13 @@ final class Run {
     }
 
     Span index() {
-        return index;
+        return new Span(indexPosition, indexLength);
     }
 
     /** Starts to serve a log, which keeps the segment alive. */
-    void join(Log log) {
-        segment.addUser(this, log);
+    void join(Log owner) {
+        log = owner;
+        segment.addUser(this);
         setLiveWeight(weight);
     }
 
@@ -59,13 +64,20 @@ final class Run {
         long live = wanted.count(first, last + 1);
         setLiveWeight((long) ((double) weight * live / count));
         if (live == 0) {
-            segment.removeUser(this);
+            log = null;
+            segment.removeUser();
         }
         return live > 0;
     }
 
+    /** The log that it serves, or null once nothing in it is wanted. */
+    @Nullable
+    Log log() {
+        return log;
+    }
+
     void write(Encoder out) {
-        index.write(out.number(logId).number(first).number(last).number(count).number(weight));
+        index().write(out.number(logId).number(first).number(last).number(count).number(weight));
     }
 
     static Run read(Segment segment, Decoder in) {

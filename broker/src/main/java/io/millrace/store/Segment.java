@@ -3,10 +3,10 @@ package io.millrace.store;
 import io.millrace.store.disk.DamageException;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.FileHeader;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -22,8 +22,9 @@ final class Segment {
 
     private final Disk disk;
     private final long id;
-    private final Map<Run, Log> users = new LinkedHashMap<>(2);
+    private final List<Run> users = new ArrayList<>(1);
     private final AtomicInteger pins = new AtomicInteger();
+    private int liveUsers;
     private long fileBytes;
     private long weight;
     private long liveWeight;
@@ -78,21 +79,24 @@ final class Segment {
         return answer;
     }
 
-    void addUser(Run run, Log log) {
-        users.put(run, log);
+    void addUser(Run run) {
+        users.add(run);
+        liveUsers++;
     }
 
-    void removeUser(Run run) {
-        users.remove(run);
+    void removeUser() {
+        if (--liveUsers < users.size() / 2) {
+            users.removeIf(run -> run.log() == null);
+        }
     }
 
     boolean isUsed() {
-        return !users.isEmpty();
+        return liveUsers > 0;
     }
 
     void startMerging() {
         merging = true;
-        users.values().forEach(Log::revisit);
+        users.stream().map(Run::log).filter(Objects::nonNull).forEach(Log::revisit);
     }
 
     boolean isMerging() {

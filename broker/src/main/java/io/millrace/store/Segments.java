@@ -19,6 +19,7 @@ final class Segments {
     private final Set<Segment> current = new LinkedHashSet<>();
     private final List<Segment> retired = new ArrayList<>();
     private boolean mergeIsWaiting;
+    private boolean roomIsShort;
 
     Segments(Disk disk, long typicalBytes) {
         this.disk = disk;
@@ -30,7 +31,7 @@ final class Segments {
     }
 
     /** Marks the segments that the next checkpoint rewrites, up to a number of bytes still wanted in them. */
-    void chooseMerges(long budgetBytes) {
+    void chooseMerges(long budgetBytes, long roomBytes) {
         List<Segment> worthwhile = new ArrayList<>();
         List<Segment> small = new ArrayList<>();
         int spared = 0;
@@ -50,12 +51,17 @@ final class Segments {
             worthwhile.addAll(small);
         }
         long left = budgetBytes;
+        long room = roomBytes;
         for (Segment segment : worthwhile) {
-            if (left > 0) {
+            // One may exceed the usual budget, or a large segment would never be merged; but none the room on the disk.
+            if (left > 0 && segment.liveBytes() <= room) {
                 segment.startMerging();
                 left -= segment.liveBytes();
+                room -= segment.liveBytes();
             }
         }
+        roomIsShort =
+                spared == 0 && !worthwhile.isEmpty() && worthwhile.stream().noneMatch(Segment::isMerging);
     }
 
     /** Takes out the segments that the checkpoint being captured no longer names. */
@@ -70,7 +76,7 @@ final class Segments {
     /** Takes segments that no durable checkpoint names any more. */
     void retire(List<Segment> segments) {
         retired.addAll(segments);
-        mergeIsWaiting = current.stream().anyMatch(segment -> isSparse(segment) || !segment.isUsed());
+        mergeIsWaiting = current.stream().anyMatch(segment -> (isSparse(segment) && !roomIsShort) || !segment.isUsed());
     }
 
     boolean isMergeWaiting() {

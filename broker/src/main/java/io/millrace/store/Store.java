@@ -29,6 +29,9 @@ public final class Store implements AutoCloseable {
     private static final int SEGMENT_TAG = 2;
     private static final int OBJECT_BYTES = 128;
 
+    /** A checkpoint rewrites about this many segments' worth of old messages, so that it ends soon. */
+    private static final int SEGMENTS_PER_MERGE = 4;
+
     /**
      * The scale that a store works at.
      *
@@ -51,7 +54,7 @@ public final class Store implements AutoCloseable {
     private long nextCheckpoint = 2;
     private long checkpointIndex;
     private long nextId = 1;
-    private long unsavedMessageBytes;
+    private UnsavedMessages unsavedMessages = new UnsavedMessages();
     private long savingBytes;
 
     /** Belongs to whichever thread writes a checkpoint. */
@@ -124,7 +127,7 @@ public final class Store implements AutoCloseable {
 
     /** The memory that the next checkpoint would free. */
     public long unsavedBytes() {
-        return unsavedMessageBytes + table.changedBytes() + (long) OBJECT_BYTES * changed.size();
+        return unsavedMessages.bytes() + table.changedBytes() + (long) OBJECT_BYTES * changed.size();
     }
 
     /** The memory that the running checkpoint will free. */
@@ -137,13 +140,18 @@ public final class Store implements AutoCloseable {
         return segments.isMergeWaiting();
     }
 
-    public Checkpoint beginCheckpoint(long index, long mergeBudgetBytes) {
+    /**
+     * Starts to save the state as it is now.
+     *
+     * @param mergeRoomBytes how much of the disk it may take to merge segments
+     */
+    public Checkpoint beginCheckpoint(long index, long mergeRoomBytes) {
         Invariant.check(running == null, "two checkpoints overlap");
-        segments.chooseMerges(mergeBudgetBytes);
+        segments.chooseMerges(SEGMENTS_PER_MERGE * sizes.segmentBytes(), mergeRoomBytes);
         savingBytes = unsavedBytes();
         running = new Checkpoint(this, new Mark(index, nextId), changed, table.freeze());
         changed = new ArrayList<>();
-        unsavedMessageBytes = 0;
+        unsavedMessages = new UnsavedMessages();
         nextCheckpoint++;
         return running;
     }
@@ -183,8 +191,8 @@ public final class Store implements AutoCloseable {
         changed.add(object);
     }
 
-    void addUnsavedBytes(long change) {
-        unsavedMessageBytes += change;
+    UnsavedMessages unsavedMessages() {
+        return unsavedMessages;
     }
 
     void checkpointEnded(Mark mark) {

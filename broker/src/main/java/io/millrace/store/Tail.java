@@ -7,7 +7,6 @@ final class Tail {
     private @Nullable Entry[] slots = new Entry[2];
     private long first;
     private long end;
-    private long weight;
 
     Tail(long first) {
         this.first = first;
@@ -22,15 +21,11 @@ final class Tail {
         return end;
     }
 
-    long weight() {
-        return weight;
-    }
-
     boolean isEmpty() {
         return first == end;
     }
 
-    void add(Entry entry, int entryWeight) {
+    void add(Entry entry) {
         if (end - first == slots.length) {
             @Nullable Entry[] larger = new Entry[2 * slots.length];
             for (long offset = first; offset < end; offset++) {
@@ -39,7 +34,6 @@ final class Tail {
             slots = larger;
         }
         slots[slot(end++)] = entry;
-        weight += entryWeight;
     }
 
     @Nullable
@@ -47,19 +41,16 @@ final class Tail {
         return offset >= first && offset < end ? slots[slot(offset)] : null;
     }
 
-    /** Returns the weight that was freed. */
-    int remove(long offset) {
+    void remove(long offset, UnsavedMessages unsaved) {
         Entry entry = get(offset);
         if (entry == null) {
-            return 0;
+            return;
         }
         slots[slot(offset)] = null;
         while (first < end && slots[slot(first)] == null) {
             first++;
         }
-        int freed = entry.message().weight();
-        weight -= freed;
-        return freed;
+        unsaved.remove(entry.message());
     }
 
     private int slot(long offset) {

@@ -5,15 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.engine.command.Barrier;
 import io.millrace.engine.command.Batch;
+import io.millrace.engine.command.CloseSession;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.GrantWindow;
 import io.millrace.engine.command.InspectQueue;
 import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Publish;
+import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Register;
+import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.Submission;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.effect.Effect;
@@ -30,6 +35,7 @@ import io.millrace.sim.Messages;
 import io.millrace.store.Checkpoint;
 import io.millrace.store.Store;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -45,6 +51,7 @@ class EngineTest {
             false,
             true);
 
+    private final FakeDisk disk = new FakeDisk(new Dice(1));
     private final FakeTableFile table = new FakeTableFile();
     private final List<Effect> effects = new ArrayList<>();
     private Store store;
@@ -77,6 +84,61 @@ class EngineTest {
         submit(1, 1, DECLARE, POISON, new Barrier());
 
         assertThat(effects).containsExactly(new Effect.QueueStatus(1, "q", 0, 0), new Effect.Done(1));
+    }
+
+    @Test
+    void aSkippedTimerDoesNotFireAgain() {
+        startWithASession(Set.of("3:1"));
+        submit(1, 1, new DeclareQueue("q", DeclareQueue.Access.SHARED, true, false, Messages.fields("x-expires", 10)));
+
+        nowMillis += 10;
+        submit(1, 2);
+
+        assertThat(engine.nextDueMillis()).isEqualTo(Long.MAX_VALUE);
+        submit(1, 3, new PurgeQueue("q"));
+        assertThat(effects).endsWith(new Effect.Count(1, 0));
+    }
+
+    @Test
+    void moreReturnsThanABatchHasTimeForStillKeepTheirPlaces() {
+        int count = 25_000;
+        Command publish = new Publish(new Messages().create(new Address("", "q"), new byte[1]), false, false);
+        startWithASession(Set.of());
+        submit(1, 1, DECLARE, new GrantWindow(1L << 40), new Consume("q", "first", false, false, Fields.EMPTY));
+        submit(1, 2, Collections.nCopies(count, publish).toArray(Command[]::new));
+        submit(1, 3, new CloseSession(), new OpenSession(), publish);
+        checkpoint();
+        open(Set.of());
+        effects.clear();
+
+        submit(1, 4, new InspectQueue("q"), new Consume("q", "second", true, false, Fields.EMPTY));
+        submit(1, 5);
+
+        assertThat(effects.get(0)).isEqualTo(new Effect.QueueStatus(1, "q", count + 1, 0));
+        assertThat(effects.stream().skip(2).map(effect -> ((Effect.Delivery) effect).offset()))
+                .hasSize(count + 1)
+                .isSorted();
+    }
+
+    @Test
+    void aLargeBodyInManyQueuesCountsOnceTowardACheckpoint() {
+        int size = 1 << 20;
+        startWithASession(Set.of());
+        for (int queue = 1; queue <= 10; queue++) {
+            submit(
+                    1,
+                    queue,
+                    new DeclareQueue("q" + queue, DeclareQueue.Access.SHARED, true, false, Fields.EMPTY),
+                    new SetBinding(true, "amq.fanout", "q" + queue, false, "", Fields.EMPTY));
+        }
+
+        submit(
+                1,
+                11,
+                new Publish(new Messages().create(new Address("amq.fanout", ""), new byte[size]), false, false),
+                new PurgeQueue("q1"));
+
+        assertThat(store.unsavedBytes()).isBetween((long) size, 2L * size);
     }
 
     @Test
@@ -167,7 +229,7 @@ class EngineTest {
     }
 
     private Store newStore() {
-        return new Store(new FakeDisk(new Dice(1)), table, new Store.Sizes(0, 1));
+        return new Store(disk, table, new Store.Sizes(0, 1));
     }
 
     private void submit(long incarnation, long sequence, Command... commands) {

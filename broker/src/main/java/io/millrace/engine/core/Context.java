@@ -69,12 +69,19 @@ public final class Context {
         return timers.isEmpty() ? Task.NEVER : timers.first().dueMillis();
     }
 
-    public void runDueTimers() {
-        while (mayWork() && nextDueMillis() <= nowMillis()) {
-            spendWork(1);
-            addToAgenda(timers.first());
-            runAgenda();
-        }
+    public boolean mayRunTimer() {
+        return mayWork() && nextDueMillis() <= nowMillis();
+    }
+
+    public void runFirstTimer() {
+        spendWork(1);
+        addToAgenda(timers.first());
+        runAgenda();
+    }
+
+    /** Its task does not run until something sets its timer again. */
+    public void cancelFirstTimer() {
+        timers.first().runAt(Task.NEVER);
     }
 
     /** Tasks run from this list, never from each other, so a chain of dead letters cannot overflow the stack. */

@@ -80,6 +80,11 @@ public final class Ledger extends Persistent {
         }
     }
 
+    /** Notes that a leased message is due to come back in a later batch, or that it no longer is. */
+    public void countReturning(int change) {
+        queue.countReturning(change);
+    }
+
     Queue queue() {
         return queue;
     }

@@ -36,6 +36,9 @@ public final class Queue extends Task implements Destination {
     private long lastUsedMillis;
     private int highPriorityStreak;
 
+    /** Messages whose leases have ended, and that are not yet back in their places. Newer ones wait for them. */
+    private int returning;
+
     Queue(Context context, VirtualHost host, DeclareQueue declaration, QueueOptions options, long owner) {
         super(context);
         this.host = host;
@@ -69,6 +72,11 @@ public final class Queue extends Task implements Destination {
     /** The messages that wait; those out on a lease do not count. */
     public long size() {
         return levels.size();
+    }
+
+    /** The same, with those that are on their way back from a lease. */
+    public long sizeWithReturning() {
+        return size() + returning;
     }
 
     public int consumerCount() {
@@ -203,6 +211,7 @@ public final class Queue extends Task implements Destination {
     /** Ends a lease in any way but acceptance. */
     void takeBack(Taken taken, Outcome outcome) {
         int deliveryCount = options.countsDeliveries() ? Math.min(taken.deliveryCount(), Integer.MAX_VALUE - 1) + 1 : 0;
+        runSoon();
         if (outcome == Outcome.REJECT) {
             discard(taken, Death.Reason.REJECTED);
         } else if (outcome == Outcome.RETURN && deliveryCount > options.deliveryLimit()) {
@@ -213,8 +222,11 @@ public final class Queue extends Task implements Destination {
             context().spendWork(1);
             taken.ledger().putBack(taken, deliveryCount);
             runBy(deadline(taken.entry()));
-            runSoon();
         }
+    }
+
+    void countReturning(int change) {
+        returning += change;
     }
 
     /** For the parts of this queue whose state it saves. */
@@ -255,7 +267,7 @@ public final class Queue extends Task implements Destination {
     }
 
     private void dispatch() {
-        while (size() > 0) {
+        while (size() > 0 && returning == 0) {
             Subscriber subscriber = options.singleActiveConsumer() ? subscribers.singleActive() : subscribers.next();
             Taken taken = subscriber == null ? null : poll();
             if (subscriber == null || taken == null) {

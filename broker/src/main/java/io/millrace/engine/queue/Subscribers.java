@@ -1,7 +1,8 @@
 package io.millrace.engine.queue;
 
+import io.millrace.engine.core.SmallSets;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -14,7 +15,7 @@ final class Subscribers {
             : Long.compare(a.turn(), b.turn());
 
     /** In the order of their arrival. */
-    private final Set<Subscriber> all = new LinkedHashSet<>(2);
+    private Set<Subscriber> all = Collections.emptySet();
 
     /** All that have room, and perhaps others. Who else is in it never changes a choice, so it is not saved. */
     private final TreeSet<Subscriber> candidates = new TreeSet<>(SERVING_ORDER);
@@ -32,12 +33,12 @@ final class Subscribers {
     }
 
     void add(Subscriber subscriber) {
-        all.add(subscriber);
+        all = SmallSets.with(all, subscriber);
         candidates.add(subscriber);
     }
 
     void remove(Subscriber subscriber) {
-        all.remove(subscriber);
+        all = SmallSets.without(all, subscriber);
         candidates.remove(subscriber);
     }
 

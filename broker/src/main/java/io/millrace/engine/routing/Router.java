@@ -8,6 +8,7 @@ import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.command.DeleteExchange;
 import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.SmallSets;
 import io.millrace.engine.core.Stored;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
@@ -20,7 +21,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -202,9 +202,8 @@ public final class Router {
 
     private void add(Binding binding) {
         bindings.put(binding.identity(), binding);
-        bindingsByDestination
-                .computeIfAbsent(binding.destination().id(), id -> new LinkedHashSet<>(2))
-                .add(binding);
+        bindingsByDestination.put(
+                binding.destination().id(), SmallSets.with(bindingsTo(binding.destination()), binding));
         binding.source().add(binding);
     }
 
@@ -217,11 +216,9 @@ public final class Router {
             }
             binding.delete();
             bindings.remove(binding.identity());
-            Set<Binding> siblings = bindingsTo(binding.destination());
-            siblings.remove(binding);
-            if (siblings.isEmpty()) {
-                bindingsByDestination.remove(binding.destination().id());
-            }
+            Set<Binding> siblings = SmallSets.without(bindingsTo(binding.destination()), binding);
+            bindingsByDestination.compute(
+                    binding.destination().id(), (id, old) -> siblings.isEmpty() ? null : siblings);
             Exchange source = binding.source();
             source.remove(binding);
             if (source.declaration().autoDelete() && source.bindings().isEmpty() && !source.isDeleted()) {

@@ -2,10 +2,11 @@ package io.millrace.engine.routing;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.engine.core.SmallSets;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,15 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Bindings filed under paths of labels. A branch that holds nothing is removed. */
 final class Trie<L> {
-    private final Map<L, Trie<L>> children = new HashMap<>(2);
-    private final Set<Binding> bindings = new LinkedHashSet<>(2);
+    private Map<L, Trie<L>> children = Collections.emptyMap();
+    private Set<Binding> bindings = Collections.emptySet();
 
     void add(List<L> path, Binding binding) {
         Trie<L> node = this;
         for (L label : path) {
+            node.children = node.children.isEmpty() ? new HashMap<>(2) : node.children;
             node = node.children.computeIfAbsent(label, absent -> new Trie<>());
         }
-        node.bindings.add(binding);
+        node.bindings = SmallSets.with(node.bindings, binding);
     }
 
     void remove(List<L> path, Binding binding) {
@@ -29,7 +31,8 @@ final class Trie<L> {
         for (L label : path) {
             nodes.add(requireNonNull(nodes.get(nodes.size() - 1).child(label)));
         }
-        nodes.get(path.size()).bindings.remove(binding);
+        Trie<L> last = nodes.get(path.size());
+        last.bindings = SmallSets.without(last.bindings, binding);
         for (int depth = path.size(); depth > 0 && nodes.get(depth).isEmpty(); depth--) {
             nodes.get(depth - 1).children.remove(path.get(depth - 1));
         }

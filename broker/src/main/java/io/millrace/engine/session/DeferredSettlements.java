@@ -28,9 +28,10 @@ final class DeferredSettlements extends Task {
 
     /** Nothing refers to it but its timer. */
     static void restore(Context context, Saved saved, Restored restored) {
-        new DeferredSettlements(context, saved)
-                .waiting.addAll(
-                        saved.state().list(in -> new Settlement(new Lease(in, restored), in.choice(Outcome.values()))));
+        DeferredSettlements deferred = new DeferredSettlements(context, saved);
+        saved.state()
+                .list(in -> new Settlement(new Lease(in, restored), in.choice(Outcome.values())))
+                .forEach(deferred::hold);
     }
 
     boolean isFull() {
@@ -39,7 +40,12 @@ final class DeferredSettlements extends Task {
 
     void add(Lease lease, Outcome outcome) {
         touch();
-        waiting.add(new Settlement(lease, outcome));
+        hold(new Settlement(lease, outcome));
+    }
+
+    private void hold(Settlement settlement) {
+        waiting.add(settlement);
+        settlement.lease().countDeferred(settlement.outcome(), 1);
     }
 
     @Override
@@ -47,6 +53,7 @@ final class DeferredSettlements extends Task {
         touch();
         while (!waiting.isEmpty() && context().mayWork()) {
             Settlement next = waiting.remove();
+            next.lease().countDeferred(next.outcome(), -1);
             next.lease().settle(next.outcome());
         }
         if (waiting.isEmpty()) {

@@ -80,6 +80,13 @@ final class Lease {
         staged = outcome;
     }
 
+    /** Tells its queue that this settlement has begun, or with -1 ceased, to wait for a later batch. */
+    void countDeferred(Outcome outcome, int change) {
+        if (ledger != null && outcome != Outcome.REJECT) {
+            ledger.countReturning(change);
+        }
+    }
+
     void settle(Outcome outcome) {
         if (ledger != null) {
             ledger.settle(offset, deliveryCount, outcome);

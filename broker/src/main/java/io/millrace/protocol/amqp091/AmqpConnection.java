@@ -173,7 +173,9 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         try {
             sendEffects();
             boolean allRead = readFrames();
-            socket.config().setAutoRead(allRead);
+            if (!inputEnded) {
+                socket.config().setAutoRead(allRead);
+            }
             if (conversation != null) {
                 if (state == State.OPEN) {
                     conversation.reviewBlock();

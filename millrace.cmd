@@ -49,7 +49,7 @@ set "options=!JAVA_TOOL_OPTIONS! !JDK_JAVA_OPTIONS! !MILLRACE_JAVA_OPTS!"
 for %%c in (Serial Parallel Z Shenandoah Epsilon) do if not "!options:+Use%%cGC=!"=="!options!" set "collector="
 endlocal & set "collector=%collector%"
 
-"%java%" %collector% -XX:+ExitOnOutOfMemoryError %MILLRACE_JAVA_OPTS% -jar "%build%\millrace.jar" %*
+"%java%" %collector% -XX:InlineSmallCode=1000 -XX:FreqInlineSize=120 -XX:+ExitOnOutOfMemoryError %MILLRACE_JAVA_OPTS% -jar "%build%\millrace.jar" %*
 exit /b %errorlevel%
 
 :find_or_build

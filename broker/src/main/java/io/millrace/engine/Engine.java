@@ -17,6 +17,7 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
+import io.millrace.engine.session.LeaseLimit;
 import io.millrace.engine.session.Session;
 import io.millrace.store.Invariant;
 import io.millrace.store.Store;
@@ -31,6 +32,7 @@ public final class Engine {
     public static final int FEATURE_LEVEL = 1;
 
     private final Context context;
+    private final LeaseLimit leaseLimit;
     private final Set<String> skippedCommands;
     private final Map<Integer, Origin> origins = new TreeMap<>();
     private final Map<String, VirtualHost> hosts;
@@ -48,8 +50,9 @@ public final class Engine {
         this.context = new Context(store, sink);
         requireFeatureLevel();
         this.skippedCommands = skippedCommands;
+        this.leaseLimit = new LeaseLimit(context.progress());
         this.hosts = VirtualHost.loadAll(context, restored);
-        this.clients = Client.loadAll(context, restored);
+        this.clients = Client.loadAll(context, leaseLimit, restored);
         this.appliedIndex = store.checkpointIndex();
         store.load(Stored.ORIGIN, saved -> {
             Origin origin = new Origin(store, saved);
@@ -94,7 +97,8 @@ public final class Engine {
         current = null;
         try {
             context.beginBatch(batch.timeMillis());
-            while (context.mayRunTimer()) {
+            // A restart first ends the clients that it lost, or their leases would time out as if by their own fault.
+            while (context.mayRunTimer() && !batch.startsAnIncarnation()) {
                 place++;
                 if (isSkipped()) {
                     context.cancelFirstTimer();
@@ -185,6 +189,7 @@ public final class Engine {
     private void configure(Configure settings) {
         settings.virtualHosts().forEach(name -> hosts.computeIfAbsent(name, absent -> new VirtualHost(context, name)));
         context.progress().setLeaseTimeoutMillis(settings.leaseTimeoutMillis());
+        leaseLimit.set(settings.maxLeases());
     }
 
     private Effect connect(Origin origin, long number, Connect request) {
@@ -193,7 +198,8 @@ public final class Engine {
             String text = "vhost " + request.virtualHost() + " not found";
             return new Effect.Refused(Parcel.NO_SESSION, new Refusal(Refusal.Reason.NOT_ALLOWED, text), request.kind());
         }
-        clients.computeIfAbsent(number, absent -> new Client(context, number, origin.node(), host, request.user()));
+        clients.computeIfAbsent(
+                number, absent -> new Client(context, leaseLimit, number, origin.node(), host, request.user()));
         return new Effect.Done(Parcel.NO_SESSION);
     }
 

@@ -29,11 +29,14 @@ import io.millrace.engine.routing.Exchange;
 import io.millrace.engine.routing.Router;
 import io.millrace.engine.session.Session;
 import io.millrace.store.Invariant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the commands of a session that is open, and answers them. */
 final class SessionCommands {
+    private static final int MAX_COPIES_PER_COMMIT = 1_000_000;
+
     private SessionCommands() {}
 
     static void apply(Session session, Command command) {
@@ -101,9 +104,17 @@ final class SessionCommands {
 
     private static void commit(Session session, List<Publish> publishes) {
         VirtualHost host = session.client().host();
-        List<Publication> publications = publishes.stream()
-                .map(publish -> host.prepare(publish.message()))
-                .toList();
+        List<Publication> publications = new ArrayList<>();
+        long copies = 0;
+        for (Publish publish : publishes) {
+            Publication publication = host.prepare(publish.message());
+            publications.add(publication);
+            copies += publication.copies();
+            if (copies > MAX_COPIES_PER_COMMIT) {
+                throw PRECONDITION_FAILED.because("nothing was committed, because the transaction would put more than "
+                        + MAX_COPIES_PER_COMMIT + " messages into queues");
+            }
+        }
         Publication.requireRoomForAll(publications);
         for (int i = 0; i < publishes.size(); i++) {
             Invariant.check(carryOut(session, publishes.get(i), publications.get(i)), "a transaction was torn");
@@ -112,7 +123,7 @@ final class SessionCommands {
     }
 
     private static boolean carryOut(Session session, Publish publish, Publication publication) {
-        if (publication.isUnroutable() && publish.returnIfUnroutable()) {
+        if (publication.copies() == 0 && publish.returnIfUnroutable()) {
             session.emit(new Effect.Returned(session.number(), publish.message()));
         }
         return publication.carryOut();

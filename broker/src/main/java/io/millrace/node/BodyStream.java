@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives one client the bodies of its effects a part at a time, and reads those on disk ahead, off its thread. */
 final class BodyStream {
-    private static final int READ_AHEAD_BYTES = 256 << 10;
+    private static final int MAX_READ_AHEAD_BYTES = 256 << 10;
 
     private record Chunk(StoredBody body, int from) {}
 
@@ -43,12 +43,12 @@ final class BodyStream {
 
     /** Returns null while the next part is being read. The given effects are those that follow this body's. */
     @Nullable
-    ByteBuffer next(Collection<Effect> upcoming) {
+    ByteBuffer next(Collection<Effect> upcoming, long windowBytes) {
         Body current = requireNonNull(body);
         ByteBuffer part;
         if (current instanceof StoredBody stored) {
             if (chunksExpected == 0) {
-                readAhead(stored, upcoming);
+                readAhead(stored, upcoming, (int) Math.min(MAX_READ_AHEAD_BYTES, windowBytes));
             }
             byte[] chunk = loaded.poll();
             if (chunk == null) {
@@ -84,9 +84,9 @@ final class BodyStream {
         }
     }
 
-    private void readAhead(StoredBody current, Collection<Effect> upcoming) {
+    private void readAhead(StoredBody current, Collection<Effect> upcoming, int bytes) {
         List<Chunk> chunks = new ArrayList<>();
-        int room = plan(current, position, READ_AHEAD_BYTES, chunks);
+        int room = plan(current, position, bytes, chunks);
         for (Iterator<Effect> effects = upcoming.iterator(); room > 0 && effects.hasNext(); ) {
             StoredBody later = Outbox.storedBody(effects.next());
             room = later == null ? room - 256 : plan(later, 0, room, chunks);

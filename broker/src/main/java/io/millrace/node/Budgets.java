@@ -11,7 +11,8 @@ import io.millrace.store.Store;
  * @param checkpointMillis or when a change has been unsaved for this long
  * @param objectsPerSlice how many objects a checkpoint handles between two batches
  * @param batchBytes a batch takes no more commands once it weighs this much
- * @param inboundBytes for commands that wait for the journal, and large messages on their way in
+ * @param inboundBytes for commands that wait for the journal, and large messages on their way in; as much again for
+ *     open transactions
  * @param outboundBytes for deliveries that wait for their sockets
  * @param diskReserveBytes publishers are blocked when less of the disk is free
  */

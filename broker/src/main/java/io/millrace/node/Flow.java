@@ -36,6 +36,7 @@ final class Flow {
     private final long maxQueuedBytes;
     private final AtomicLong queuedBytes = new AtomicLong();
     private final AtomicLong reservedBytes = new AtomicLong();
+    private final AtomicLong transactionBytes = new AtomicLong();
     private final AtomicLong outboundBytes = new AtomicLong();
     private final AtomicInteger links = new AtomicInteger();
     private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
@@ -50,10 +51,15 @@ final class Flow {
         if (freeDiskBytes < budgets.diskReserveBytes() / role.reserveDivisor) {
             return Admission.LOW_ON_DISK;
         }
-        if (outboundBytes.get() > budgets.outboundBytes()) {
+        // A worker may be unable to read the deliveries that raised this alarm until its publish is through.
+        if (role != Role.WORKER && isMemoryLow()) {
             return Admission.LOW_ON_MEMORY;
         }
         return queuedBytes.get() > maxQueuedBytes ? Admission.BUSY : Admission.OPEN;
+    }
+
+    boolean isMemoryLow() {
+        return outboundBytes.get() > budgets.outboundBytes();
     }
 
     boolean isDiskLow() {
@@ -107,6 +113,15 @@ final class Flow {
     void release(long bytes) {
         reservedBytes.addAndGet(-bytes);
         wakeAll();
+    }
+
+    /** Transactions have a budget apart, because one may stay open for long, and nobody should wait for that. */
+    boolean addToTransactions(long bytes) {
+        boolean fits = transactionBytes.addAndGet(bytes) <= budgets.inboundBytes() || bytes < 0;
+        if (!fits) {
+            transactionBytes.addAndGet(-bytes);
+        }
+        return fits;
     }
 
     void countLinks(int change) {

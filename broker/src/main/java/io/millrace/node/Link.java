@@ -48,6 +48,7 @@ public final class Link {
     private int sendingWindowBytes;
     private long windowBytes;
     private long reservedBytes;
+    private long transactionBytes;
     private long polledAnswerBytes;
     private boolean consumes;
 
@@ -132,7 +133,7 @@ public final class Link {
 
     /** The next part of the last effect's body, over an array; or null while it is being read, and then a wake-up follows. */
     public @Nullable ByteBuffer pollBody() {
-        ByteBuffer part = bodies.next(effects);
+        ByteBuffer part = bodies.next(effects, flow.windowBytes());
         countIfSent();
         return part;
     }
@@ -159,7 +160,7 @@ public final class Link {
         return flow.admission(role);
     }
 
-    /** Asks for memory in which to gather a large message or a transaction. After a no, a wake-up follows. */
+    /** Asks for memory in which to gather a large message. After a no, a wake-up follows. */
     public boolean reserve(long bytes, boolean urgent) {
         if (!flow.reserve(bytes, urgent)) {
             flow.await(wake);
@@ -180,6 +181,26 @@ public final class Link {
         }
     }
 
+    /** Asks for memory in which to keep a transaction until its commit. Waiting for it would be in vain. */
+    public boolean growTransaction(long bytes) {
+        boolean granted = flow.addToTransactions(bytes);
+        transactionBytes += granted ? bytes : 0;
+        return granted;
+    }
+
+    /** Gives a transaction's memory back, after submitting whatever now holds it. */
+    public void endTransaction(long bytes) {
+        if (bytes > 0) {
+            flush();
+            growTransaction(-bytes);
+        }
+    }
+
+    /** Whether publishers are blocked for want of memory, while more than a usual share of it waits for this client. */
+    public boolean isHoldingOthersUp() {
+        return flow.isMemoryLow() && outbox.heldBytes() > flow.windowBytes();
+    }
+
     /** Ends the client in the engine. The last effect will be {@link Effect.Disconnected}. */
     public void disconnect() {
         submit(Parcel.NO_SESSION, new Disconnect());
@@ -193,6 +214,7 @@ public final class Link {
             disconnect();
             closed = true;
             release(reservedBytes);
+            endTransaction(transactionBytes);
             flow.forget(wake);
             flow.countLinks(-1);
             outbox.close(effects);

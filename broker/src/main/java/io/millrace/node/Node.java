@@ -24,6 +24,7 @@ public final class Node implements AutoCloseable {
     private static final long SEAL_MILLIS = 200;
 
     private static final long DISK_CHECK_MILLIS = 200;
+    private static final double HARMLESS_FAN_OUT = 16;
     private static final long NEVER = Long.MAX_VALUE;
 
     /** Commands on their way from a link to the journal. */
@@ -35,7 +36,7 @@ public final class Node implements AutoCloseable {
     private final Flow flow;
     private final ConcurrentLinkedQueue<Post> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicLong lastClient;
-    private final AtomicReference<@Nullable RuntimeException> backgroundFailure = new AtomicReference<>();
+    private final AtomicReference<@Nullable Throwable> backgroundFailure = new AtomicReference<>();
     private final Long2ObjectHashMap<Link> links = new Long2ObjectHashMap<>();
     private final List<Link> linksWithEffects = new ArrayList<>();
     private final Shard shard;
@@ -46,6 +47,10 @@ public final class Node implements AutoCloseable {
     private long freeDiskBytes;
     private long diskCheckMillis;
     private long bytesSinceDiskCheck;
+
+    /** By how much to shrink batches, because recent ones were copied into many queues. */
+    private double fanOut = 1;
+
     private volatile boolean stopping;
 
     /**
@@ -91,9 +96,11 @@ public final class Node implements AutoCloseable {
 
     /** Does a turn of work, and returns whether there was any. After an exception the node can only be closed. */
     public boolean step() {
-        RuntimeException failure = backgroundFailure.get();
-        if (failure != null) {
-            throw failure;
+        Throwable failure = backgroundFailure.get();
+        if (failure instanceof Error error) {
+            throw error;
+        } else if (failure != null) {
+            throw (RuntimeException) failure;
         }
         long now = clock.nowMillis();
         if (now >= diskCheckMillis || bytesSinceDiskCheck >= settings.budgets().batchBytes()) {
@@ -176,14 +183,17 @@ public final class Node implements AutoCloseable {
         List<Post> posts = new ArrayList<>();
         List<Parcel> parcels = new ArrayList<>();
         long bytes = 0;
-        while (bytes < settings.budgets().batchBytes() && !inbox.isEmpty()) {
+        while (bytes * fanOut < settings.budgets().batchBytes() && !inbox.isEmpty()) {
             Post post = inbox.remove();
             links.put(post.link().client(), post.link());
             posts.add(post);
             parcels.addAll(post.parcels());
             bytes += post.bytes();
         }
+        long unsavedBytes = shard.unsavedBytes();
         submit(now, parcels, bytes);
+        fanOut = Math.max(
+                Math.max(1, fanOut * 0.95), (shard.unsavedBytes() - unsavedBytes) / (HARMLESS_FAN_OUT * bytes));
         posts.forEach(post -> post.link().applied(post.bytes()));
         flow.addQueued(-bytes);
         bytesSinceDiskCheck += bytes;
@@ -221,7 +231,7 @@ public final class Node implements AutoCloseable {
         return () -> {
             try {
                 task.run();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | VirtualMachineError | LinkageError e) {
                 backgroundFailure.compareAndSet(null, e);
                 wake.run();
             }

@@ -100,6 +100,10 @@ final class Outbox {
         addHeld(-heldBytes.get());
     }
 
+    long heldBytes() {
+        return heldBytes.get();
+    }
+
     /** The weight of all the answers that were ever handed over. */
     long answerBytes() {
         return answerBytes.get();

@@ -74,6 +74,10 @@ final class Shard implements AutoCloseable {
         proposed = null;
     }
 
+    long unsavedBytes() {
+        return store.unsavedBytes();
+    }
+
     boolean hasFilesToDelete() {
         return store.hasFilesToDelete();
     }

@@ -31,6 +31,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // Sampling buffers for leaks costs time on every message. Tests keep it on.
+        System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
         System.exit(commandLine().execute(args));
     }
 

@@ -37,6 +37,9 @@ record ServerOptions(
     static final String GUEST = "guest";
 
     private static final Logger LOG = LoggerFactory.getLogger(ServerOptions.class);
+    /** About four times what a lease takes. */
+    private static final int HEAP_BYTES_PER_LEASE = 256;
+
     private static final int MAX_PORT = 65_535;
     private static final Duration TEN_YEARS = Duration.ofMillis(Envelope.MAX_TTL_MILLIS);
 
@@ -65,6 +68,7 @@ record ServerOptions(
                 skipped,
                 skipped.stream().allMatch(name -> name.matches("\\d+:\\d+")));
         String data = settings.text(Setting.DATA);
+        int maxUnacknowledged = settings.integer(Setting.MAX_UNACKNOWLEDGED, 0, Integer.MAX_VALUE);
         int amqpPort = port(settings, Setting.AMQP_PORT);
         return new ServerOptions(
                 Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
@@ -76,7 +80,10 @@ record ServerOptions(
                 new Configure(
                         hosts,
                         settings.duration(Setting.CONSUMER_TIMEOUT, Duration.ZERO, TEN_YEARS)
-                                .toMillis()),
+                                .toMillis(),
+                        maxUnacknowledged > 0
+                                ? maxUnacknowledged
+                                : Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LEASE),
                 Set.copyOf(skipped),
                 settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
                 settings.flag(Setting.AMQP_ENABLED) ? Integer.valueOf(amqpPort) : null,

@@ -16,6 +16,10 @@ enum Setting {
     ADMIN_PASSWORD("admin.password", "", "That user's password."),
     VIRTUAL_HOSTS("virtual-hosts", "/", "Created at start-up if they are missing. None is ever deleted."),
     CONSUMER_TIMEOUT("consumer-timeout", "30m", "How long a delivery may stay unacknowledged. 0 means for ever."),
+    MAX_UNACKNOWLEDGED(
+            "max-unacknowledged",
+            "0",
+            "At this many deliveries in all, channels that hold 1,000 get no more. 0 means 4,096 for each MiB of heap."),
     MAX_MESSAGE_SIZE("max-message-size", "16MiB", "The largest body, up to an eighth of the heap."),
     MAX_TRANSACTION_SIZE(
             "max-transaction-size", "32MiB", "The most that a transaction publishes, up to an eighth of the heap."),

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A large body in a segment, as chunks that each have a checksum, so that it can be sent a part at a time. */
 public final class StoredBody implements Body {
-    public static final int CHUNK_BYTES = 64 << 10;
+    public static final int CHUNK_BYTES = 16 << 10;
 
     private final Segment segment;
     private final long position;

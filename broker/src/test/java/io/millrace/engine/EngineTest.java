@@ -7,18 +7,22 @@ import io.millrace.engine.command.Barrier;
 import io.millrace.engine.command.Batch;
 import io.millrace.engine.command.CloseSession;
 import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Commit;
 import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.Get;
 import io.millrace.engine.command.GrantWindow;
 import io.millrace.engine.command.InspectQueue;
 import io.millrace.engine.command.OpenSession;
+import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Register;
 import io.millrace.engine.command.SetBinding;
+import io.millrace.engine.command.Settle;
 import io.millrace.engine.command.Submission;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.effect.Effect;
@@ -102,7 +106,7 @@ class EngineTest {
     @Test
     void moreReturnsThanABatchHasTimeForStillKeepTheirPlaces() {
         int count = 25_000;
-        Command publish = new Publish(new Messages().create(new Address("", "q"), new byte[1]), false, false);
+        Command publish = publishTo("", "q");
         startWithASession(Set.of());
         submit(1, 1, DECLARE, new GrantWindow(1L << 40), new Consume("q", "first", false, false, Fields.EMPTY));
         submit(1, 2, Collections.nCopies(count, publish).toArray(Command[]::new));
@@ -125,11 +129,7 @@ class EngineTest {
         int size = 1 << 20;
         startWithASession(Set.of());
         for (int queue = 1; queue <= 10; queue++) {
-            submit(
-                    1,
-                    queue,
-                    new DeclareQueue("q" + queue, DeclareQueue.Access.SHARED, true, false, Fields.EMPTY),
-                    new SetBinding(true, "amq.fanout", "q" + queue, false, "", Fields.EMPTY));
+            declareFanoutQueue(queue);
         }
 
         submit(
@@ -139,6 +139,84 @@ class EngineTest {
                 new PurgeQueue("q1"));
 
         assertThat(store.unsavedBytes()).isBetween((long) size, 2L * size);
+    }
+
+    @Test
+    void aLongDowntimeIsNotBlamedOnTheConsumers() {
+        startWithASession(Set.of());
+        Fields arguments = Messages.fields("x-consumer-timeout", 1_000, "x-delivery-limit", 0);
+        submit(
+                1,
+                1,
+                new DeclareQueue("q", DeclareQueue.Access.SHARED, true, true, arguments),
+                new GrantWindow(1 << 20),
+                new Consume("q", "tag", false, false, Fields.EMPTY),
+                publishTo("", "q"));
+
+        nowMillis += 60_000;
+        submit(2, 0, new Register(Engine.FEATURE_LEVEL));
+        submit(2, 1, new Connect("/", "guest"), new OpenSession(), new InspectQueue("q"));
+
+        assertThat(effects).endsWith(new Effect.QueueStatus(1, "q", 1, 0));
+    }
+
+    @Test
+    void aConsumerWithoutPrefetchStopsAtTheLeaseLimitAndGoesOnAsItSettles() {
+        startWithASession(Set.of());
+        submit(
+                1,
+                1,
+                new Configure(List.of(), 0, 1_200),
+                DECLARE,
+                new GrantWindow(1L << 40),
+                new Consume("q", "tag", false, false, Fields.EMPTY));
+        submit(1, 2, Collections.nCopies(2_000, publishTo("", "q")).toArray(Command[]::new));
+
+        submit(1, 3, new Settle(50, true, Outcome.ACCEPT, false), new InspectQueue("q"));
+        assertThat(effects).endsWith(new Effect.QueueStatus(1, "q", 750, 1));
+
+        submit(1, 4, new Get("q", false));
+        assertThat(effects.get(effects.size() - 1).toString()).contains("limit of 1200 unacknowledged");
+    }
+
+    @Test
+    void keptDeadLettersDoNotBlockTheirOwnWayBack() {
+        startWithASession(Set.of());
+        Fields arguments = Messages.fields(
+                "x-max-length",
+                1,
+                "x-overflow",
+                "reject-publish",
+                "x-dead-letter-exchange",
+                "",
+                "x-dead-letter-strategy",
+                "at-least-once");
+        submit(
+                1,
+                1,
+                new DeclareQueue("q", DeclareQueue.Access.SHARED, true, false, arguments),
+                publishTo("", "q"),
+                new Get("q", false),
+                publishTo("", "q"),
+                new Settle(1, false, Outcome.REJECT, false),
+                new Get("q", true));
+
+        nowMillis += 1_000;
+        submit(1, 2, new InspectQueue("q"));
+
+        assertThat(effects).endsWith(new Effect.QueueStatus(1, "q", 1, 0));
+    }
+
+    @Test
+    void aTransactionOfTooManyCopiesIsRefused() {
+        startWithASession(Set.of());
+        for (int queue = 1; queue <= 101; queue++) {
+            declareFanoutQueue(queue);
+        }
+
+        submit(1, 102, new Commit(Collections.nCopies(10_000, publishTo("amq.fanout", ""))));
+
+        assertThat(effects.get(effects.size() - 1).toString()).contains("nothing was committed", "1000000");
     }
 
     @Test
@@ -211,13 +289,26 @@ class EngineTest {
         assertThat(effects.get(1)).isInstanceOf(Effect.Refused.class);
     }
 
+    private static Publish publishTo(String exchange, String key) {
+        return new Publish(new Messages().create(new Address(exchange, key), new byte[1]), false, false);
+    }
+
+    private void declareFanoutQueue(int sequence) {
+        String name = "q" + sequence;
+        submit(
+                1,
+                sequence,
+                new DeclareQueue(name, DeclareQueue.Access.SHARED, true, false, Fields.EMPTY),
+                new SetBinding(true, "amq.fanout", name, false, "", Fields.EMPTY));
+    }
+
     private void startWithASession(Set<String> skipped) {
         open(skipped);
         submit(
                 1,
                 0,
                 new Register(Engine.FEATURE_LEVEL),
-                new Configure(List.of("/"), 0),
+                new Configure(List.of("/"), 0, 1_000_000),
                 new Connect("/", "guest"),
                 new OpenSession());
         effects.clear();

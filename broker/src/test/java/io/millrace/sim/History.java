@@ -90,7 +90,9 @@ final class History {
         effects.add(new ArrayList<>());
         List<Step> steps = new ArrayList<>();
         step = new Step(batch.timeMillis(), Parcel.NO_CLIENT, Parcel.NO_SESSION, null, new ArrayList<>());
-        steps.add(step);
+        if (!batch.startsAnIncarnation()) {
+            steps.add(step);
+        }
         List<Submission> watched = batch.submissions().stream()
                 .map(submission -> new Submission(
                         submission.node(),

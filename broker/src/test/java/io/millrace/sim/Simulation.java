@@ -35,8 +35,10 @@ final class Simulation {
         } else {
             workloads = dice.pick(List.of(modelled), List.of(modelled), List.of(modelled, wild), List.of(wild));
         }
-        Configure configuration =
-                new Configure(workloads.stream().map(Workload::host).toList(), dice.pick(0, 2_000, 60_000));
+        Configure configuration = new Configure(
+                workloads.stream().map(Workload::host).toList(),
+                dice.pick(0, 2_000, 60_000),
+                dice.pick(1_500, 1_000_000));
         machine = new Machine(
                 dice.fork(), time, configuration, () -> List.of(new Integrity(), new Model(), new Flood.Tally()));
         faults = new Faults(dice.fork(), machine, time);

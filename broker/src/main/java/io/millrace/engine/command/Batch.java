@@ -10,6 +10,10 @@ import java.util.List;
  * @param digest of all effects up to and including the batch at {@code digestIndex}, as its writer computed them
  */
 public record Batch(long timeMillis, long digestIndex, long digest, List<Submission> submissions) {
+    public boolean startsAnIncarnation() {
+        return submissions.stream().anyMatch(submission -> submission.sequence() == 0);
+    }
+
     public void write(Encoder out) {
         out.number(timeMillis).number(digestIndex).number(digest).list(submissions, Submission::write);
     }

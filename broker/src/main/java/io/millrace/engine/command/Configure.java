@@ -8,8 +8,9 @@ import java.util.List;
  * The settings that change what commands do. It creates the virtual hosts that are missing, and deletes none.
  *
  * @param leaseTimeoutMillis how long a delivery may stay unsettled, unless its queue or consumer says; 0 for ever
+ * @param maxLeases at this many in all, sessions that hold many get no more
  */
-public record Configure(List<String> virtualHosts, long leaseTimeoutMillis) implements Command {
+public record Configure(List<String> virtualHosts, long leaseTimeoutMillis, long maxLeases) implements Command {
     @Override
     public Kind kind() {
         return Kind.CONFIGURE;
@@ -17,10 +18,10 @@ public record Configure(List<String> virtualHosts, long leaseTimeoutMillis) impl
 
     @Override
     public void write(Encoder out) {
-        out.texts(virtualHosts).number(leaseTimeoutMillis);
+        out.texts(virtualHosts).number(leaseTimeoutMillis).number(maxLeases);
     }
 
     static Configure read(Decoder in) {
-        return new Configure(in.texts(), in.number());
+        return new Configure(in.texts(), in.number(), in.number());
     }
 }

@@ -13,6 +13,7 @@ public final class Progress extends Persistent {
     private long digest;
     private long lastTurn;
     private long leaseTimeoutMillis;
+    private long maxLeases;
 
     Progress(Store store) {
         super(store);
@@ -26,6 +27,7 @@ public final class Progress extends Persistent {
         digest = in.number();
         lastTurn = in.number();
         leaseTimeoutMillis = in.number();
+        maxLeases = in.number();
     }
 
     /** Selects the behaviour of commands, so that an old journal replays as it first ran. It never falls. */
@@ -57,6 +59,15 @@ public final class Progress extends Persistent {
         leaseTimeoutMillis = millis;
     }
 
+    public long maxLeases() {
+        return maxLeases;
+    }
+
+    public void setMaxLeases(long count) {
+        touch();
+        maxLeases = count;
+    }
+
     long timeMillis() {
         return timeMillis;
     }
@@ -82,6 +93,7 @@ public final class Progress extends Persistent {
                 .number(timeMillis)
                 .number(digest)
                 .number(lastTurn)
-                .number(leaseTimeoutMillis);
+                .number(leaseTimeoutMillis)
+                .number(maxLeases);
     }
 }

@@ -32,9 +32,9 @@ final class DeadLetters {
         this.queue = queue;
     }
 
-    /** The work of moving a message to one queue. Only what a checkpoint holds in memory counts, not a large body. */
+    /** The work of moving a message to one queue. The next checkpoint has to copy it. */
     static int cost(Message message) {
-        return 1 + Math.min(message.weight(), 256 << 10) / 2048;
+        return 1 + message.weight() / 2048;
     }
 
     void adopt(Ledger ledger) {
@@ -130,7 +130,7 @@ final class DeadLetters {
                 .filter(target -> !wouldLoop(dead.envelope(), target))
                 .toList();
         List<Queue> willing = targets.stream()
-                .filter(target -> target.hasRoomFor(1, dead.body().size()))
+                .filter(target -> target.hasRoomForDeadLetter(dead.body().size()))
                 .toList();
         boolean whole = !targets.isEmpty() && willing.size() == targets.size();
         context.spendWork((long) targets.size() * cost(dead));

@@ -38,8 +38,8 @@ public final class Publication {
         }
     }
 
-    public boolean isUnroutable() {
-        return targets.isEmpty();
+    public int copies() {
+        return targets.size();
     }
 
     /** Appends it to each queue that has room, and returns whether all had. */

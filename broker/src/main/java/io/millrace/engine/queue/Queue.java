@@ -200,6 +200,11 @@ public final class Queue extends Task implements Destination {
                 || !exceedsLimits(count + deadLetters.keptCount(), bytes + deadLetters.keptBytes());
     }
 
+    /** Here they do not, or two queues that dead-letter to each other could each wait for the other. */
+    boolean hasRoomForDeadLetter(long bytes) {
+        return options.overflow() == QueueOptions.Overflow.DROP_HEAD || !exceedsLimits(1, bytes);
+    }
+
     void append(Entry entry) {
         int level = options.level(entry.message().envelope().priority());
         Ledger ledger = levels.find(level);

@@ -28,6 +28,7 @@ final class TopicIndex implements BindingIndex {
     /** Follows all patterns at once, a word at a time, so that no number of {@code #} makes it backtrack. */
     @Override
     public void match(Envelope envelope, List<Destination> found) {
+        Set<Trie<String>> matched = new LinkedHashSet<>();
         for (String key : envelope.address().allKeys()) {
             // A node that was entered by a # can absorb any later word, so it stays active.
             Set<Trie<String>> absorbing = new LinkedHashSet<>();
@@ -44,9 +45,10 @@ final class TopicIndex implements BindingIndex {
                     }
                 }
             }
-            active.addAll(absorbing);
-            active.forEach(node -> node.destinations(found));
+            matched.addAll(active);
+            matched.addAll(absorbing);
         }
+        matched.forEach(node -> node.destinations(found));
     }
 
     private static void enter(@Nullable Trie<String> node, List<Trie<String>> active, Set<Trie<String>> absorbing) {

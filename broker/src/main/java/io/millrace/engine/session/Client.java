@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A connection, as the engine sees it. */
 public final class Client extends Persistent {
     private final Context context;
+    private final LeaseLimit leaseLimit;
     private final long number;
     private final int node;
     private final VirtualHost host;
@@ -29,19 +30,21 @@ public final class Client extends Persistent {
     /** The message weight that its socket has room for. One delivery may overdraw it. */
     private long windowBytes;
 
-    public Client(Context context, long number, int node, VirtualHost host, String user) {
+    public Client(Context context, LeaseLimit leaseLimit, long number, int node, VirtualHost host, String user) {
         super(context.store());
         this.context = context;
+        this.leaseLimit = leaseLimit;
         this.number = number;
         this.node = node;
         this.host = host;
         this.user = user;
     }
 
-    private Client(Context context, Saved saved, Restored restored) {
+    private Client(Context context, LeaseLimit leaseLimit, Saved saved, Restored restored) {
         super(context.store(), saved);
         Decoder in = saved.state();
         this.context = context;
+        this.leaseLimit = leaseLimit;
         this.number = in.number();
         this.node = in.count();
         this.host = restored.get(VirtualHost.class, in.number());
@@ -50,11 +53,11 @@ public final class Client extends Persistent {
     }
 
     /** Reads the saved clients, by number and in the order of their arrival, with all that they hold. */
-    public static Map<Long, Client> loadAll(Context context, Restored restored) {
+    public static Map<Long, Client> loadAll(Context context, LeaseLimit leaseLimit, Restored restored) {
         Store store = context.store();
         Map<Long, Client> clients = new LinkedHashMap<>();
         store.load(Stored.CLIENT, saved -> {
-            Client client = restored.add(new Client(context, saved, restored));
+            Client client = restored.add(new Client(context, leaseLimit, saved, restored));
             clients.put(client.number, client);
         });
         store.load(Stored.SESSION, saved -> {
@@ -107,6 +110,10 @@ public final class Client extends Persistent {
 
     void emit(Effect effect) {
         context.emit(number, effect);
+    }
+
+    LeaseLimit leaseLimit() {
+        return leaseLimit;
     }
 
     boolean hasRoom() {

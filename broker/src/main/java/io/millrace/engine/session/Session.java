@@ -53,6 +53,8 @@ public final class Session extends Persistent {
     /** The leases of its consumers, cancelled ones too, which count against the shared prefetch. */
     private int pushedLeases;
 
+    private int leaseCount;
+
     Session(Context context, Client client, int number) {
         super(context.store());
         this.context = context;
@@ -133,6 +135,11 @@ public final class Session extends Persistent {
 
     public void get(Get request) {
         Queue queue = client.host().require(request.queue(), client.id());
+        if (!request.settleOnSend() && !client.leaseLimit().allowsAnother(this)) {
+            throw PRECONDITION_FAILED.because(
+                    "the broker's limit of " + context.progress().maxLeases()
+                            + " unacknowledged deliveries is reached, and this channel holds " + leaseCount);
+        }
         queue.markUsed();
         Taken taken = queue.poll();
         if (taken == null) {
@@ -183,6 +190,7 @@ public final class Session extends Persistent {
         markDeleted();
         client.forget(this);
         List.copyOf(consumers.values()).forEach(consumer -> consumer.stop(lostByBroker));
+        countLeases(-leaseCount);
         Settler settler = new Settler(context);
         for (Lease lease : leases.removeAll()) {
             settler.settle(lease, lostByBroker ? Outcome.RESTORE : Outcome.RETURN);
@@ -225,7 +233,9 @@ public final class Session extends Persistent {
     }
 
     boolean hasRoom() {
-        return client.hasRoom() && (sharedPrefetch == 0 || pushedLeases < sharedPrefetch);
+        return client.hasRoom()
+                && client.leaseLimit().allowsAnother(this)
+                && (sharedPrefetch == 0 || pushedLeases < sharedPrefetch);
     }
 
     void count(Lease lease, int change) {
@@ -233,6 +243,11 @@ public final class Session extends Persistent {
         if (lease.consumer() != null) {
             lease.consumer().countLeases(change);
         }
+        countLeases(change);
+    }
+
+    int leaseCount() {
+        return leaseCount;
     }
 
     Leases leases() {
@@ -264,6 +279,11 @@ public final class Session extends Persistent {
                 .number(sharedPrefetch)
                 .number(consumerPrefetch);
         out.flag(prefetchIsProvisional).list(staged, (lease, to) -> to.number(lease));
+    }
+
+    private void countLeases(int change) {
+        leaseCount += change;
+        client.leaseLimit().count(this, change);
     }
 
     private List<Lease> takeStaged() {

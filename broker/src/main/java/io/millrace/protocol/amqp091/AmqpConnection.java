@@ -89,6 +89,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (socket.isWritable()) {
+            watchdog.onOutputMoved();
             wake();
         }
     }
@@ -98,6 +99,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         state = State.CLOSED;
         watchdog.stop();
         in.release();
+        out.release();
         if (conversation != null) {
             conversation.link().close();
         }
@@ -107,10 +109,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (cause instanceof IOException) {
             LOG.debug("Lost {}: {}", socket.remoteAddress(), cause.toString());
+            var unused = socket.close();
         } else {
-            LOG.error("Closing {} after an internal error", socket.remoteAddress(), cause);
+            closeAfterInternalError(cause);
         }
-        var unused = socket.close();
     }
 
     /** Tells the client that the server is going down. */
@@ -184,14 +186,15 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
                 watchPartialMessage(conversation);
             }
             out.flush();
+            if (conversation != null && !socket.isWritable()) {
+                watchdog.onOutputStalled(STALL_TIMEOUT, conversation.link()::isHoldingOthersUp);
+            }
             // What a client sent before it left is taken, unless that means waiting for the disk to empty.
             if (inputEnded && (allRead || (conversation != null && conversation.isBlocked()))) {
                 var unused = socket.close();
             }
-        } catch (RuntimeException e) {
-            LOG.error("Closing {} after an internal error", socket.remoteAddress(), e);
-            out.flush();
-            var unused = socket.close();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            closeAfterInternalError(e);
         } finally {
             working = false;
         }
@@ -357,6 +360,12 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         state = State.CLOSED;
         in.discardTheRest();
         out.flushAndClose();
+    }
+
+    /** Without a last word, since a frame may be half written. */
+    private void closeAfterInternalError(Throwable cause) {
+        LOG.error("Closing {} after an internal error", socket.remoteAddress(), cause);
+        var unused = socket.close();
     }
 
     private void abort(String why) {

@@ -14,7 +14,7 @@ final class Conversation {
     private static final int MAX_UNANSWERED = 64;
 
     /** A connection may gather one message of this size without asking for memory. */
-    private static final int MAX_UNRESERVED_BYTES = 64 << 10;
+    private static final int MAX_UNRESERVED_BYTES = 8 << 10;
 
     private final AmqpSettings settings;
     private final Handshake handshake;
@@ -129,16 +129,15 @@ final class Conversation {
     /**
      * Finds memory for a message whose body is yet to come.
      *
-     * @param holdsMemory its channel has a transaction under way, and so must not wait for memory
      * @return the bytes reserved, or -1 if the message has to wait
      */
-    long beginMessage(long bytes, boolean holdsMemory) {
+    long beginMessage(long bytes) {
         long reserved = partialMessages == 0 && bytes <= MAX_UNRESERVED_BYTES ? 0 : bytes;
-        boolean urgent = partialBytes > 0 || holdsMemory;
+        // Waiting would keep it from reading the rest of the message for which it already holds memory.
+        boolean urgent = partialBytes > 0;
         if (reserved > 0 && !link.reserve(reserved, urgent)) {
             if (urgent) {
-                throw ReplyCode.RESOURCE_ERROR.because(
-                        "not enough memory for so many unfinished messages and transactions");
+                throw ReplyCode.RESOURCE_ERROR.because("not enough memory for so many unfinished messages");
             }
             return -1;
         }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the properties of one channel's messages, and draws out what the engine acts on. */
 final class Envelopes {
+    private static final int MAX_ROUTING_KEYS = 5_000;
     private static final int MAX_REMEMBERED_BYTES = 256;
 
     private final String user;
@@ -67,6 +68,10 @@ final class Envelopes {
         if (!(value instanceof Value.Array keys)) {
             throw PRECONDITION_FAILED.because(
                     "invalid message: the header " + name + " must be an array of routing keys");
+        }
+        if (keys.items().size() > MAX_ROUTING_KEYS) {
+            throw PRECONDITION_FAILED.because(
+                    "invalid message: the header " + name + " has more than " + MAX_ROUTING_KEYS + " routing keys");
         }
         return keys.items().stream()
                 .filter(key -> key.type() == Value.Type.TEXT)

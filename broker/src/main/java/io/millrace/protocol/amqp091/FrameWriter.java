@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a connection's outgoing frames, so that many leave in one write. */
 final class FrameWriter {
-    private static final int WRITE_BYTES = 64 << 10;
+    /** Small, because a client that stops reading keeps its last buffers. */
+    private static final int WRITE_BYTES = 16 << 10;
 
     private final Channel socket;
     private @Nullable ByteBuf buffer;
@@ -102,6 +103,13 @@ final class FrameWriter {
     void flushAndClose() {
         flush();
         var unused = socket.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+    }
+
+    void release() {
+        if (buffer != null) {
+            buffer.release();
+            buffer = null;
+        }
     }
 
     boolean wroteSinceAsked() {

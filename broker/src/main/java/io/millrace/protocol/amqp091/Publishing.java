@@ -165,7 +165,7 @@ final class Publishing {
             throw PRECONDITION_FAILED.because(
                     "message size " + Long.toUnsignedString(size) + " is larger than configured max size " + maxSize);
         }
-        long reserved = conversation.beginMessage(size + payload.remaining(), transactionBytes > 0);
+        long reserved = conversation.beginMessage(size + payload.remaining());
         if (reserved < 0) {
             return false;
         }
@@ -187,7 +187,7 @@ final class Publishing {
         if (transactionBytes + message.weight() > limit) {
             throw PRECONDITION_FAILED.because("transaction is larger than configured max size " + limit);
         }
-        if (!conversation.link().reserve(message.weight(), true)) {
+        if (!conversation.link().growTransaction(message.weight())) {
             throw PRECONDITION_FAILED.because("not enough memory for so many open transactions; commit sooner");
         }
         transactionBytes += message.weight();
@@ -212,7 +212,7 @@ final class Publishing {
     }
 
     private void clearTransaction() {
-        conversation.link().release(transactionBytes);
+        conversation.link().endTransaction(transactionBytes);
         transactionBytes = 0;
         transaction = new ArrayList<>(0);
     }

@@ -16,8 +16,7 @@ enum ReplyCode {
     UNEXPECTED_FRAME(505),
     RESOURCE_ERROR(506),
     NOT_ALLOWED(530),
-    NOT_IMPLEMENTED(540),
-    INTERNAL_ERROR(541);
+    NOT_IMPLEMENTED(540);
 
     private final int number;
 

@@ -4,6 +4,7 @@ import io.netty.channel.Channel;
 import io.netty.util.concurrent.Future;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ final class Watchdog {
     private final Consumer<String> giveUp;
     private @Nullable Future<?> heartbeats;
     private @Nullable Future<?> deadline;
+    private @Nullable Future<?> stalledOutput;
     private int silentTicks;
 
     Watchdog(Channel socket, FrameWriter out, Consumer<String> giveUp) {
@@ -55,7 +57,29 @@ final class Watchdog {
         return deadline != null;
     }
 
+    /** The socket takes nothing more. That is the client's own affair, unless it goes on while others suffer for it. */
+    void onOutputStalled(Duration patience, BooleanSupplier harmsOthers) {
+        if (stalledOutput != null) {
+            return;
+        }
+        Runnable check = () -> {
+            if (harmsOthers.getAsBoolean()) {
+                giveUp.accept("it does not read its deliveries, and memory is low");
+            }
+        };
+        stalledOutput = socket.eventLoop()
+                .scheduleWithFixedDelay(check, patience.toMillis(), patience.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    void onOutputMoved() {
+        if (stalledOutput != null) {
+            stalledOutput.cancel(false);
+            stalledOutput = null;
+        }
+    }
+
     void stop() {
+        onOutputMoved();
         clearDeadline();
         if (heartbeats != null) {
             heartbeats.cancel(false);

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
@@ -66,6 +67,24 @@ class FlowTest {
         publisher.send(MESSAGE);
         publisher.send(MESSAGE);
         assertThat(publisher.send(MESSAGE)).doesNotContain("basic.ack");
+    }
+
+    @Test
+    void anOpenTransactionThatFillsItsBudgetHoldsUpNoOtherLargeMessage() throws IOException {
+        int size = 100_000;
+        try (Peer idle = broker.open(0)) {
+            for (int channel = 2; channel < 35; channel++) {
+                idle.send(Frame.openChannel(channel), Frame.method(channel, Method.TX_SELECT));
+                for (int i = 0; i < 10; i++) {
+                    idle.send(Frame.publish(channel, "q"), Frame.header(channel, size), Frame.body(channel, size));
+                }
+            }
+
+            publisher.send(Frame.publish(1, "q"), Frame.header(1, 8L * size));
+            List<String> answers =
+                    publisher.send(Collections.nCopies(8, Frame.body(1, size)).toArray(Frame[]::new));
+            assertThat(answers).containsExactly("basic.ack");
+        }
     }
 
     @Test

@@ -58,7 +58,8 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
                 Runnable::run,
                 new Random(1));
         Budgets budgets = Budgets.forMachine(256 << 20, 256 << 20, RESERVE_BYTES);
-        node = new Node(platform, new NodeSettings(1, new Configure(List.of("/"), 0), Set.of(), budgets), () -> {});
+        node = new Node(
+                platform, new NodeSettings(1, new Configure(List.of("/"), 0, 1_000_000), Set.of(), budgets), () -> {});
         node.register();
         AmqpSettings settings = new AmqpSettings(
                 "Millrace", "4.2.5", 60, 128 << 10, 2047, 100, 1 << 20, 1 << 20, Duration.ofSeconds(10));

@@ -58,6 +58,10 @@ final class Flow {
         return queuedBytes.get() > maxQueuedBytes ? Admission.BUSY : Admission.OPEN;
     }
 
+    long queuedBytes() {
+        return queuedBytes.get();
+    }
+
     boolean isMemoryLow() {
         return outboundBytes.get() > budgets.outboundBytes();
     }

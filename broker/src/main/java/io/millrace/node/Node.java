@@ -16,15 +16,16 @@ import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker without its sockets or threads. Whoever runs it calls {@link #step} from one thread; front ends call {@link
+ * A broker without its sockets or threads. Whoever runs it calls {@link #step} from one thread at a time; front ends call {@link
  * #connect} from any.
  */
-public final class Node implements AutoCloseable {
+public final class Node implements Turns.Worker, AutoCloseable {
     /** After this much silence a tick follows the last commands, so that damage to them cannot pass for a torn write. */
     private static final long SEAL_MILLIS = 200;
 
     private static final long DISK_CHECK_MILLIS = 200;
     private static final double HARMLESS_FAN_OUT = 16;
+    private static final long LIGHT_BATCH_BYTES = 2 << 10;
     private static final long NEVER = Long.MAX_VALUE;
 
     /** Commands on their way from a link to the journal. */
@@ -47,6 +48,7 @@ public final class Node implements AutoCloseable {
     private long freeDiskBytes;
     private long diskCheckMillis;
     private long bytesSinceDiskCheck;
+    private long usualBatchBytes;
 
     /** By how much to shrink batches, because recent ones were copied into many queues. */
     private double fanOut = 1;
@@ -95,6 +97,7 @@ public final class Node implements AutoCloseable {
     }
 
     /** Does a turn of work, and returns whether there was any. After an exception the node can only be closed. */
+    @Override
     public boolean step() {
         Throwable failure = backgroundFailure.get();
         if (failure instanceof Error error) {
@@ -119,6 +122,7 @@ public final class Node implements AutoCloseable {
     }
 
     /** How long {@link #step} will have nothing to do, unless woken; {@link Long#MAX_VALUE} for ever. */
+    @Override
     public long idleMillis() {
         long next = shard.checkpointer().dueMillis();
         if (!stopping && !shard.checkpointer().isOverrun()) {
@@ -131,6 +135,12 @@ public final class Node implements AutoCloseable {
         return next == NEVER ? NEVER : Math.max(0, (long) Math.ceil((next - clock.nowMillis()) * 0.9));
     }
 
+    /** Whether recent batches were of a few small commands, and so will the next be. */
+    @Override
+    public boolean isLightlyLoaded() {
+        return usualBatchBytes < LIGHT_BATCH_BYTES && flow.queuedBytes() < 16 * LIGHT_BATCH_BYTES && !stopping;
+    }
+
     /** From any thread: takes no more commands, and steps toward a last checkpoint. */
     public void beginStop() {
         stopping = true;
@@ -138,6 +148,7 @@ public final class Node implements AutoCloseable {
     }
 
     /** On a disk with no room for a checkpoint it stops without one, since the journal has everything. */
+    @Override
     public boolean isStopped() {
         Checkpointer checkpointer = shard.checkpointer();
         return stopping && inbox.isEmpty() && (checkpointer.isEverythingSaved() || checkpointer.isWaitingForRoom());
@@ -197,6 +208,7 @@ public final class Node implements AutoCloseable {
         posts.forEach(post -> post.link().applied(post.bytes()));
         flow.addQueued(-bytes);
         bytesSinceDiskCheck += bytes;
+        usualBatchBytes += (bytes - usualBatchBytes) / 64;
     }
 
     private void submit(long now, List<Parcel> parcels, long bytes) {

@@ -6,13 +6,14 @@ import io.millrace.store.table.RocksTableFile;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a node its threads and a real folder. */
@@ -28,6 +29,7 @@ public final class NodeRunner implements AutoCloseable {
             new ThreadPoolExecutor.DiscardPolicy());
     private final Thread thread = daemon(this::run, "millrace-engine");
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+    private final Turns turns = new Turns(TimeSource.SYSTEM);
     private final Node node;
 
     /** Recovers the shard in this folder, and returns once the node takes clients. */
@@ -41,7 +43,7 @@ public final class NodeRunner implements AutoCloseable {
                 bodyReads,
                 new SecureRandom());
         try {
-            this.node = new Node(platform, settings.apply(disk), () -> LockSupport.unpark(thread));
+            this.node = new Node(platform, settings.apply(disk), turns::wake);
         } catch (RuntimeException e) {
             stopExecutors();
             throw e;
@@ -59,6 +61,15 @@ public final class NodeRunner implements AutoCloseable {
         return node;
     }
 
+    /**
+     * Lets event loops take the node's turns under a light load.
+     *
+     * @param loopOfCurrentThread gives null on any other thread
+     */
+    public void borrowFrom(Supplier<@Nullable Executor> loopOfCurrentThread) {
+        turns.borrowFrom(loopOfCurrentThread);
+    }
+
     /** Completes when the node has stopped and closed its files, with the failure if that was the cause. */
     public CompletableFuture<@Nullable Void> ended() {
         return ended;
@@ -74,25 +85,13 @@ public final class NodeRunner implements AutoCloseable {
     private void run() {
         try {
             try {
-                while (!node.isStopped()) {
-                    if (!node.step() && !node.isStopped()) {
-                        park(node.idleMillis());
-                    }
-                }
+                turns.run(node);
             } finally {
                 closeNode();
             }
             ended.complete(null);
         } catch (RuntimeException | Error e) {
             ended.completeExceptionally(e);
-        }
-    }
-
-    private void park(long millis) {
-        if (millis == Long.MAX_VALUE) {
-            LockSupport.park(this);
-        } else {
-            LockSupport.parkNanos(this, TimeUnit.MILLISECONDS.toNanos(millis));
         }
     }
 

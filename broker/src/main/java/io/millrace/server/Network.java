@@ -17,12 +17,15 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The event loops and the listening sockets. It uses epoll where there is one. */
 final class Network implements AutoCloseable {
@@ -71,6 +74,17 @@ final class Network implements AutoCloseable {
                     address, ((InetSocketAddress) binding.channel().localAddress()).getPort()));
         }
         return bound;
+    }
+
+    /** The event loop that this thread runs, if it runs one. */
+    @Nullable
+    Executor currentLoop() {
+        for (EventExecutor loop : loops) {
+            if (loop.inEventLoop()) {
+                return loop;
+            }
+        }
+        return null;
     }
 
     void stopListening() {

@@ -43,6 +43,7 @@ final class Server implements AutoCloseable {
             throw explain(e);
         }
         this.network = starting.join();
+        runner.borrowFrom(network::currentLoop);
         this.amqp =
                 new AmqpServer(options.amqp(), runner.node(), Authenticator.only(options.user(), options.password()));
         try {

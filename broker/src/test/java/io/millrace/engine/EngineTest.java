@@ -142,6 +142,27 @@ class EngineTest {
     }
 
     @Test
+    void aQueueThatExpiredDuringDowntimeFirstDeadLettersWhatARestoredLeasePushesOut() {
+        startWithASession(Set.of());
+        Fields arguments = Messages.fields(
+                "x-max-length", 1, "x-expires", 2_000, "x-dead-letter-exchange", "", "x-dead-letter-routing-key", "q");
+        submit(
+                1,
+                1,
+                DECLARE,
+                new DeclareQueue("small", DeclareQueue.Access.SHARED, true, false, arguments),
+                publishTo("", "small"),
+                new Get("small", false),
+                publishTo("", "small"));
+
+        nowMillis += 60_000;
+        submit(2, 0, new Register(Engine.FEATURE_LEVEL));
+        submit(2, 1, new Connect("/", "guest"), new OpenSession(), new InspectQueue("q"));
+
+        assertThat(effects).endsWith(new Effect.QueueStatus(1, "q", 1, 0));
+    }
+
+    @Test
     void aLongDowntimeIsNotBlamedOnTheConsumers() {
         startWithASession(Set.of());
         Fields arguments = Messages.fields("x-consumer-timeout", 1_000, "x-delivery-limit", 0);

@@ -246,17 +246,17 @@ public final class Queue extends Task implements Destination {
     @Override
     protected void run() {
         dispatch();
-        if (isDue()) {
+        boolean due = isDue();
+        if (due) {
             deadLetters.retryIfDue();
             Arrays.stream(levels.all()).forEach(this::expire);
-            // Only once those are done, or a timer that is late would drop dead letters along with the queue.
-            if (idleDeadline() <= context().nowMillis() && context().mayWork()) {
-                delete();
-                return;
-            }
             runAt(Math.max(context().nowMillis(), nextDeadline()));
         }
         dropOverflow();
+        // Last, or a timer that is late would drop dead letters along with the queue.
+        if (due && idleDeadline() <= context().nowMillis() && context().mayWork()) {
+            delete();
+        }
     }
 
     @Override

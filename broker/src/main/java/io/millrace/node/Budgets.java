@@ -42,7 +42,7 @@ public record Budgets(
                 unsavedBytes,
                 journalBytes,
                 5_000,
-                2_000,
+                250,
                 (int) MIB,
                 heapBytes / 8,
                 heapBytes / 4,

@@ -1,0 +1,20 @@
+package io.millrace.journal.peer;
+
+import java.net.InetAddress;
+import java.util.SortedMap;
+
+/**
+ * What an operator says about a node's cluster.
+ *
+ * @param addresses by node id, this node's among them
+ * @param listenOn the address on which this node takes the others' connections, at its own entry's port
+ * @param secret what every node must prove that it knows; if empty, only loopback addresses are heard or called
+ */
+public record MeshSettings(int nodeId, SortedMap<Integer, PeerAddress> addresses, InetAddress listenOn, String secret) {
+    public static final int MAX_NODE_ID = 9_999;
+
+    @Override
+    public String toString() {
+        return "node " + nodeId + " of " + addresses;
+    }
+}

@@ -1,0 +1,150 @@
+package io.millrace.journal.peer;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The mesh's threads and sockets. It uses epoll where there is one. */
+final class Sockets implements Dialler.Network {
+    private static final int CONNECT_TIMEOUT_MILLIS = 1000;
+    private static final int MIN_READ_BYTES = 16 << 10;
+
+    private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
+            1, daemon("millrace-peers"), Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    private final EventLoop loop = group.next();
+
+    // A dialler has one lookup under way at most, and a slow one must not hold up those of the others.
+    private final ExecutorService resolver = Executors.newCachedThreadPool(daemon("millrace-resolver"));
+
+    /** Queues a task, and says whether it will run: it will not once the loop has ended. */
+    static boolean offer(Executor loop, Runnable task) {
+        try {
+            loop.execute(task);
+            return true;
+        } catch (RejectedExecutionException e) {
+            return false;
+        }
+    }
+
+    ScheduledExecutorService loop() {
+        return loop;
+    }
+
+    void listen(InetSocketAddress address, Consumer<Channel> acceptor) {
+        ChannelFuture binding = new ServerBootstrap()
+                .group(loop)
+                .channelFactory((ChannelFactory<ServerChannel>)
+                        () -> Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel())
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel socket) {
+                        acceptor.accept(tune(socket));
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!binding.isSuccess()) {
+            throw new IllegalStateException(
+                    "cannot listen for the cluster's other nodes on " + NetUtil.toSocketAddressString(address) + ": "
+                            + binding.cause().getMessage() + "; this node's entry in --cluster sets the port",
+                    binding.cause());
+        }
+    }
+
+    @Override
+    public CompletableFuture<InetAddress> resolve(String host) {
+        CompletableFuture<InetAddress> found = new CompletableFuture<>();
+        resolver.execute(() -> {
+            try {
+                InetAddress address = InetAddress.getByName(host);
+                offer(loop, () -> found.complete(address));
+            } catch (UnknownHostException e) {
+                offer(loop, () -> found.completeExceptionally(e));
+            }
+        });
+        return found;
+    }
+
+    @Override
+    public CompletableFuture<Channel> connect(InetSocketAddress address) {
+        CompletableFuture<Channel> connected = new CompletableFuture<>();
+        ChannelFuture connecting = new Bootstrap()
+                .group(loop)
+                .channelFactory((ChannelFactory<Channel>)
+                        () -> tune(Epoll.isAvailable() ? new EpollSocketChannel() : new NioSocketChannel()))
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
+                .disableResolver()
+                .handler(new ChannelInboundHandlerAdapter())
+                .connect(address);
+        connecting.addListener(result -> {
+            if (result.isSuccess()) {
+                connected.complete(connecting.channel());
+            } else {
+                connected.completeExceptionally(result.cause());
+            }
+        });
+        return connected;
+    }
+
+    /** Runs a last task on the loop while the sockets are still open, then closes them and ends the threads. */
+    void closeAfter(Runnable lastTask) {
+        offer(loop, () -> {
+            Callbacks.run(lastTask);
+            resolver.shutdownNow();
+            group.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+        });
+        if (!loop.inEventLoop()) {
+            group.terminationFuture().awaitUninterruptibly();
+        }
+    }
+
+    private static Channel tune(Channel socket) {
+        socket.config().setOption(ChannelOption.TCP_NODELAY, true);
+        socket.config()
+                .setWriteBufferWaterMark(new WriteBufferWaterMark(FrameWriter.SLICE_BYTES, 2 * FrameWriter.SLICE_BYTES))
+                // A read that fills its buffer is followed by another, so the buffer never shrinks to a small frame.
+                .setRecvByteBufAllocator(
+                        new AdaptiveRecvByteBufAllocator(MIN_READ_BYTES, MIN_READ_BYTES, FrameWriter.SLICE_BYTES));
+        return socket;
+    }
+
+    private static ThreadFactory daemon(String name) {
+        return task -> {
+            Thread thread = new FastThreadLocalThread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+}

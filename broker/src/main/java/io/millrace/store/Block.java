@@ -46,21 +46,41 @@ final class Block {
         return offset >= offsets[0] && offset <= offsets[offsets.length - 1];
     }
 
+    boolean has(long offset) {
+        return Arrays.binarySearch(offsets, offset) >= 0;
+    }
+
     Entry entry(long offset) {
-        int found = Arrays.binarySearch(offsets, offset);
-        if (found < 0) {
-            throw segment.damage(span.position(), "the entry at offset " + offset + " is missing");
-        }
-        Decoder in = new Decoder(bytes, starts[found], bytes.length - starts[found]);
+        Decoder in = decoderAt(offset);
         long timeMillis = in.number();
-        return new Entry(
-                timeMillis,
-                in.flag()
-                        ? Message.read(in)
-                        : new Message(Envelope.read(in), new StoredBody(segment, in.number(), in.count())));
+        return new Entry(timeMillis, in.flag() ? Message.read(in) : new Message(Envelope.read(in), readPlace(in)));
+    }
+
+    /** An entry's body if it lies apart. Otherwise the entry is not decoded. */
+    @Nullable
+    StoredBody largeBody(long offset) {
+        Decoder in = decoderAt(offset);
+        in.number();
+        if (in.flag()) {
+            return null;
+        }
+        Envelope.read(in);
+        return readPlace(in);
     }
 
     int weight() {
         return 256 + bytes.length + 12 * offsets.length;
+    }
+
+    private Decoder decoderAt(long offset) {
+        int found = Arrays.binarySearch(offsets, offset);
+        if (found < 0) {
+            throw segment.damage(span.position(), "the entry at offset " + offset + " is missing");
+        }
+        return new Decoder(bytes, starts[found], bytes.length - starts[found]);
+    }
+
+    private StoredBody readPlace(Decoder in) {
+        return new StoredBody(segment, in.number(), in.count());
     }
 }

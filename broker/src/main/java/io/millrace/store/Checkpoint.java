@@ -21,7 +21,7 @@ public final class Checkpoint {
     private record Written(Extent extent, Run run) {}
 
     private final Store store;
-    private final Store.Mark mark;
+    private final Mark mark;
     private final List<Persistent> owed;
     private final Table.Frozen frozenTable;
     private final Encoder encoder = new Encoder();
@@ -34,7 +34,7 @@ public final class Checkpoint {
     private int captured;
     private int installed;
 
-    Checkpoint(Store store, Store.Mark mark, List<Persistent> owed, Table.Frozen frozenTable) {
+    Checkpoint(Store store, Mark mark, List<Persistent> owed, Table.Frozen frozenTable) {
         this.store = store;
         this.mark = mark;
         this.owed = owed;
@@ -76,8 +76,8 @@ public final class Checkpoint {
         if (!created.isEmpty()) {
             store.disk().syncFolder(Segment.FOLDER);
         }
-        created.forEach(segment -> changes.add(new TableFile.Change(Store.keyOf(segment), new byte[0])));
-        unneeded.forEach(segment -> changes.add(new TableFile.Change(Store.keyOf(segment), null)));
+        created.forEach(segment -> changes.add(SegmentRow.whole(segment).toChange(segment)));
+        unneeded.forEach(segment -> changes.add(new TableFile.Change(SegmentRow.key(segment.id()), null)));
         changes.add(store.changeFor(mark));
         frozenTable.commit(changes);
     }

@@ -1,5 +1,6 @@
 package io.millrace.store;
 
+import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,7 +32,12 @@ public final class Log extends Persistent {
 
     Log(Store store, Saved saved) {
         super(store, saved);
-        this.wanted = OffsetSet.read(saved.state());
+        this.wanted = readWanted(saved.state());
+    }
+
+    /** The offsets that a saved log has not released. */
+    static OffsetSet readWanted(Decoder state) {
+        return OffsetSet.read(state);
     }
 
     /** How many entries are not yet released. */

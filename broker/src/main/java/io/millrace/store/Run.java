@@ -44,6 +44,15 @@ final class Run {
         return last;
     }
 
+    Stretch stretch() {
+        return new Stretch(logId, first, last);
+    }
+
+    /** A part of it. Count and weight stay those of the whole, so that a recount finds the rest to be dead. */
+    Run narrowedTo(Stretch part) {
+        return new Run(segment, logId, part.first(), part.last(), count, weight, index());
+    }
+
     long weight() {
         return weight;
     }

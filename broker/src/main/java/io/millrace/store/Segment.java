@@ -2,43 +2,96 @@ package io.millrace.store;
 
 import io.millrace.store.disk.DamageException;
 import io.millrace.store.disk.Disk;
+import io.millrace.store.disk.DiskFile;
 import io.millrace.store.disk.FileHeader;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * An immutable file of messages, and who still needs it.
  *
  * <p>After its header come records, each followed by a CRC32C: for every run its blocks of entries, the chunks of its
  * large bodies and its block index; then the directory of runs; and last the directory's position and length.
+ *
+ * <p>The checksums cover the stamp in its header, which is the id that it was written under. A copy on another node
+ * keeps the stamp, and has an id of that node in its name.
  */
 final class Segment {
     static final String FOLDER = "segments";
     static final FileHeader HEADER = new FileHeader("MRSG", 1);
     static final int FOOTER_BYTES = Long.BYTES + Integer.BYTES;
 
+    private static final Pattern NAME = Pattern.compile("(\\d{16})\\.segment");
+
     private final Disk disk;
     private final long id;
+    private final long stamp;
     private final List<Run> users = new ArrayList<>(1);
     private final AtomicInteger pins = new AtomicInteger();
     private int liveUsers;
     private long fileBytes;
+    private int seal;
     private long weight;
     private long liveWeight;
     private boolean shrinking;
     private boolean merging;
     private long keptUntilCheckpoint;
 
-    Segment(Disk disk, long id) {
+    private Segment(Disk disk, long id, long stamp) {
         this.disk = disk;
         this.id = id;
+        this.stamp = stamp;
+    }
+
+    static Segment toWrite(Disk disk, long id) {
+        return new Segment(disk, id, id);
+    }
+
+    /** Checks the header of an existing file. */
+    static Segment onDisk(Disk disk, long id) {
+        String name = disk.describe(path(id));
+        try (DiskFile file = disk.open(path(id))) {
+            return new Segment(disk, id, HEADER.check(file, name));
+        } catch (UncheckedIOException e) {
+            throw e.getCause() instanceof NoSuchFileException ? new DamageException(name + " is missing") : e;
+        }
+    }
+
+    /** The ids of all the files in the folder, rising. */
+    static List<Long> idsOn(Disk disk) {
+        return disk.list(FOLDER).stream()
+                .map(NAME::matcher)
+                .filter(Matcher::matches)
+                .map(name -> Long.parseLong(name.group(1)))
+                .toList();
+    }
+
+    static long firstFreeId(Disk disk) {
+        return 1 + idsOn(disk).stream().reduce(0L, Math::max);
+    }
+
+    static String path(long id) {
+        return String.format(Locale.ROOT, "%s/%016d.segment", FOLDER, id);
     }
 
     long id() {
         return id;
+    }
+
+    long stamp() {
+        return stamp;
+    }
+
+    /** The checksum of its directory. */
+    int seal() {
+        return seal;
     }
 
     Disk disk() {
@@ -46,14 +99,15 @@ final class Segment {
     }
 
     String path() {
-        return String.format(Locale.ROOT, "%s/%016d.segment", FOLDER, id);
+        return path(id);
     }
 
     DamageException damage(long position, String finding) {
         return new DamageException(disk.describe(path()), position, finding);
     }
 
-    void describe(long size, List<Run> runs) {
+    void describe(long size, int directoryChecksum, List<Run> runs) {
+        seal = directoryChecksum;
         fileBytes = size;
         weight = runs.stream().mapToLong(Run::weight).sum();
     }

@@ -19,12 +19,9 @@ public final class SegmentReader implements AutoCloseable {
         return read(body.segment(), body.chunk(from));
     }
 
-    /** Checks a segment's header and reads its directory. */
+    /** Reads a segment's directory. */
     List<Run> runs(Segment segment) {
         DiskFile file = file(segment);
-        if (Segment.HEADER.check(file, segment.disk().describe(segment.path())) != segment.id()) {
-            throw segment.damage(0, "it is another segment than its name says");
-        }
         long size = file.size();
         long footerPosition = size - Segment.FOOTER_BYTES;
         ByteBuffer footer = ByteBuffer.allocate(Segment.FOOTER_BYTES);
@@ -35,8 +32,9 @@ public final class SegmentReader implements AutoCloseable {
                 || directory.position() + directory.length() + Span.CHECKSUM_BYTES != footerPosition) {
             throw segment.damage(footerPosition, "it does not end with its directory");
         }
-        List<Run> runs = new Decoder(read(segment, directory)).list(in -> Run.read(segment, in));
-        segment.describe(size, runs);
+        byte[] content = read(segment, directory);
+        List<Run> runs = new Decoder(content).list(in -> Run.read(segment, in));
+        segment.describe(size, directory.checksum(segment.stamp(), ByteBuffer.wrap(content)), runs);
         return runs;
     }
 
@@ -60,7 +58,7 @@ public final class SegmentReader implements AutoCloseable {
         if (record.hasRemaining()) {
             throw segment.damage(span.position(), "the file ends within a record");
         }
-        if (record.getInt(span.length()) != span.checksum(segment.id(), record.slice(0, span.length()))) {
+        if (record.getInt(span.length()) != span.checksum(segment.stamp(), record.slice(0, span.length()))) {
             throw segment.damage(span.position(), "a record does not match its checksum");
         }
         return Arrays.copyOf(record.array(), span.length());

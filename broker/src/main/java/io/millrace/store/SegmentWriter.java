@@ -18,7 +18,7 @@ final class SegmentWriter implements AutoCloseable {
     private static final int BUFFER_BYTES = 256 << 10;
 
     /** The journal's sync waits for whatever the disk has queued, so we never queue much. */
-    private static final int SYNC_EVERY_BYTES = 2 << 20;
+    static final int SYNC_EVERY_BYTES = 2 << 20;
 
     private final Segment segment;
     private final SegmentReader reader;
@@ -35,7 +35,7 @@ final class SegmentWriter implements AutoCloseable {
         this.segment = segment;
         this.reader = reader;
         this.file = segment.disk().create(segment.path());
-        append(Segment.HEADER.encode(segment.id()));
+        append(Segment.HEADER.encode(segment.stamp()));
     }
 
     Run write(Extent extent) {
@@ -48,14 +48,15 @@ final class SegmentWriter implements AutoCloseable {
 
     /** Ends the file and syncs it, but not its folder. */
     void finish() {
-        Span directory = record(new Encoder().list(runs, Run::write).view());
+        ByteBuffer content = new Encoder().list(runs, Run::write).view();
+        Span directory = record(content);
         append(ByteBuffer.allocate(Segment.FOOTER_BYTES)
                 .putLong(directory.position())
                 .putInt(directory.length())
                 .flip());
         flush();
         file.sync();
-        segment.describe(written, runs);
+        segment.describe(written, directory.checksum(segment.stamp(), content), runs);
     }
 
     @Override
@@ -122,7 +123,7 @@ final class SegmentWriter implements AutoCloseable {
     private Span record(ByteBuffer content) {
         Span span = new Span(written + buffer.size(), content.remaining());
         append(content);
-        append(ByteBuffer.allocate(Span.CHECKSUM_BYTES).putInt(0, span.checksum(segment.id(), content)));
+        append(ByteBuffer.allocate(Span.CHECKSUM_BYTES).putInt(0, span.checksum(segment.stamp(), content)));
         if (buffer.size() >= BUFFER_BYTES) {
             flush();
         }

@@ -2,11 +2,13 @@ package io.millrace.store;
 
 import io.millrace.store.disk.Disk;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 
 /** The segments of a store through their life: in use, merged away or dead, and at last deleted. */
@@ -18,6 +20,10 @@ final class Segments {
     private final long typicalBytes;
     private final Set<Segment> current = new LinkedHashSet<>();
     private final List<Segment> retired = new ArrayList<>();
+
+    /** For each open export, the id below which segments may be its own. Any thread removes one. */
+    private final Collection<Long> pinnedBelow = new ConcurrentLinkedQueue<>();
+
     private boolean mergeIsWaiting;
     private boolean roomIsShort;
 
@@ -87,21 +93,28 @@ final class Segments {
         return !retired.isEmpty();
     }
 
+    /** Keeps the files of all segments with lower ids, until any thread runs the result, once. */
+    Runnable pinBelow(long id) {
+        pinnedBelow.add(id);
+        return () -> pinnedBelow.remove(id);
+    }
+
     /** Takes out the retired segments that nothing points into, once the given checkpoint is done. */
     List<Segment> removeDeletable(long checkpoint) {
+        long firstUnpinned = pinnedBelow.stream().reduce(0L, Math::max);
         List<Segment> deletable = retired.stream()
-                .filter(segment -> !segment.isNeededAfter(checkpoint))
+                .filter(segment -> segment.id() >= firstUnpinned && !segment.isNeededAfter(checkpoint))
                 .toList();
         retired.removeAll(new HashSet<>(deletable));
         return deletable;
     }
 
-    /** Deletes what an interrupted checkpoint or deletion left behind. */
+    /** Deletes what an interrupted checkpoint, import or deletion left behind. */
     void deleteStrays() {
         Set<String> known = current.stream().map(Segment::path).collect(Collectors.toSet());
         disk.list(Segment.FOLDER).stream()
                 .map(name -> Segment.FOLDER + "/" + name)
-                .filter(path -> path.endsWith(".segment") && !known.contains(path))
+                .filter(path -> (path.endsWith(".segment") || path.equals(Download.PATH)) && !known.contains(path))
                 .forEach(disk::delete);
     }
 

@@ -10,10 +10,10 @@ record Span(long position, int length) {
     static final int CHECKSUM_BYTES = 4;
 
     /** It covers the record's place too, so that a good record in the wrong place does not pass. */
-    int checksum(long segmentId, ByteBuffer content) {
+    int checksum(long stamp, ByteBuffer content) {
         CRC32C crc = new CRC32C();
         crc.update(ByteBuffer.allocate(2 * Long.BYTES)
-                .putLong(segmentId)
+                .putLong(stamp)
                 .putLong(position)
                 .flip());
         crc.update(content.duplicate());

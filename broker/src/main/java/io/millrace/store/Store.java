@@ -1,20 +1,16 @@
 package io.millrace.store;
 
 import io.millrace.codec.Decoder;
-import io.millrace.codec.Encoder;
 import io.millrace.store.disk.DamageException;
 import io.millrace.store.disk.Disk;
-import io.millrace.store.disk.FileHeader;
 import io.millrace.store.table.Keys;
 import io.millrace.store.table.Row;
 import io.millrace.store.table.Table;
 import io.millrace.store.table.TableFile;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +19,10 @@ public final class Store implements AutoCloseable {
     /** Keys of the table with a lower tag are the store's own. */
     public static final int FIRST_FREE_TAG = 16;
 
-    private static final int FORMAT_VERSION = 1;
-    private static final int MARK_TAG = 0;
-    private static final int OBJECT_TAG = 1;
-    private static final int SEGMENT_TAG = 2;
+    static final int MARK_TAG = 0;
+    static final int OBJECT_TAG = 1;
+    static final int SEGMENT_TAG = 2;
+
     private static final int OBJECT_BYTES = 128;
 
     /** A checkpoint rewrites about this many segments' worth of old messages, so that it ends soon. */
@@ -40,9 +36,6 @@ public final class Store implements AutoCloseable {
      */
     public record Sizes(long cacheBytes, long segmentBytes) {}
 
-    /** The point at which a checkpoint was taken. */
-    record Mark(long index, long nextId) {}
-
     private final Disk disk;
     private final Sizes sizes;
     private final TableFile tableFile;
@@ -53,12 +46,12 @@ public final class Store implements AutoCloseable {
     private @Nullable Checkpoint running;
     private long nextCheckpoint = 2;
     private long checkpointIndex;
-    private long nextId = 1;
+    private long nextId;
     private UnsavedMessages unsavedMessages = new UnsavedMessages();
     private long savingBytes;
 
     /** Belongs to whichever thread writes a checkpoint. */
-    private long nextSegmentId = 1;
+    private long nextSegmentId;
 
     /** Takes over the table file, and closes it in the end. */
     public Store(Disk disk, TableFile tableFile, Sizes sizes) {
@@ -68,14 +61,12 @@ public final class Store implements AutoCloseable {
         this.table = new Table(tableFile);
         this.segments = new Segments(disk, sizes.segmentBytes());
         this.cache = new BlockCache(sizes.cacheBytes());
-        byte[] mark = tableFile.get(Keys.of(MARK_TAG));
-        if (mark != null) {
-            Decoder in = new Decoder(mark);
-            FileHeader.checkVersion(disk.describe("table"), in.number(), FORMAT_VERSION);
-            checkpointIndex = in.number();
-            nextId = in.number();
-            nextSegmentId = in.number();
-        }
+        byte[] saved = tableFile.get(Mark.key());
+        Mark mark = saved == null ? Mark.START : Mark.read(disk.describe("table"), saved);
+        this.checkpointIndex = mark.index();
+        this.nextId = mark.nextId();
+        // An interrupted checkpoint or import leaves files that the mark knows nothing of.
+        this.nextSegmentId = Math.max(mark.nextSegmentId(), Segment.firstFreeId(disk));
     }
 
     /** The journal index up to which all is saved. */
@@ -91,14 +82,10 @@ public final class Store implements AutoCloseable {
     public Map<Long, Log> loadLogs() {
         Map<Long, Log> logs = new LinkedHashMap<>();
         load(Log.KIND, saved -> logs.put(saved.id(), new Log(this, saved)));
-        Set<String> files = new HashSet<>(disk.list(Segment.FOLDER));
         try (SegmentReader reader = new SegmentReader()) {
             forEachRow(Keys.of(SEGMENT_TAG), Keys.of(SEGMENT_TAG + 1), row -> {
-                Segment segment = new Segment(disk, Keys.number(row.key(), 0));
-                if (!files.contains(segment.path().substring(Segment.FOLDER.length() + 1))) {
-                    throw new DamageException(disk.describe(segment.path()) + " is missing");
-                }
-                for (Run run : reader.runs(segment)) {
+                Segment segment = Segment.onDisk(disk, Keys.number(row.key(), 0));
+                for (Run run : SegmentRow.read(new Decoder(row.value())).runs(segment, reader)) {
                     Log log = logs.get(run.logId());
                     if (log != null) {
                         log.restore(run);
@@ -107,7 +94,10 @@ public final class Store implements AutoCloseable {
                 segments.add(segment);
             });
         }
-        Invariant.check(logs.values().stream().allMatch(Log::isWhole), "a log wants entries that no segment has");
+        if (!logs.values().stream().allMatch(Log::isWhole)) {
+            throw new DamageException("a log in " + disk.describe("table") + " wants entries that no segment in "
+                    + disk.describe(Segment.FOLDER) + " has");
+        }
         segments.retire(List.of());
         return logs;
     }
@@ -149,11 +139,17 @@ public final class Store implements AutoCloseable {
         Invariant.check(running == null, "two checkpoints overlap");
         segments.chooseMerges(SEGMENTS_PER_MERGE * sizes.segmentBytes(), mergeRoomBytes);
         savingBytes = unsavedBytes();
-        running = new Checkpoint(this, new Mark(index, nextId), changed, table.freeze());
+        running = new Checkpoint(this, new Mark(index, nextId, nextSegmentId), changed, table.freeze());
         changed = new ArrayList<>();
         unsavedMessages = new UnsavedMessages();
         nextCheckpoint++;
         return running;
+    }
+
+    /** Holds the last checkpoint for a peer. Call it on the engine's thread, while no checkpoint runs. */
+    public Export export() {
+        Invariant.check(running == null, "an export began during a checkpoint");
+        return new Export(disk, sizes, checkpointIndex, tableFile.view(), segments.pinBelow(nextSegmentId));
     }
 
     public boolean hasFilesToDelete() {
@@ -202,16 +198,11 @@ public final class Store implements AutoCloseable {
     }
 
     Segment newSegment() {
-        return new Segment(disk, nextSegmentId++);
+        return Segment.toWrite(disk, nextSegmentId++);
     }
 
     TableFile.Change changeFor(Mark mark) {
-        Encoder out = new Encoder()
-                .number(FORMAT_VERSION)
-                .number(mark.index())
-                .number(mark.nextId())
-                .number(nextSegmentId);
-        return new TableFile.Change(Keys.of(MARK_TAG), out.toArray());
+        return mark.withNextSegmentId(nextSegmentId).toChange();
     }
 
     Disk disk() {
@@ -232,10 +223,6 @@ public final class Store implements AutoCloseable {
 
     static byte[] keyOf(Persistent object) {
         return Keys.of(OBJECT_TAG, object.kind(), object.id());
-    }
-
-    static byte[] keyOf(Segment segment) {
-        return Keys.of(SEGMENT_TAG, segment.id());
     }
 
     private void forEachRow(byte[] from, byte[] to, Consumer<Row> visitor) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A table whose commits are atomic and durable. It outlives the processes that close it. */
 public final class FakeTableFile implements TableFile {
@@ -45,6 +46,29 @@ public final class FakeTableFile implements TableFile {
         dropped.forEach(range -> rows.subMap(range.from(), range.to()).clear());
         changes.forEach(change -> rows.compute(change.key(), (key, old) -> change.value()));
         aroundCommit.run();
+    }
+
+    @Override
+    public View view() {
+        TreeMap<byte[], byte[]> copy = new TreeMap<>(rows);
+        return new View() {
+            @Override
+            public byte[] get(byte[] key) {
+                return copy.get(key);
+            }
+
+            @Override
+            public void visit(byte[] from, Predicate<Row> visitor) {
+                for (Map.Entry<byte[], byte[]> row : copy.tailMap(from).entrySet()) {
+                    if (!visitor.test(new Row(row.getKey(), row.getValue()))) {
+                        return;
+                    }
+                }
+            }
+
+            @Override
+            public void close() {}
+        };
     }
 
     @Override

@@ -18,6 +18,10 @@ public final class Keys {
         return key.array();
     }
 
+    public static int tag(byte[] key) {
+        return Byte.toUnsignedInt(key[0]);
+    }
+
     public static long number(byte[] key, int index) {
         return ByteBuffer.wrap(key).getLong(1 + Long.BYTES * index);
     }

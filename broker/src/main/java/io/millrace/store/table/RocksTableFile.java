@@ -1,5 +1,6 @@
 package io.millrace.store.table;
 
+import io.millrace.store.disk.DamageException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,6 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
@@ -23,12 +26,17 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
+import org.rocksdb.Snapshot;
+import org.rocksdb.Status;
 import org.rocksdb.TablePropertiesCollectorFactory;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /** The table in RocksDB. Its own log is off: a commit is one batch and one flush, and our journal covers the rest. */
 public final class RocksTableFile implements TableFile {
+    /** All that RocksDB writes into a new folder before the file CURRENT makes it a table. */
+    private static final Pattern FIRST_FILES = Pattern.compile("LOCK|LOG.*|IDENTITY|MANIFEST-000001|.*\\.dbtmp");
+
     private final Path folder;
     private final LRUCache cache;
     private final BloomFilter filter;
@@ -38,6 +46,7 @@ public final class RocksTableFile implements TableFile {
     public RocksTableFile(Path folder) {
         loadLibrary();
         this.folder = folder;
+        checkCurrentIsNotLost();
         this.cache = new LRUCache(32L << 20);
         this.filter = new BloomFilter(10);
         this.options = new Options()
@@ -119,9 +128,60 @@ public final class RocksTableFile implements TableFile {
     }
 
     @Override
+    public View view() {
+        return new SnapshotView();
+    }
+
+    @Override
     public void close() {
         db.close();
         closeOptions();
+    }
+
+    private final class SnapshotView implements View {
+        private final Snapshot snapshot = db.getSnapshot();
+
+        /** One pass over the whole table should not empty the engine's cache. */
+        private final ReadOptions reading =
+                new ReadOptions().setSnapshot(snapshot).setFillCache(false);
+
+        @Override
+        public byte @Nullable [] get(byte[] key) {
+            try {
+                return db.get(reading, key);
+            } catch (RocksDBException e) {
+                throw failure("read", e);
+            }
+        }
+
+        @Override
+        public void visit(byte[] from, Predicate<Row> visitor) {
+            try (RocksIterator cursor = db.newIterator(reading)) {
+                cursor.seek(from);
+                while (cursor.isValid() && visitor.test(new Row(cursor.key(), cursor.value()))) {
+                    cursor.next();
+                }
+                cursor.status();
+            } catch (RocksDBException e) {
+                throw failure("read", e);
+            }
+        }
+
+        @Override
+        public void close() {
+            reading.close();
+            db.releaseSnapshot(snapshot);
+        }
+    }
+
+    /** Without that file, RocksDB may start an empty table over the old one. */
+    private void checkCurrentIsNotLost() {
+        String[] names = folder.toFile().list();
+        if (names != null
+                && !List.of(names).contains("CURRENT")
+                && !Stream.of(names).allMatch(FIRST_FILES.asMatchPredicate())) {
+            throw damage("its file CURRENT is missing");
+        }
     }
 
     private void closeOptions() {
@@ -130,9 +190,20 @@ public final class RocksTableFile implements TableFile {
         cache.close();
     }
 
-    private UncheckedIOException failure(String verb, RocksDBException cause) {
+    private DamageException damage(String finding) {
+        return new DamageException("the table in " + folder + " is damaged: " + finding);
+    }
+
+    private RuntimeException failure(String verb, RocksDBException cause) {
+        Status status = cause.getStatus();
+        String finding = String.valueOf(cause.getMessage());
+        // RocksDB's Java binding has no code for a missing file.
+        if ((status != null && status.getCode() == Status.Code.Corruption)
+                || (finding.contains("No such file") && Files.isDirectory(folder))) {
+            return damage(finding);
+        }
         return new UncheckedIOException(
-                "cannot " + verb + " the table in " + folder + ": " + cause.getMessage(), new IOException(cause));
+                "cannot " + verb + " the table in " + folder + ": " + finding, new IOException(cause));
     }
 
     /** Left to itself, RocksDB leaks a copy of its library in the temporary folder at every kill. */

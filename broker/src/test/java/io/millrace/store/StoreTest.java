@@ -44,6 +44,14 @@ class StoreTest {
     }
 
     @Test
+    void entriesThatNoSegmentHasAreDamage() {
+        saveOneMessage();
+        table.commit(List.of(), List.of(new TableFile.Change(SegmentRow.key(1), null)));
+
+        assertThatThrownBy(this::reopen).isInstanceOf(DamageException.class).hasMessageContaining("no segment");
+    }
+
+    @Test
     void damageToAnyByteOfASegmentIsNamed() {
         String path = saveOneMessage();
         for (int position = 0; position < disk.open(path).size(); position++) {

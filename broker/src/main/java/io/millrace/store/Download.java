@@ -54,8 +54,9 @@ final class Download implements AutoCloseable {
         file.close();
     }
 
-    /** Gives the whole, closed file a segment's name. */
+    /** Gives the whole, closed file a segment's name, under which a later attempt finds it even after a power cut. */
     void keepAs(long segmentId) {
         disk.rename(PATH, Segment.path(segmentId));
+        disk.syncFolder(Segment.FOLDER);
     }
 }

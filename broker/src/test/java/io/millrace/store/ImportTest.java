@@ -142,7 +142,7 @@ class ImportTest {
     void anInterruptedAttemptIsNotWasted() {
         Script script = Script.backlog(dice, 1, 499, 2_000);
         Replica receiver = new Replica(script, dice);
-        receiver.cutPowerAtChange(500);
+        receiver.cutPowerAtChange(300);
         assertThatThrownBy(() -> receiver.copy(new Replica(script, dice).runTo(500)))
                 .isInstanceOf(Replica.PowerCut.class);
         long missing = 1_000_000 - receiver.fileBytes();

@@ -24,7 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {ServeCommand.class, ConfigCommand.class, BenchCommand.class})
+        subcommands = {ServeCommand.class, ConfigCommand.class, ClusterCommand.class, BenchCommand.class})
 public final class Main {
     private static final Pattern URL_LOGIN = Pattern.compile("://.*@");
 

@@ -41,8 +41,12 @@ final class Network implements AutoCloseable {
                 Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
-    /** Listens on one port of each address, and returns where. */
-    List<InetSocketAddress> listen(String protocol, List<InetAddress> addresses, int port, Consumer<Channel> acceptor) {
+    /** Listens on one port of each address, and returns where. A protocol that is switched off has no port. */
+    List<InetSocketAddress> listen(
+            String protocol, List<InetAddress> addresses, @Nullable Integer port, Consumer<Channel> acceptor) {
+        if (port == null) {
+            return List.of();
+        }
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops)
                 .channelFactory((ChannelFactory<ServerChannel>)

@@ -3,6 +3,7 @@ package io.millrace.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.engine.command.Configure;
+import io.millrace.journal.peer.MeshSettings;
 import io.millrace.message.Envelope;
 import io.millrace.protocol.amqp091.AmqpSettings;
 import io.netty.util.NetUtil;
@@ -21,6 +22,8 @@ import org.slf4j.LoggerFactory;
 /**
  * The settings, checked and in the form that the parts of the server take.
  *
+ * @param mesh null for a lone node
+ * @param httpPort null if HTTP is switched off
  * @param amqpPort null if the protocol is switched off
  */
 record ServerOptions(
@@ -31,16 +34,19 @@ record ServerOptions(
         Configure engine,
         Set<String> skippedCommands,
         long diskReserveBytes,
+        int nodeId,
+        @Nullable MeshSettings mesh,
+        @Nullable Integer httpPort,
         @Nullable Integer amqpPort,
         AmqpSettings amqp) {
 
     static final String GUEST = "guest";
+    static final int MAX_PORT = 65_535;
 
     private static final Logger LOG = LoggerFactory.getLogger(ServerOptions.class);
     /** About four times what a lease takes. */
     private static final int HEAP_BYTES_PER_LEASE = 256;
 
-    private static final int MAX_PORT = 65_535;
     private static final Duration TEN_YEARS = Duration.ofMillis(Envelope.MAX_TTL_MILLIS);
 
     static ServerOptions of(Settings settings) {
@@ -69,7 +75,7 @@ record ServerOptions(
                 skipped.stream().allMatch(name -> name.matches("\\d+:\\d+")));
         String data = settings.text(Setting.DATA);
         int maxUnacknowledged = settings.integer(Setting.MAX_UNACKNOWLEDGED, 0, Integer.MAX_VALUE);
-        int amqpPort = port(settings, Setting.AMQP_PORT);
+        ClusterSettings cluster = new ClusterSettings(settings, InetAddress::getByName);
         return new ServerOptions(
                 Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
                         .toAbsolutePath()
@@ -86,7 +92,10 @@ record ServerOptions(
                                 : Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LEASE),
                 Set.copyOf(skipped),
                 settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
-                settings.flag(Setting.AMQP_ENABLED) ? Integer.valueOf(amqpPort) : null,
+                cluster.nodeId(),
+                cluster.mesh(addresses.get(0)),
+                port(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT),
+                port(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT),
                 amqp(settings));
     }
 
@@ -119,8 +128,11 @@ record ServerOptions(
         return Math.min(wanted, possible);
     }
 
-    private static int port(Settings settings, Setting setting) {
+    private static @Nullable Integer port(Settings settings, Setting enabled, Setting setting) {
         int port = settings.integer(setting, 0, MAX_PORT);
+        if (!settings.flag(enabled)) {
+            return null;
+        }
         int offset = settings.integer(Setting.PORT_OFFSET, 1 - Math.max(port, 1), MAX_PORT - port);
         return port == 0 ? 0 : port + offset;
     }

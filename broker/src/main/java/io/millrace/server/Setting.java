@@ -28,6 +28,12 @@ enum Setting {
             "0",
             "Publishers are blocked when less is free. 0 means a quarter of the disk, at most 512 MiB."),
     SKIP_COMMANDS("recovery.skip-commands", "", "Journal commands to leave out, as an error at start-up names them."),
+    NODE_ID("node-id", "1", "Which member of the cluster this node is."),
+    CLUSTER_MEMBERS("cluster.members", "", "Every node, as ID@HOST:PORT. Empty means a lone node."),
+    CLUSTER_SECRET(
+            "cluster.secret", "", "The same on every node, and of 16 characters or more. Needed beyond loopback."),
+    HTTP_ENABLED("http.enabled", "true", "Whether to serve the health checks and the HTTP API."),
+    HTTP_PORT("http.port", "15672", "0 means any free port."),
     AMQP_ENABLED("amqp.enabled", "true", "Whether to serve AMQP 0-9-1."),
     AMQP_PORT("amqp.port", "5672", "0 means any free port."),
     AMQP_PRODUCT("amqp.product", "Millrace", "The server's name, as clients are told."),
@@ -58,7 +64,7 @@ enum Setting {
         Setting nearest = Collections.min(
                 Arrays.asList(values()),
                 Comparator.comparing((Setting setting) -> !setting.key.equals(key))
-                        .thenComparing(setting -> -new JaroWinklerSimilarity().apply(key, setting.key)));
+                        .thenComparing(setting -> -setting.likeness(key)));
         if (!nearest.key.equals(key)) {
             throw new BadSettingException(
                     "unknown setting '" + typed + "' (" + source + "); did you mean '" + nearest.key + "'?");
@@ -80,5 +86,14 @@ enum Setting {
 
     String description() {
         return description;
+    }
+
+    boolean isSecret() {
+        return this == ADMIN_PASSWORD || this == CLUSTER_SECRET;
+    }
+
+    /** The name of a group, such as {@code cluster}, is equally like all its settings, so the first is suggested. */
+    private double likeness(String typed) {
+        return key.startsWith(typed + ".") ? 1 : new JaroWinklerSimilarity().apply(typed, key);
     }
 }

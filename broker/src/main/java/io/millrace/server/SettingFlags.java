@@ -38,6 +38,16 @@ final class SettingFlags {
         shortcuts.put(Setting.PORT_OFFSET.key(), offset);
     }
 
+    @Option(names = "--node-id", paramLabel = "ID", description = "Which member of the cluster this node is.")
+    void nodeId(String id) {
+        shortcuts.put(Setting.NODE_ID.key(), id);
+    }
+
+    @Option(names = "--cluster", paramLabel = "ID@HOST:PORT,...", description = "Every member, this node included.")
+    void cluster(String members) {
+        shortcuts.put(Setting.CLUSTER_MEMBERS.key(), members);
+    }
+
     Settings settings() {
         Map<String, String> flags = new LinkedHashMap<>(assigned);
         flags.putAll(shortcuts);

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The value of each setting and where it came from: a flag, a variable, the file or the default, in that order. */
 final class Settings {
     private static final String VALUE = "value";
+    private static final String DEFAULT = "default";
 
     private record Given(ConfigValue value, String source) {}
 
@@ -28,7 +29,7 @@ final class Settings {
 
     Settings(Map<String, String> flags, Map<String, String> environment, @Nullable Path file) {
         for (Setting setting : Setting.values()) {
-            put(setting, setting.defaultValue(), "default");
+            put(setting, setting.defaultValue(), DEFAULT);
         }
         if (file != null) {
             read(file);
@@ -47,10 +48,14 @@ final class Settings {
         return given(setting).source();
     }
 
-    /** The value for people to read. A password is hidden. */
+    boolean isDefault(Setting setting) {
+        return source(setting).equals(DEFAULT);
+    }
+
+    /** The value for people to read. A password or secret is hidden. */
     String show(Setting setting) {
         Object value = given(setting).value().unwrapped();
-        if (setting == Setting.ADMIN_PASSWORD && !text(setting).isEmpty()) {
+        if (setting.isSecret() && !text(setting).isEmpty()) {
             return "(hidden)";
         }
         return value instanceof List<?> ? String.join(",", list(setting)) : text(setting);

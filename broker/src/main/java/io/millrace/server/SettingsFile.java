@@ -35,6 +35,11 @@ final class SettingsFile {
     /** An include of a missing file would pass unnoticed, and one of a URL would fetch it. */
     private static final Pattern INCLUDE = Pattern.compile("(^\\uFEFF?|[{,])\\s*include\\s*(\"|\\w+\\()");
 
+    /** A later {@code cluster.secret} would replace this value without a word, and the node would run alone. */
+    private static final Pattern BARE_CLUSTER = Pattern.compile("^\\uFEFF?\\s*cluster\\s*[=:]\\s*[^\\s{]");
+
+    private static final Pattern SECRET = Pattern.compile("(?i)(secret|password)\"?\\s*[=:]");
+
     private SettingsFile() {}
 
     /** The settings in the order of their lines. */
@@ -54,9 +59,29 @@ final class SettingsFile {
                             file + ":" + entry.getValue().origin().lineNumber()))
                     .toList();
         } catch (ConfigException e) {
+            int secretLine = e.origin() == null ? 0 : secretAt(lines, e.origin().lineNumber());
+            if (secretLine > 0) {
+                // The library's message would quote a part of the secret.
+                throw unreadable(file + ":" + secretLine + ": this line or the next is malformed; a password or secret"
+                        + " needs double quotes, with a backslash before each backslash or double quote in it");
+            }
             // The library's advice to rename the file does not hold here.
             throw unreadable(String.valueOf(e.getMessage()).replaceFirst(", or you may be able to rename[^)]*", ""));
         }
+    }
+
+    /** The number of the line with a secret in which an error at this line may have begun, or 0. */
+    private static int secretAt(List<String> lines, int errorLine) {
+        for (int number = Math.min(errorLine, lines.size()); number > 0; number--) {
+            String line = lines.get(number - 1);
+            if (SECRET.matcher(line).find()) {
+                return number;
+            }
+            if (number < errorLine && !line.isBlank() && !line.strip().startsWith("#")) {
+                break;
+            }
+        }
+        return 0;
     }
 
     private static List<String> lines(Path file) {
@@ -74,6 +99,9 @@ final class SettingsFile {
     private static void check(String line, String source) {
         if (INCLUDE.matcher(line).find()) {
             throw unreadable(source + ": include is not supported");
+        }
+        if (BARE_CLUSTER.matcher(line).find()) {
+            throw unreadable(source + ": the list of members is called " + Setting.CLUSTER_MEMBERS.key());
         }
         for (Pitfall pitfall : Pitfall.values()) {
             if (pitfall.line.matcher(line).matches()) {

@@ -74,7 +74,14 @@ final class MeasuredServer implements AutoCloseable {
 
     private void start() throws Exception {
         ProcessBuilder builder = new ProcessBuilder(
-                "./millrace", "serve", "--data", folder.resolve("data").toString(), "--set", "amqp.port=0");
+                "./millrace",
+                "serve",
+                "--data",
+                folder.resolve("data").toString(),
+                "--set",
+                "amqp.port=0",
+                "--set",
+                "http.port=0");
         builder.environment().put("MILLRACE_JAVA_OPTS", "-Xmx" + heapMebibytes + "m" + OPTIONS);
         process = builder.redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile())

@@ -60,6 +60,36 @@ class ProcessTest {
     }
 
     @Test
+    void aTakenHttpPortIsNamedAndTheFolderIsReleased() throws Exception {
+        try (ServerSocket taken = takePort()) {
+            assertThatThrownBy(() -> new TestServer(folder, "http.port=" + taken.getLocalPort()))
+                    .hasMessageContaining("cannot listen for HTTP on 127.0.0.1:" + taken.getLocalPort());
+        }
+        new TestServer(folder).close();
+    }
+
+    @Test
+    void clusterStatusCallsThePrintedUrlWithTheLoginInTheVariables() throws Exception {
+        Map<String, String> login = Map.of("MILLRACE_ADMIN_USER", "root", "MILLRACE_ADMIN_PASSWORD", "sesame");
+        try (ServerProcess server = new ServerProcess(
+                login,
+                List.of(
+                        "serve",
+                        "--data=" + folder,
+                        "--bind=127.0.0.1",
+                        "--node-id=7",
+                        "--set=amqp.port=0",
+                        "--set=http.port=0"))) {
+            server.awaitReady();
+            try (ServerProcess status =
+                    new ServerProcess(login, List.of("cluster", "status", "--url", server.httpUrl()))) {
+                assertThat(status.awaitExit()).isZero();
+                assertThat(status.printed()).contains("Node 7 leads");
+            }
+        }
+    }
+
+    @Test
     void aFolderThatCannotBeMadeIsNamed() throws Exception {
         Path file = Files.createFile(folder.resolve("file"));
 
@@ -84,11 +114,25 @@ class ProcessTest {
         Path file = Files.writeString(folder.resolve("millrace.conf"), "amqp.heartbeat = 5s\n");
         try (ServerProcess config = new ServerProcess(
                 Map.of("MILLRACE_ADMIN_USER", "root", "MILLRACE_ADMIN_PASSWORD", "sesame"),
-                List.of("config", "--config", file.toString(), "--port-offset", "7"))) {
+                List.of(
+                        "config",
+                        "--config",
+                        file.toString(),
+                        "--port-offset",
+                        "7",
+                        "--node-id",
+                        "2",
+                        "--cluster",
+                        "2@127.0.0.1",
+                        "--set",
+                        "cluster.secret=sixteen-letters-or-more"))) {
             assertThat(config.awaitExit()).isZero();
             assertThat(config.printed().replaceAll(" +", " ").lines())
                     .contains(
                             "port-offset 7 flag",
+                            "node-id 2 flag",
+                            "cluster.members 2@127.0.0.1 flag",
+                            "cluster.secret (hidden) flag",
                             "admin.password (hidden) MILLRACE_ADMIN_PASSWORD",
                             "amqp.heartbeat 5s " + file + ":1",
                             "amqp.port 5672 default");

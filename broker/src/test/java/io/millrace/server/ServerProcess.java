@@ -36,7 +36,17 @@ final class ServerProcess implements AutoCloseable {
 
     static ServerProcess serve(Path data, String bind, int port) throws IOException {
         return new ServerProcess(
-                Map.of(), List.of("serve", "--data", data.toString(), "--bind", bind, "--set", "amqp.port=" + port));
+                Map.of(),
+                List.of(
+                        "serve",
+                        "--data",
+                        data.toString(),
+                        "--bind",
+                        bind,
+                        "--set",
+                        "amqp.port=" + port,
+                        "--set",
+                        "http.port=0"));
     }
 
     static ServerProcess serve(Path data) throws IOException {
@@ -53,6 +63,16 @@ final class ServerProcess implements AutoCloseable {
                 .map(address -> Integer.valueOf(address.group(1)))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** As it was printed, once the server is ready. */
+    String httpUrl() {
+        return Pattern.compile("http://\\S+")
+                .matcher(printed)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
     }
 
     /** Returns its exit status. */

@@ -56,6 +56,10 @@ class SettingsTest {
     void aPortCanBeMovedOrSwitchedOff() {
         assertThat(options(Map.of("port-offset", "10")).amqpPort()).isEqualTo(5682);
         assertThat(options(Map.of("amqp.enabled", "Off")).amqpPort()).isNull();
+        assertThat(options(Map.of("port-offset", "10")).httpPort()).isEqualTo(15682);
+        assertThat(options(Map.of("port-offset", "10", "http.port", "0")).httpPort())
+                .isZero();
+        assertThat(options(Map.of("http.enabled", "false")).httpPort()).isNull();
     }
 
     @Test
@@ -126,6 +130,9 @@ class SettingsTest {
         "disk.reserve, 10%",
         "disk.reserve, 99999999999EiB",
         "amqp.port, 65536",
+        "http.port, -1",
+        "node-id, 0",
+        "node-id, 10000",
         "port-offset, 60000",
         "dev, maybe",
         "virtual-hosts, ''",

@@ -27,6 +27,7 @@ public final class TestServer implements AutoCloseable {
         flags.put("data", data.toString());
         flags.put("bind", HOST);
         flags.put("amqp.port", "0");
+        flags.put("http.port", "0");
         for (String setting : settings) {
             int equals = setting.indexOf('=');
             flags.put(setting.substring(0, equals), setting.substring(equals + 1));

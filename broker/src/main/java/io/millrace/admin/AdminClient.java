@@ -1,0 +1,128 @@
+package io.millrace.admin;
+
+import io.millrace.node.ClusterStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Calls a node's HTTP port. A failure is an {@link IllegalStateException} with one line for the operator. */
+final class AdminClient {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final int MAX_ANSWER_BYTES = 1 << 20;
+    private static final int UNAUTHORIZED = 401;
+    private static final int CONFLICT = 409;
+
+    record Failure(String reason) {}
+
+    private record Answer(int status, String version, byte[] body) {}
+
+    private final String url;
+    private final String user;
+    private final String password;
+    private final Duration timeout;
+    // Either a proxy or a redirect would hand the login to somebody else.
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .followRedirects(HttpClient.Redirect.NEVER)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .build();
+
+    /** The URL has no login, and no slash at its end. */
+    AdminClient(String url, String user, String password, Duration timeout) {
+        this.url = url;
+        this.user = user;
+        this.password = password;
+        this.timeout = timeout;
+    }
+
+    ClusterStatus status() throws InterruptedException {
+        return Json.read(call(request(ClusterApi.STATUS_PATH).GET()), ClusterStatus.class)
+                .orElseThrow(() -> new IllegalStateException("cannot read the status that " + url + " gave"));
+    }
+
+    void add(MemberEntry member) throws InterruptedException {
+        String body = Json.write(new ClusterApi.NewMember(member.address().toString()));
+        call(request(ClusterApi.MEMBERS_PATH + member.id())
+                .header("content-type", "application/json")
+                .PUT(BodyPublishers.ofString(body)));
+    }
+
+    void remove(int node) throws InterruptedException {
+        call(request(ClusterApi.MEMBERS_PATH + node).DELETE());
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(url + path))
+                .header("authorization", BasicLogin.header(user, password));
+    }
+
+    private byte[] call(HttpRequest.Builder request) throws InterruptedException {
+        Answer answer = exchange(request.build());
+        if (answer.version().isEmpty()) {
+            throw new IllegalStateException("the answer from " + url + " (HTTP " + answer.status()
+                    + ") is not Millrace's; --url takes a node's HTTP port");
+        }
+        if (!answer.version().equals(Response.VERSION)) {
+            throw new IllegalStateException(url + " has another version of the API; use the command of its release");
+        }
+        if (answer.status() / 100 == 2) {
+            return answer.body();
+        }
+        String reason = Json.read(answer.body(), Failure.class)
+                .map(failure -> Terminal.printable(failure.reason()))
+                .orElse("no reason was given");
+        throw new IllegalStateException(
+                switch (answer.status()) {
+                    case UNAUTHORIZED ->
+                        url + " refused the login of '" + Terminal.printable(user) + "'; check --user and --password";
+                    case CONFLICT -> "the cluster refused: " + reason;
+                    default -> "the server answered " + answer.status() + ": " + reason;
+                });
+    }
+
+    /** The client's own timeout would not cover the body. */
+    private Answer exchange(HttpRequest request) throws InterruptedException {
+        String unknownOutcome = request.method().equals("GET")
+                ? ""
+                : "; the change may still happen, as 'millrace cluster status' will show";
+        try {
+            return http.sendAsync(request, BodyHandlers.ofInputStream())
+                    .thenApplyAsync(AdminClient::read)
+                    .get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            throw new IllegalStateException(url + " did not answer within --timeout" + unknownOutcome, e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof ConnectException || e.getCause() instanceof HttpConnectTimeoutException) {
+                throw new IllegalStateException("cannot reach " + url + "; check --url, and that the node runs", e);
+            }
+            throw new IllegalStateException(
+                    url + " hung up, or is not Millrace's HTTP port ("
+                            + Terminal.printable(String.valueOf(e.getCause())) + ")" + unknownOutcome,
+                    e);
+        }
+    }
+
+    private static Answer read(HttpResponse<InputStream> response) {
+        try (InputStream body = response.body()) {
+            String version =
+                    response.headers().firstValue(Response.VERSION_HEADER).orElse("");
+            return new Answer(
+                    response.statusCode(), version, body.readNBytes(version.isEmpty() ? 0 : MAX_ANSWER_BYTES));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

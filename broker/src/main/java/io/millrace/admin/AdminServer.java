@@ -1,0 +1,78 @@
+package io.millrace.admin;
+
+import io.millrace.node.Authenticator;
+import io.millrace.node.ClusterControl;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The HTTP port. It serves before there is a node, so that a long recovery does not look like a dead process. */
+public final class AdminServer {
+    private final HttpLimits limits;
+    private final Semaphore freeConnections;
+    private final Routes routes;
+    private volatile @Nullable ClusterControl cluster;
+
+    public AdminServer(Authenticator authenticator) {
+        this(authenticator, HttpLimits.STANDARD);
+    }
+
+    AdminServer(Authenticator authenticator, HttpLimits limits) {
+        this.limits = limits;
+        this.freeConnections = new Semaphore(limits.maxConnections());
+        this.routes = new Routes(new BasicLogin(authenticator), worker(limits.maxConnections()));
+        new HealthApi(this::whyNotReady).addTo(routes);
+        new ClusterApi(this::startedCluster).addTo(routes);
+    }
+
+    /** Until this is called, the node is reported to be starting. */
+    public void attach(ClusterControl cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Takes a new socket, which must allow half-closure. */
+    public void accept(Channel socket) {
+        if (!freeConnections.tryAcquire()) {
+            socket.close();
+            return;
+        }
+        socket.closeFuture().addListener(closed -> freeConnections.release());
+        socket.pipeline()
+                .addLast(
+                        new HttpResponseEncoder(),
+                        RequestGatherer.decoder(limits),
+                        new RequestGatherer(limits),
+                        new HttpConnection(routes, limits));
+    }
+
+    private @Nullable String whyNotReady() {
+        ClusterControl started = cluster;
+        return started == null ? "starting" : started.whyNotReady();
+    }
+
+    private ClusterControl startedCluster() {
+        ClusterControl started = cluster;
+        if (started == null) {
+            throw new HttpRefusal(HttpResponseStatus.SERVICE_UNAVAILABLE, "the node is starting");
+        }
+        return started;
+    }
+
+    /** Its thread lives only while there is work, so nothing has to stop it. */
+    private static Executor worker(int maxWaiting) {
+        return new ThreadPoolExecutor(
+                0,
+                1,
+                10,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(maxWaiting),
+                new DefaultThreadFactory("millrace-http", true));
+    }
+}

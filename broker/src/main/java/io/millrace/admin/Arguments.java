@@ -1,0 +1,34 @@
+package io.millrace.admin;
+
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the arguments of the cluster commands. */
+final class Arguments {
+    static final class NodeId implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return parsed(() -> MemberEntry.parseId(text));
+        }
+    }
+
+    static final class Member implements ITypeConverter<MemberEntry> {
+        @Override
+        public MemberEntry convert(String text) {
+            return parsed(() -> MemberEntry.parse(text, OptionalInt.empty()));
+        }
+    }
+
+    private Arguments() {}
+
+    /** Picocli would print any other exception with the name of its class. */
+    private static <T> T parsed(Supplier<T> parser) {
+        try {
+            return parser.get();
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+}

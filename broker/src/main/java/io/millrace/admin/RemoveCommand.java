@@ -1,0 +1,36 @@
+package io.millrace.admin;
+
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code millrace cluster remove}. */
+@Command(name = "remove", description = "Take a node out of the voters, whether it runs or not.")
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+public final class RemoveCommand implements Callable<Integer> {
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private ClientFlags flags;
+
+    @Parameters(paramLabel = "ID", converter = Arguments.NodeId.class, description = "The node.")
+    private int node;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        flags.client(TIMEOUT).remove(node);
+        PrintWriter out = spec.commandLine().getOut();
+        out.println("Node " + node + " is no longer a member.");
+        out.flush();
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,60 @@
+package io.millrace.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** An answer. Errors and health checks are written on an event loop, so they do without {@link Json}. */
+record Response(HttpResponseStatus status, Map<String, String> headers, byte[] body) {
+    /** On every answer. It also tells our answers from those of a proxy or of another program on the port. */
+    static final String VERSION_HEADER = "millrace-api";
+
+    static final String VERSION = "1";
+
+    static Response json(HttpResponseStatus status, String json) {
+        return new Response(status, Map.of("content-type", "application/json"), json.getBytes(UTF_8));
+    }
+
+    static Response noContent() {
+        return new Response(HttpResponseStatus.NO_CONTENT, Map.of(), new byte[0]);
+    }
+
+    /** It has the shape of RabbitMQ's errors. */
+    static Response error(HttpResponseStatus status, String reason) {
+        String name = status.reasonPhrase().toLowerCase(Locale.ROOT).replace(' ', '_');
+        return json(status, "{\"error\":" + quote(name) + ",\"reason\":" + quote(reason) + "}");
+    }
+
+    static String quote(String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+    }
+
+    Response withHeader(String name, String value) {
+        Map<String, String> more = new LinkedHashMap<>(headers);
+        more.put(name, value);
+        return new Response(status, more, body);
+    }
+
+    FullHttpResponse toMessage(boolean withBody, boolean keepAlive) {
+        FullHttpResponse message = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1, status, withBody ? Unpooled.wrappedBuffer(body) : Unpooled.EMPTY_BUFFER);
+        message.headers()
+                .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length)
+                .set(HttpHeaderNames.CONNECTION, keepAlive ? HttpHeaderValues.KEEP_ALIVE : HttpHeaderValues.CLOSE)
+                .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
+                .set("x-content-type-options", "nosniff")
+                .set(VERSION_HEADER, VERSION);
+        headers.forEach(message.headers()::set);
+        return message;
+    }
+}

@@ -1,0 +1,137 @@
+package io.millrace.admin;
+
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The table from a method and a path to a handler. In a path, {@code {name}} stands for any one segment. */
+final class Routes {
+    private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
+
+    /** It never blocks. It may throw an {@link HttpRefusal}, or complete with one. */
+    interface Handler {
+        CompletableFuture<Response> handle(Request request, Map<String, String> parameters);
+    }
+
+    private record Route(HttpMethod method, List<String> pattern, Handler handler) {
+        /** The parameters, or null if this is not the route's path. */
+        @Nullable
+        Map<String, String> match(List<String> path) {
+            if (path.size() != pattern.size()) {
+                return null;
+            }
+            Map<String, String> parameters = new HashMap<>();
+            for (int i = 0; i < path.size(); i++) {
+                String expected = pattern.get(i);
+                if (expected.startsWith("{")) {
+                    parameters.put(expected.substring(1, expected.length() - 1), path.get(i));
+                } else if (!expected.equals(path.get(i))) {
+                    return null;
+                }
+            }
+            return parameters;
+        }
+    }
+
+    private final List<Route> routes = new ArrayList<>();
+    private final BasicLogin login;
+    private final Executor worker;
+
+    Routes(BasicLogin login, Executor worker) {
+        this.login = login;
+        this.worker = worker;
+    }
+
+    /** For anybody. The handler runs on an event loop. */
+    void open(HttpMethod method, String path, Handler handler) {
+        routes.add(new Route(method, split(path).toList(), handler));
+    }
+
+    /** For those who log in. The handler runs on the worker, where its work does not hold up messages. */
+    void guarded(HttpMethod method, String path, Handler handler) {
+        open(
+                method,
+                path,
+                (request, parameters) -> CompletableFuture.supplyAsync(
+                                () -> {
+                                    login.require(request.head());
+                                    return handler.handle(request, parameters);
+                                },
+                                worker)
+                        .thenCompose(Function.identity()));
+    }
+
+    /** A failure becomes an answer too. */
+    CompletableFuture<Response> answer(Request request) {
+        return CompletableFuture.completedFuture(request)
+                .thenCompose(this::dispatch)
+                .exceptionally(Routes::explain);
+    }
+
+    private CompletableFuture<Response> dispatch(Request request) {
+        List<String> path = pathOf(request.head().uri());
+        Set<String> allowed = new TreeSet<>();
+        for (Route route : routes) {
+            Map<String, String> parameters = route.match(path);
+            if (parameters != null) {
+                allowed.add(route.method().name());
+                if (route.method().equals(HttpMethod.GET)) {
+                    allowed.add(HttpMethod.HEAD.name());
+                }
+                if (allowed.contains(request.head().method().name())) {
+                    return route.handler().handle(request, parameters);
+                }
+            }
+        }
+        if (allowed.isEmpty()) {
+            throw new HttpRefusal(HttpResponseStatus.NOT_FOUND, "there is nothing at this path");
+        }
+        String methods = String.join(", ", allowed);
+        throw new HttpRefusal(Response.error(HttpResponseStatus.METHOD_NOT_ALLOWED, "this path takes " + methods)
+                .withHeader("allow", methods));
+    }
+
+    /** It splits before it decodes, so that a segment may hold a slash, as the virtual host {@code %2F} does. */
+    private static List<String> pathOf(String target) {
+        try {
+            return split(Objects.requireNonNullElse(URI.create(target).getRawPath(), ""))
+                    .map(segment -> new QueryStringDecoder(segment).path())
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw new HttpRefusal(HttpResponseStatus.BAD_REQUEST, "the path is not well-formed");
+        }
+    }
+
+    private static Stream<String> split(String path) {
+        return Stream.of(path.split("/", 0));
+    }
+
+    private static Response explain(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (cause instanceof HttpRefusal refusal) {
+            return refusal.response();
+        }
+        if (cause instanceof RejectedExecutionException) {
+            return Response.error(HttpResponseStatus.SERVICE_UNAVAILABLE, "the server is too busy");
+        }
+        LOG.error("An HTTP request failed", failure);
+        return Response.error(
+                HttpResponseStatus.INTERNAL_SERVER_ERROR, "the request failed; the server's log says why");
+    }
+}

@@ -1,0 +1,55 @@
+package io.millrace.admin;
+
+import io.millrace.node.ClusterStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A cluster's status, for people. */
+final class StatusTable {
+    private static final List<String> HEADINGS =
+            List.of("NODE", "ADDRESS", "ROLE", "VOTES", "READY", "LAG", "FEATURE LEVEL", "SAFE TO STOP");
+    private static final String UNKNOWN = "-";
+
+    private StatusTable() {}
+
+    static List<String> lines(ClusterStatus status) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(HEADINGS);
+        status.members().forEach(member -> rows.add(cells(member)));
+        String format = IntStream.range(0, HEADINGS.size())
+                .mapToObj(column -> "%-" + width(rows, column) + "s")
+                .collect(Collectors.joining("  "));
+        List<String> lines = new ArrayList<>(List.of(summary(status), ""));
+        rows.forEach(row -> lines.add(format.formatted(row.toArray()).stripTrailing()));
+        return lines;
+    }
+
+    private static String summary(ClusterStatus status) {
+        String leader = status.leader() == 0 ? "There is no leader" : "Node " + status.leader() + " leads";
+        return leader + ", as node " + status.node() + " sees it. Term " + status.term() + ", feature level "
+                + status.featureLevel() + ".";
+    }
+
+    private static List<String> cells(ClusterStatus.Member member) {
+        return List.of(
+                String.valueOf(member.id()),
+                member.address().isEmpty() ? UNKNOWN : Terminal.printable(member.address()),
+                member.role().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                yesOrNo(member.votes()),
+                yesOrNo(member.ready()),
+                member.lag() < 0 ? UNKNOWN : String.valueOf(member.lag()),
+                member.featureLevel() == 0 ? UNKNOWN : String.valueOf(member.featureLevel()),
+                yesOrNo(member.safeToStop()));
+    }
+
+    private static int width(List<List<String>> rows, int column) {
+        return rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
+    }
+
+    private static String yesOrNo(boolean fact) {
+        return fact ? "yes" : "no";
+    }
+}

@@ -9,6 +9,7 @@ import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Register;
+import io.millrace.engine.command.Retire;
 import io.millrace.engine.command.Submission;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
@@ -21,6 +22,7 @@ import io.millrace.engine.session.LeaseLimit;
 import io.millrace.engine.session.Session;
 import io.millrace.store.Invariant;
 import io.millrace.store.Store;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -79,10 +81,24 @@ public final class Engine {
         return context.nextDueMillis();
     }
 
-    /** A node's latest incarnation, or 0. */
-    public long incarnationOf(int node) {
-        Origin origin = origins.get(node);
-        return origin == null ? 0 : origin.incarnation();
+    /** What commands do now: the lowest level that the members' releases have, unless it was once higher. */
+    public int featureLevel() {
+        return context.progress().featureLevel();
+    }
+
+    /** Null if that node has never registered. */
+    public @Nullable Origin origin(int node) {
+        return origins.get(node);
+    }
+
+    public Collection<Origin> origins() {
+        return origins.values();
+    }
+
+    /** Moves past an index of the journal that holds no batch. */
+    public void pass(long index) {
+        Invariant.check(index == appliedIndex + 1, "a batch came out of order");
+        appliedIndex = index;
     }
 
     public void apply(long index, Batch batch) {
@@ -97,8 +113,8 @@ public final class Engine {
         current = null;
         try {
             context.beginBatch(batch.timeMillis());
-            // A restart first ends the clients that it lost, or their leases would time out as if by their own fault.
-            while (context.mayRunTimer() && !batch.startsAnIncarnation()) {
+            // The clients that a node has lost end first, or their leases would time out as if by their own fault.
+            while (context.mayRunTimer() && !batch.endsAnIncarnation()) {
                 place++;
                 if (isSkipped()) {
                     context.cancelFirstTimer();
@@ -135,6 +151,7 @@ public final class Engine {
         Session session = client == null ? null : client.session(sessionNumber);
         switch (command.kind()) {
             case REGISTER -> register(origin, (Register) command);
+            case RETIRE -> retire(origin, (Retire) command);
             case CONFIGURE -> configure((Configure) command);
             case CONNECT -> context.emit(clientNumber, connect(origin, clientNumber, (Connect) command));
             case DISCONNECT -> disconnect(clientNumber, false);
@@ -172,17 +189,33 @@ public final class Engine {
     }
 
     private void register(Origin origin, Register register) {
+        endClientsOf(origin);
+        origin.setFeatureLevel(register.featureLevel());
+        raiseFeatureLevel();
+    }
+
+    private void retire(Origin origin, Retire retire) {
+        endClientsOf(origin);
+        if (!retire.member()) {
+            origin.leave();
+            raiseFeatureLevel();
+        }
+    }
+
+    private void endClientsOf(Origin origin) {
         clients.entrySet().stream()
                 .filter(client -> client.getValue().node() == origin.node())
                 .map(Map.Entry::getKey)
                 .toList()
                 .forEach(number -> disconnect(number, true));
-        origin.setFeatureLevel(register.featureLevel());
-        context.progress()
-                .raiseFeatureLevel(origins.values().stream()
-                        .mapToInt(Origin::featureLevel)
-                        .min()
-                        .orElseThrow());
+    }
+
+    private void raiseFeatureLevel() {
+        origins.values().stream()
+                .filter(Origin::isMember)
+                .mapToInt(Origin::featureLevel)
+                .min()
+                .ifPresent(context.progress()::raiseFeatureLevel);
         requireFeatureLevel();
     }
 
@@ -212,7 +245,7 @@ public final class Engine {
     }
 
     private void requireFeatureLevel() {
-        int level = context.progress().featureLevel();
+        int level = featureLevel();
         if (level > FEATURE_LEVEL) {
             throw new IllegalStateException("the data are at feature level " + level + ", and this release has only "
                     + FEATURE_LEVEL + "; use a newer one");

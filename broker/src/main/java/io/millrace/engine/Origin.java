@@ -9,7 +9,12 @@ import io.millrace.store.Saved;
 import io.millrace.store.Store;
 
 /** A node, as a source of commands. */
-final class Origin extends Persistent {
+public final class Origin extends Persistent {
+    private static final long ENDED = -2;
+
+    /** The feature level of a node that has left the cluster, and holds nobody back. */
+    private static final int GONE = 0;
+
     private final int node;
     private long incarnation;
     private long nextSequence;
@@ -29,12 +34,30 @@ final class Origin extends Persistent {
         this.featureLevel = in.count();
     }
 
-    int node() {
+    public int node() {
         return node;
     }
 
-    long incarnation() {
+    /** Its latest, or 0. */
+    public long incarnation() {
         return incarnation;
+    }
+
+    /** Whether that incarnation may still have clients. */
+    public boolean isLive() {
+        return nextSequence > 0;
+    }
+
+    public boolean isMember() {
+        return featureLevel != GONE;
+    }
+
+    /** Whether the submission was applied, or never will be. */
+    public boolean isPast(Submission submission) {
+        if (submission.incarnation() != incarnation) {
+            return submission.incarnation() < incarnation;
+        }
+        return !isLive() || (submission.sequence() != Submission.LAST && submission.sequence() < nextSequence);
     }
 
     int featureLevel() {
@@ -46,15 +69,21 @@ final class Origin extends Persistent {
         featureLevel = level;
     }
 
+    void leave() {
+        setFeatureLevel(GONE);
+    }
+
     /** Moves on if this is the node's next submission, and says whether it was. */
     boolean advance(Submission submission) {
-        boolean next = submission.sequence() == 0
+        long sequence = submission.sequence();
+        boolean next = sequence == 0
                 ? submission.incarnation() > incarnation
-                : submission.incarnation() == incarnation && submission.sequence() == nextSequence;
+                : submission.incarnation() == incarnation
+                        && (sequence == Submission.LAST || (isLive() && sequence == nextSequence));
         if (next) {
             touch();
             incarnation = submission.incarnation();
-            nextSequence = submission.sequence() + 1;
+            nextSequence = sequence == Submission.LAST ? ENDED : sequence + 1;
         }
         return next;
     }

@@ -5,16 +5,37 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Precedes each batch in a journal file.
+ * Precedes each entry in a journal file.
  *
- * @param syncedIndex the last batch known to be synced when this one was written, which tells a torn tail from damage
- * @param previous the checksum of the batch before, so that stale bytes in a recycled file cannot join the chain
+ * @param syncedIndex the last entry known to be synced when this one was written, which tells a torn tail from damage
+ * @param previous the checksum of the entry before, so that stale bytes in a recycled file cannot join the chain
  */
-record BatchHeader(long index, long term, long syncedIndex, int length, int previous, int contentChecksum) {
+record BatchHeader(
+        long index,
+        long term,
+        JournalEntry.Kind kind,
+        long syncedIndex,
+        int length,
+        int previous,
+        int contentChecksum) {
     static final int BYTES = 40;
 
-    /** Batches start at multiples of this, which makes the search for one past a damaged spot quick. */
+    /** Entries start at multiples of this, which makes the search for one past a damaged spot quick. */
     static final int ALIGNMENT = 8;
+
+    private static final JournalEntry.Kind[] KINDS = JournalEntry.Kind.values();
+
+    static BatchHeader of(JournalEntry entry, long syncedIndex, int previous) {
+        ByteBuffer content = entry.content();
+        return new BatchHeader(
+                entry.index(),
+                entry.term(),
+                entry.kind(),
+                syncedIndex,
+                content.remaining(),
+                previous,
+                checksumOf(content));
+    }
 
     static int checksumOf(ByteBuffer content) {
         CRC32C crc = new CRC32C();
@@ -22,12 +43,12 @@ record BatchHeader(long index, long term, long syncedIndex, int length, int prev
         return (int) crc.getValue();
     }
 
-    /** What the next batch names as its {@code previous}. */
+    /** What the next entry names as its {@code previous}. */
     int checksum() {
         return checksumOf(fields(ByteBuffer.allocate(BYTES)).flip());
     }
 
-    /** The space that a batch of this length takes, with its header. */
+    /** The space that an entry of this length takes, with its header. */
     static long footprint(int length) {
         return (BYTES + length + ALIGNMENT - 1L) & -ALIGNMENT;
     }
@@ -42,21 +63,30 @@ record BatchHeader(long index, long term, long syncedIndex, int length, int prev
         if (at + BYTES > in.limit()) {
             return null;
         }
+        long index = in.getLong(at);
+        int kind = in.getInt(at + 16);
+        int unsynced = in.getInt(at + 20);
+        int length = in.getInt(at + 24);
+        if (kind < 0 || kind >= KINDS.length || unsynced <= 0 || unsynced > index || length < 0) {
+            return null;
+        }
         BatchHeader header = new BatchHeader(
-                in.getLong(at),
+                index,
                 in.getLong(at + 8),
-                in.getLong(at + 16),
-                in.getInt(at + 24),
+                KINDS[kind],
+                index - unsynced,
+                length,
                 in.getInt(at + 28),
                 in.getInt(at + 32));
-        boolean plausible = header.length >= 0 && header.syncedIndex >= 0 && header.syncedIndex < header.index;
-        return plausible && in.getInt(at + 36) == (header.checksum() ^ (int) salt) ? header : null;
+        return in.getInt(at + 36) == (header.checksum() ^ (int) salt) ? header : null;
     }
 
+    @SuppressWarnings("EnumOrdinal")
     private ByteBuffer fields(ByteBuffer out) {
         return out.putLong(index)
                 .putLong(term)
-                .putLong(syncedIndex)
+                .putInt(kind.ordinal())
+                .putInt((int) (index - syncedIndex))
                 .putInt(length)
                 .putInt(previous)
                 .putInt(contentChecksum);

@@ -2,75 +2,94 @@ package io.millrace.journal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.ByteBuffer;
-import java.util.NavigableMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the batches of a journal in order, from file to file, for as long as each follows from the one before. */
+/** Where the entries of a journal lie, each following from the one before. Any thread may call. */
 final class Chain {
-    private final NavigableMap<Long, JournalFile> filesByFirstIndex;
-    private JournalFile file;
-    private long position = JournalFile.FIRST_BATCH_POSITION;
-    private long lastPosition;
-    private long nextIndex;
+    record Place(JournalFile file, long position) {}
+
+    private record Part(JournalFile file, IntArrayList positions) {}
+
+    private final TreeMap<Long, Part> partsByFirstIndex = new TreeMap<>();
+    private final TreeMap<Long, Long> termsByFirstIndex = new TreeMap<>();
     private @Nullable BatchHeader last;
 
-    /** Starts at the beginning of the first file. */
-    Chain(NavigableMap<Long, JournalFile> filesByFirstIndex) {
-        this.filesByFirstIndex = filesByFirstIndex;
-        this.nextIndex = filesByFirstIndex.firstKey();
-        this.file = filesByFirstIndex.firstEntry().getValue();
-    }
-
-    /** Goes to the end, and gives the listener the batches after an index. The content of others is not read. */
-    void walk(long afterIndex, Journal.Listener listener) {
-        while (true) {
-            JournalFile next = filesByFirstIndex.get(nextIndex);
-            if (next != null) {
-                file = next;
-                position = JournalFile.FIRST_BATCH_POSITION;
-            }
-            BatchHeader header = file.headerAt(position);
-            if (header == null
-                    || header.index() != nextIndex
-                    || (last != null && header.previous() != last.checksum())) {
-                return;
-            }
-            if (nextIndex > afterIndex) {
-                ByteBuffer content = file.contentAt(position, header);
-                if (content == null) {
-                    return;
-                }
-                listener.committed(nextIndex, content);
-            }
-            lastPosition = position;
-            position += BatchHeader.footprint(header.length());
-            last = header;
-            nextIndex++;
+    synchronized void add(JournalFile file, long position, BatchHeader header) {
+        if (position == JournalFile.FIRST_BATCH_POSITION) {
+            partsByFirstIndex.put(header.index(), new Part(file, new IntArrayList()));
         }
+        partsByFirstIndex.lastEntry().getValue().positions().addInt((int) position);
+        if (last == null || last.term() != header.term()) {
+            termsByFirstIndex.put(header.index(), header.term());
+        }
+        last = header;
     }
 
-    /** Writes the batch that the walk ended with once more, as it is, and syncs it. */
-    void rewriteLast(ByteBuffer buffer) {
-        BatchHeader header = requireNonNull(last);
-        JournalFile home = filesByFirstIndex.floorEntry(header.index()).getValue();
-        home.write(lastPosition, header, requireNonNull(home.contentAt(lastPosition, header)), buffer);
-        home.sync();
+    /** Forgets the last entry, and returns where it lay. */
+    synchronized Place removeLast(@Nullable BatchHeader before) {
+        long index = lastIndex();
+        Place place = requireNonNull(placeOf(index));
+        IntArrayList positions = partsByFirstIndex.lastEntry().getValue().positions();
+        positions.removeAt(positions.size() - 1);
+        partsByFirstIndex.remove(index);
+        termsByFirstIndex.remove(index);
+        last = before;
+        return place;
     }
 
-    JournalFile file() {
-        return file;
+    /** Forgets the files whose entries all come before an index, and returns them. */
+    synchronized List<JournalFile> removeBefore(long index) {
+        Long kept = partsByFirstIndex.floorKey(index);
+        if (kept == null) {
+            return List.of();
+        }
+        SortedMap<Long, Part> earlier = partsByFirstIndex.headMap(kept);
+        List<JournalFile> files = earlier.values().stream().map(Part::file).toList();
+        earlier.clear();
+        termsByFirstIndex.headMap(termsByFirstIndex.floorKey(kept)).clear();
+        return files;
     }
 
-    long position() {
-        return position;
+    synchronized @Nullable BatchHeader last() {
+        return last;
     }
 
-    long nextIndex() {
-        return nextIndex;
+    synchronized long firstIndex() {
+        return last == null ? 1 : partsByFirstIndex.firstKey();
     }
 
-    int lastChecksum() {
-        return last == null ? 0 : last.checksum();
+    synchronized long lastIndex() {
+        return last == null ? 0 : last.index();
+    }
+
+    /** Where the next entry would go, or null while there is no file. */
+    synchronized @Nullable Place end() {
+        if (last == null) {
+            return null;
+        }
+        Place place = requireNonNull(placeOf(last.index()));
+        return new Place(place.file(), place.position() + BatchHeader.footprint(last.length()));
+    }
+
+    synchronized @Nullable Place placeOf(long index) {
+        Map.Entry<Long, Part> part = partsByFirstIndex.floorEntry(index);
+        if (part == null || index - part.getKey() >= part.getValue().positions().size()) {
+            return null;
+        }
+        return new Place(part.getValue().file(), part.getValue().positions().getInt((int) (index - part.getKey())));
+    }
+
+    /** Returns 0 if there is no such entry. */
+    synchronized long termAt(long index) {
+        return placeOf(index) == null ? 0 : termsByFirstIndex.floorEntry(index).getValue();
+    }
+
+    synchronized List<JournalFile> files() {
+        return partsByFirstIndex.values().stream().map(Part::file).toList();
     }
 }

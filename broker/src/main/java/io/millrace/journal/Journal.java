@@ -1,22 +1,63 @@
 package io.millrace.journal;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** The order of everything that happens in a shard. One thread uses it. */
+/**
+ * The order of everything that happens in a shard, and the way to the other nodes that hold it. One thread at a time
+ * uses it. Buffers change hands for good: nobody writes to one that was passed in or out.
+ */
 public interface Journal extends AutoCloseable {
+    /** Called from any thread. */
     interface Listener {
-        /** A batch is durable, and next in order. The bytes are valid during the call. */
-        void committed(long index, ByteBuffer batch);
+        /** There may be a batch to read, another role, or a need for a checkpoint. */
+        void onChange();
+
+        void onMessage(int node, ByteBuffer message);
+
+        /** The journal can do no more. */
+        void onFailure(Throwable failure);
     }
 
-    /** Gives the listener the committed batches after an index, and from then on each new one. */
-    void start(long afterIndex, Listener listener);
+    interface Opener {
+        /** @param checkpointIndex how far the store in the same folder has come */
+        Journal open(long checkpointIndex, Sizes sizes, Listener listener);
+    }
 
-    /** Asks for a batch to be committed. The bytes need only be valid during the call. */
+    /** @param keptBytes how far the journal may grow for the sake of a node that is away */
+    record Sizes(long fileBytes, int maxSpareFiles, long keptBytes) {}
+
+    /**
+     * The batch at an index, or null unless it is committed and on this node's disk. It is empty where consensus has
+     * used the index for itself.
+     */
+    @Nullable
+    ByteBuffer read(long index);
+
+    /** For the leader. The batch is committed, or else the role's epoch changes. */
     void propose(ByteBuffer batch);
 
-    /** A checkpoint covers everything up to this index. */
-    void release(long index);
+    Role role();
+
+    /**
+     * Frees what nobody needs.
+     *
+     * @param checkpointIndex a checkpoint of this node covers everything up to here
+     * @param othersIndex the other members have come at least this far
+     */
+    void release(long checkpointIndex, long othersIndex);
+
+    /** The journal goes on only after a checkpoint at this index or a later one. */
+    long neededCheckpoint();
+
+    /** Whether other nodes hold what this one holds. */
+    boolean hasPeers();
+
+    /** From any thread. Messages to a node keep their order, but any may be lost. */
+    void send(int node, ByteBuffer message);
+
+    /** For the leader: tries to make that node the leader. */
+    void handOver(int node);
 
     @Override
     void close();

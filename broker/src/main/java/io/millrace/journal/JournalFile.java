@@ -6,6 +6,8 @@ import io.millrace.store.disk.FileHeader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,18 +92,19 @@ final class JournalFile implements AutoCloseable {
         return BatchHeader.read(read(position, BatchHeader.BYTES), 0, salt);
     }
 
-    /** Returns null unless the content is whole. */
+    /** Returns null unless its content is whole. */
     @Nullable
-    ByteBuffer contentAt(long position, BatchHeader header) {
-        if (position + BatchHeader.BYTES + header.length() > size()) {
-            return null;
-        }
+    JournalEntry entryAt(long position, BatchHeader header) {
+        // Only a header that was checked gets here, so the length is one that was written.
         ByteBuffer content = read(position + BatchHeader.BYTES, header.length());
-        return BatchHeader.checksumOf(content) == header.contentChecksum() ? content : null;
+        return content.remaining() == header.length() && BatchHeader.checksumOf(content) == header.contentChecksum()
+                ? new JournalEntry(header.index(), header.term(), header.kind(), content)
+                : null;
     }
 
-    /** Whether a batch from this position on says that the given one had been synced. */
-    boolean vouchesFor(long index, long from) {
+    /** Searches from a position on for the headers of this index and later ones, and gives them by position. */
+    SortedMap<Long, BatchHeader> headersFrom(long from, long index) {
+        SortedMap<Long, BatchHeader> found = new TreeMap<>();
         long size = size();
         for (long start = from; start < size; start += BUFFER_BYTES) {
             ByteBuffer bytes = read(start, BUFFER_BYTES + BatchHeader.BYTES);
@@ -109,13 +112,19 @@ final class JournalFile implements AutoCloseable {
                     at < BUFFER_BYTES && at + BatchHeader.BYTES <= bytes.limit();
                     at += BatchHeader.ALIGNMENT) {
                 long ahead = bytes.getLong(at) - index;
-                BatchHeader header = ahead > 0 && ahead < 1L << 40 ? BatchHeader.read(bytes, at, salt) : null;
-                if (header != null && header.syncedIndex() >= index) {
-                    return true;
+                BatchHeader header = ahead >= 0 && ahead < 1L << 40 ? BatchHeader.read(bytes, at, salt) : null;
+                if (header != null) {
+                    found.put(start + at, header);
                 }
             }
         }
-        return false;
+        return found;
+    }
+
+    /** Wipes out the header at a position, durably. */
+    void erase(long position) {
+        file.write(position, ByteBuffer.allocate(BatchHeader.BYTES));
+        file.sync();
     }
 
     void delete() {

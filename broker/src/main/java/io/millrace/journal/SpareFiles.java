@@ -16,18 +16,19 @@ final class SpareFiles implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SpareFiles.class);
 
     private final Disk disk;
-    private final LocalJournal.Sizes sizes;
+    private final Journal.Sizes sizes;
     private final Executor background;
     private final RandomGenerator random;
     private final ConcurrentLinkedQueue<JournalFile> ready = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean preparing = new AtomicBoolean();
     private long lastNumber;
+    private volatile boolean closed;
 
-    SpareFiles(Disk disk, LocalJournal.Sizes sizes, Executor background, RandomGenerator random) {
-        this.disk = disk;
-        this.sizes = sizes;
-        this.background = background;
-        this.random = random;
+    SpareFiles(JournalFolder folder) {
+        this.disk = folder.disk();
+        this.sizes = folder.sizes();
+        this.background = folder.background();
+        this.random = folder.random();
     }
 
     /** Opens all the files of the journal's folder, for recovery to sort out. */
@@ -69,6 +70,9 @@ final class SpareFiles implements AutoCloseable {
             background.execute(() -> {
                 try {
                     ready.add(JournalFile.create(disk, number, sizes.fileBytes(), salt));
+                    if (closed) {
+                        close();
+                    }
                 } catch (UncheckedIOException e) {
                     LOG.warn("No spare journal file: {}", e.getMessage());
                 } finally {
@@ -80,6 +84,7 @@ final class SpareFiles implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         ready.forEach(JournalFile::close);
     }
 }

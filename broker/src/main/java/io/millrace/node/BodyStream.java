@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one client the bodies of its effects a part at a time, and reads those on disk ahead, off its thread. */
@@ -20,15 +21,15 @@ final class BodyStream {
 
     private record Chunk(StoredBody body, int from) {}
 
-    private final Node node;
+    private final Executor reads;
     private final Runnable wake;
     private final ConcurrentLinkedQueue<byte[]> loaded = new ConcurrentLinkedQueue<>();
     private int chunksExpected;
     private @Nullable Body body;
     private int position;
 
-    BodyStream(Node node, Runnable wake) {
-        this.node = node;
+    BodyStream(Executor reads, Runnable wake) {
+        this.reads = reads;
         this.wake = wake;
     }
 
@@ -77,10 +78,10 @@ final class BodyStream {
         Body current = body;
         body = null;
         if (current instanceof StoredBody stored) {
-            node.readBodies(stored::unpin);
+            reads.execute(stored::unpin);
         }
         if (!unsent.isEmpty()) {
-            node.readBodies(() -> Outbox.unpinAll(unsent));
+            reads.execute(() -> Outbox.unpinAll(unsent));
         }
     }
 
@@ -92,7 +93,7 @@ final class BodyStream {
             room = later == null ? room - 256 : plan(later, 0, room, chunks);
         }
         chunksExpected = chunks.size();
-        node.readBodies(() -> {
+        reads.execute(() -> {
             try (SegmentReader reader = new SegmentReader()) {
                 chunks.forEach(chunk -> loaded.add(reader.chunk(chunk.body(), chunk.from())));
             }

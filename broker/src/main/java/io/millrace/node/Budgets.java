@@ -1,6 +1,6 @@
 package io.millrace.node;
 
-import io.millrace.journal.LocalJournal;
+import io.millrace.journal.Journal;
 import io.millrace.store.Store;
 
 /**
@@ -26,7 +26,7 @@ public record Budgets(
         long outboundBytes,
         long diskReserveBytes,
         Store.Sizes store,
-        LocalJournal.Sizes journal) {
+        Journal.Sizes journal) {
 
     private static final long MIB = 1 << 20;
 
@@ -48,6 +48,6 @@ public record Budgets(
                 heapBytes / 4,
                 diskReserveBytes > 0 ? diskReserveBytes : 8 * journalBytes,
                 new Store.Sizes(Math.min(heapBytes / 16, 256 * MIB), Math.min(8 * MIB, unsavedBytes / 2)),
-                new LocalJournal.Sizes(Math.max(MIB, journalBytes / 8), 10));
+                new Journal.Sizes(Math.max(MIB, journalBytes / 8), 10, Math.min(1024 * MIB, diskBytes / 8)));
     }
 }

@@ -2,7 +2,6 @@ package io.millrace.node;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.journal.Journal;
 import io.millrace.store.Checkpoint;
 import io.millrace.store.Store;
 import java.util.concurrent.Executor;
@@ -22,11 +21,11 @@ final class Checkpointer {
     }
 
     private final Store store;
-    private final Journal journal;
+
     private final Budgets budgets;
     private final TimeSource time;
     private final Executor background;
-    private final Runnable wake;
+
     private @Nullable Checkpoint running;
     private volatile Phase phase = Phase.IDLE;
     private long lastIndex;
@@ -35,22 +34,22 @@ final class Checkpointer {
     private boolean waitingForRoom;
     private long longestPauseNanos;
 
-    /** @param wake called from the background when there is a slice to do again */
-    Checkpointer(Store store, Journal journal, Budgets budgets, TimeSource time, Executor background, Runnable wake) {
+    /** @param background must wake the node after each task */
+    Checkpointer(Store store, Budgets budgets, TimeSource time, Executor background) {
         this.store = store;
-        this.journal = journal;
+
         this.budgets = budgets;
         this.time = time;
         this.background = background;
-        this.wake = wake;
+
         this.lastIndex = store.checkpointIndex();
         this.dueMillis = Long.MAX_VALUE;
     }
 
-    void noteBatch(long index, int bytes, long timeMillis) {
+    void noteBatch(long index, int bytes, long nowMillis) {
         lastIndex = index;
         unsavedJournalBytes += bytes;
-        dueBy(timeMillis + budgets.checkpointMillis());
+        dueBy(nowMillis + budgets.checkpointMillis());
     }
 
     void dueBy(long millis) {
@@ -60,6 +59,14 @@ final class Checkpointer {
     /** When the next checkpoint starts at the latest. While one runs, its end is the next event. */
     long dueMillis() {
         return running == null ? dueMillis : Long.MAX_VALUE;
+    }
+
+    long lastIndex() {
+        return lastIndex;
+    }
+
+    boolean isRunning() {
+        return running != null;
     }
 
     boolean isWaitingForRoom() {
@@ -73,6 +80,11 @@ final class Checkpointer {
     /** Whether new batches must wait for the running checkpoint, because they are coming faster than the disk takes them. */
     boolean isOverrun() {
         return running != null && (isMemoryFull() || unsavedJournalBytes > budgets.journalBytes());
+    }
+
+    /** Whether a checkpoint should start before many more batches are applied. */
+    boolean isBudgetSpent() {
+        return store.unsavedBytes() >= budgets.unsavedBytes() || unsavedJournalBytes >= budgets.journalBytes();
     }
 
     /** Does one slice of work, and returns whether there was any. */
@@ -96,24 +108,12 @@ final class Checkpointer {
         return true;
     }
 
-    /** For a replay, which has no turns to work in: it may have less memory than the run that wrote the journal. */
-    void checkpointIfMemoryIsFull() {
-        if (isMemoryFull()) {
-            Checkpoint checkpoint = store.beginCheckpoint(lastIndex, 0);
-            checkpoint.capture(Integer.MAX_VALUE);
-            checkpoint.write();
-            checkpoint.install(Integer.MAX_VALUE);
-        }
-    }
-
     private boolean isMemoryFull() {
         return store.unsavedBytes() + store.savingBytes() > 3 * budgets.unsavedBytes();
     }
 
     private boolean isWanted(long nowMillis) {
-        return nowMillis >= dueMillis
-                || store.unsavedBytes() >= budgets.unsavedBytes()
-                || unsavedJournalBytes >= budgets.journalBytes();
+        return nowMillis >= dueMillis || isBudgetSpent();
     }
 
     private void begin(long nowMillis, long freeDiskBytes) {
@@ -137,14 +137,13 @@ final class Checkpointer {
             background.execute(() -> {
                 checkpoint.write();
                 phase = Phase.INSTALLING;
-                wake.run();
             });
         }
     }
 
     private void install(Checkpoint checkpoint, long nowMillis) {
         if (checkpoint.install(budgets.objectsPerSlice())) {
-            journal.release(checkpoint.index());
+
             running = null;
             phase = Phase.IDLE;
             if (store.isMergeWaiting()) {

@@ -29,9 +29,10 @@ public final class Link {
     private static final long MAX_UNREAD_ANSWER_BYTES = 4 << 20;
     private static final long MAX_EARNED_BYTES = 64 << 20;
 
-    private final Node node;
+    private final Links links;
     private final Flow flow;
     private final long client;
+    private final long incarnation;
     private final Runnable wake;
     private final Outbox outbox;
     private final BodyStream bodies;
@@ -56,16 +57,18 @@ public final class Link {
     private long earnedBytes;
 
     private volatile boolean awaitsJournal;
-    private boolean disconnected;
+    private volatile @Nullable String lostBecause;
+    private volatile boolean disconnected;
     private boolean closed;
 
-    Link(Node node, Flow flow, long client, Runnable wake) {
-        this.node = node;
+    Link(Links links, Flow flow, long client, long incarnation, Runnable wake) {
+        this.links = links;
+        this.incarnation = incarnation;
         this.flow = flow;
         this.client = client;
         this.wake = wake;
         this.outbox = new Outbox(flow);
-        this.bodies = new BodyStream(node, wake);
+        this.bodies = new BodyStream(links.bodyReads(this), wake);
         flow.countLinks(1);
     }
 
@@ -99,7 +102,7 @@ public final class Link {
         }
         if (!parcels.isEmpty()) {
             queuedBytes.addAndGet(parcelBytes);
-            node.post(new Node.Post(this, parcels, parcelBytes));
+            links.post(new Links.Post(this, parcels, parcelBytes));
             parcels = new ArrayList<>(2);
             openParcel = null;
             parcelBytes = 0;
@@ -136,6 +139,14 @@ public final class Link {
         ByteBuffer part = bodies.next(effects, flow.windowBytes());
         countIfSent();
         return part;
+    }
+
+    /**
+     * Why the node has given this client up, or null. The front end then sends the effects that it can, and closes. The
+     * client cannot know what became of its last commands.
+     */
+    public @Nullable String lostBecause() {
+        return lostBecause;
     }
 
     /** Whether to stop reading from this client until its commands, or its answers, have moved on. */
@@ -225,6 +236,19 @@ public final class Link {
 
     long client() {
         return client;
+    }
+
+    long incarnation() {
+        return incarnation;
+    }
+
+    boolean hasAskedToDisconnect() {
+        return disconnected;
+    }
+
+    void lose(String why) {
+        lostBecause = why;
+        wake();
     }
 
     Outbox outbox() {

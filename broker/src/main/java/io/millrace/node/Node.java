@@ -1,148 +1,142 @@
 package io.millrace.node;
 
+import io.millrace.engine.CommandFailedException;
 import io.millrace.engine.Engine;
-import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Connect;
-import io.millrace.engine.command.Parcel;
-import io.millrace.engine.command.Register;
-import io.millrace.engine.command.Submission;
-import io.millrace.engine.effect.Effect;
-import java.util.ArrayList;
-import java.util.List;
+import io.millrace.journal.Journal;
+import io.millrace.journal.Role;
+import io.millrace.store.disk.DamageException;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import org.agrona.collections.Long2ObjectHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker without its sockets or threads. Whoever runs it calls {@link #step} from one thread at a time; front ends call {@link
- * #connect} from any.
+ * A broker without its sockets or threads. Whoever runs it calls {@link #step} from one thread at a time; front ends call
+ * {@link #connect} from any.
  */
 public final class Node implements Turns.Worker, AutoCloseable {
-    /** After this much silence a tick follows the last commands, so that damage to them cannot pass for a torn write. */
-    private static final long SEAL_MILLIS = 200;
+    /** How long a stopping node waits for the cluster to take its leave. */
+    private static final long LEAVE_MILLIS = 3_000;
 
-    private static final long DISK_CHECK_MILLIS = 200;
-    private static final double HARMLESS_FAN_OUT = 16;
-    private static final long LIGHT_BATCH_BYTES = 2 << 10;
     private static final long NEVER = Long.MAX_VALUE;
 
-    /** Commands on their way from a link to the journal. */
-    record Post(Link link, List<Parcel> parcels, long bytes) {}
+    private enum Phase {
+        RUNNING,
+        /** It hands its leadership over, and sees its clients' last commands through. */
+        LEAVING,
+        /** It applies nothing more, and takes a last checkpoint. */
+        SAVING
+    }
 
-    private final Platform platform;
+    /** What other threads may know of the cluster. */
+    record View(Role role, int featureLevel, SortedMap<Integer, PeerMessage.Pulse> pulses) {}
+
+    private record Mail(int from, PeerMessage message) {}
+
     private final NodeSettings settings;
+    private final TimeSource time;
+    private final long startNanos;
     private final Runnable wake;
+    private final ConcurrentLinkedQueue<Mail> mail = new ConcurrentLinkedQueue<>();
+    private final ConcurrentLinkedQueue<Throwable> failures = new ConcurrentLinkedQueue<>();
+    private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private final Flow flow;
-    private final ConcurrentLinkedQueue<Post> inbox = new ConcurrentLinkedQueue<>();
-    private final AtomicLong lastClient;
-    private final AtomicReference<@Nullable Throwable> backgroundFailure = new AtomicReference<>();
-    private final Long2ObjectHashMap<Link> links = new Long2ObjectHashMap<>();
-    private final List<Link> linksWithEffects = new ArrayList<>();
+    private final Links links;
+    private final DiskWatch disk;
     private final Shard shard;
-    private final SteeredClock clock;
-    private final long incarnation;
-    private long nextSequence;
-    private long sealMillis = NEVER;
-    private long freeDiskBytes;
-    private long diskCheckMillis;
-    private long bytesSinceDiskCheck;
-    private long usualBatchBytes;
-
-    /** By how much to shrink batches, because recent ones were copied into many queues. */
-    private double fanOut = 1;
-
+    private final Journal journal;
+    private final Roster roster;
+    private final Sequencer sequencer;
+    private final Submitter submitter;
+    private Phase phase = Phase.RUNNING;
+    private long leaveByMillis = NEVER;
+    private long handOverMillis;
     private volatile boolean stopping;
+    private volatile View view = new View(Role.NONE, 0, Collections.emptySortedMap());
 
     /**
-     * Recovers the stored state.
+     * Opens the last checkpoint and the journal. Its steps then apply what follows, and make it ready.
      *
      * @param wake called from any thread when {@link #step} has something new to do
      */
     public Node(Platform platform, NodeSettings settings, Runnable wake) {
-        this.platform = platform;
+        int id = settings.nodeId();
         this.settings = settings;
+        this.time = platform.time();
+        this.startNanos = time.monotonicNanos();
         this.wake = wake;
         this.flow = new Flow(settings.budgets());
-        this.lastClient = new AtomicLong((settings.nodeId() - 1L) << 48);
+        this.links = new Links(id, flow, platform.bodyReads(), this::fail, wake);
+        this.disk = new DiskWatch(platform.disk(), settings.budgets(), flow);
         this.shard = new Shard(
-                platform, settings, this::gather, task -> platform.background().execute(guarded(task)), wake);
-        this.clock = new SteeredClock(platform.time(), shard.engine().timeMillis());
-        this.incarnation = shard.engine().incarnationOf(settings.nodeId()) + 1;
-    }
-
-    /** Ends the clients of the last run and applies the settings. Call it once, before any step or client. */
-    public void register() {
-        long now = clock.nowMillis();
-        checkDisk(now);
-        List<Command> commands = List.of(new Register(Engine.FEATURE_LEVEL), settings.engine());
-        submit(now, List.of(new Parcel(Parcel.NO_CLIENT, Parcel.NO_SESSION, commands)), 0);
-        if (!settings.skippedCommands().isEmpty()) {
-            // Once a checkpoint covers them, the setting can go.
-            shard.checkpointer().dueBy(now);
-        }
+                platform,
+                settings,
+                links::gather,
+                () -> new Tasks(platform.background(), this::fail, wake),
+                new JournalEvents());
+        this.journal = shard.journal();
+        this.roster = new Roster(id, journal);
+        this.sequencer = new Sequencer(id, journal, roster, time);
+        this.submitter = new Submitter(settings, links, journal, sequencer, platform.random());
     }
 
     /**
-     * Starts a client that has logged in. The first effect answers this request.
+     * Starts a client that has logged in. The first effect answers this request, unless the link is lost.
      *
      * @param wakeClient called from any thread when the link may have something new; it must not block
      */
     public Link connect(Connect request, Runnable wakeClient) {
-        Link link = new Link(this, flow, lastClient.incrementAndGet(), wakeClient);
-        link.submit(Parcel.NO_SESSION, request);
-        link.flush();
-        return link;
+        return links.connect(request, wakeClient);
+    }
+
+    /** From any thread: why it takes no clients now, or null if it does. */
+    public @Nullable String whyNotReady() {
+        return links.whyShut();
     }
 
     /** Does a turn of work, and returns whether there was any. After an exception the node can only be closed. */
     @Override
     public boolean step() {
-        Throwable failure = backgroundFailure.get();
-        if (failure instanceof Error error) {
-            throw error;
-        } else if (failure != null) {
-            throw (RuntimeException) failure;
+        try {
+            return step(journal.role(), nowMillis());
+        } catch (RuntimeException e) {
+            DamageException damage = damageBehind(e);
+            if (damage == null || !journal.hasPeers()) {
+                throw e;
+            }
+            submitter.abandon("the node is repairing its data");
+            shard.repair(damage);
+            return true;
         }
-        long now = clock.nowMillis();
-        if (now >= diskCheckMillis || bytesSinceDiskCheck >= settings.budgets().batchBytes()) {
-            checkDisk(now);
-        }
-        Checkpointer checkpointer = shard.checkpointer();
-        boolean applied = !checkpointer.isOverrun() && applyBatch(now);
-        if (stopping && !checkpointer.isEverythingSaved()) {
-            checkpointer.dueBy(now);
-        }
-        boolean checkpointed = checkpointer.step(now, freeDiskBytes);
-        if (checkpointed && shard.hasFilesToDelete()) {
-            shard.deleteUnneededFiles();
-        }
-        return applied || checkpointed;
     }
 
     /** How long {@link #step} will have nothing to do, unless woken; {@link Long#MAX_VALUE} for ever. */
     @Override
     public long idleMillis() {
-        long next = shard.checkpointer().dueMillis();
-        if (!stopping && !shard.checkpointer().isOverrun()) {
-            next = Math.min(next, Math.min(sealMillis, shard.engine().nextDueMillis()));
+        long now = nowMillis();
+        Replica replica = shard.replica();
+        long next = Math.min(disk.dueMillis(replica), Math.min(roster.nextPulseMillis(), submitter.resendMillis()));
+        long idle = NEVER;
+        if (replica != null) {
+            next = Math.min(next, replica.checkpointer().dueMillis());
+            idle = mayApply(replica) ? sequencer.idleMillis(replica.engine(), now) : NEVER;
         }
-        if (flow.isDiskLow() || shard.hasFilesToDelete()) {
-            next = Math.min(next, diskCheckMillis);
-        }
-        // The clock may be running a tenth fast.
-        return next == NEVER ? NEVER : Math.max(0, (long) Math.ceil((next - clock.nowMillis()) * 0.9));
+        return Math.max(0, Math.min(idle, next == NEVER ? NEVER : next - now));
     }
 
-    /** Whether recent batches were of a few small commands, and so will the next be. */
     @Override
     public boolean isLightlyLoaded() {
-        return usualBatchBytes < LIGHT_BATCH_BYTES && flow.queuedBytes() < 16 * LIGHT_BATCH_BYTES && !stopping;
+        return submitter.isLightlyLoaded(flow.queuedBytes()) && links.whyShut() == null;
     }
 
     /** From any thread: takes no more commands, and steps toward a last checkpoint. */
     public void beginStop() {
+        links.stop();
         stopping = true;
         wake.run();
     }
@@ -150,8 +144,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
     /** On a disk with no room for a checkpoint it stops without one, since the journal has everything. */
     @Override
     public boolean isStopped() {
-        Checkpointer checkpointer = shard.checkpointer();
-        return stopping && inbox.isEmpty() && (checkpointer.isEverythingSaved() || checkpointer.isWaitingForRoom());
+        Replica replica = shard.replica();
+        return phase == Phase.SAVING
+                && (replica == null
+                        || replica.checkpointer().isEverythingSaved()
+                        || replica.checkpointer().isWaitingForRoom());
     }
 
     /** Closes the files. No background task may be running. */
@@ -160,93 +157,208 @@ public final class Node implements Turns.Worker, AutoCloseable {
         shard.close();
     }
 
-    void post(Post post) {
-        if (!stopping) {
-            flow.addQueued(post.bytes());
-            inbox.add(post);
+    /** Completes when it first takes clients. */
+    CompletableFuture<@Nullable Void> ready() {
+        return ready;
+    }
+
+    View view() {
+        return view;
+    }
+
+    private boolean step(Role role, long now) {
+        rethrowFailure();
+        roster.beginStep(role, now);
+        sequencer.beginStep(role, now);
+        readMail();
+        if (shard.isLeftBehind()) {
+            submitter.abandon("the node is catching up");
+            shard.replaceState();
+        }
+        Replica replica = shard.replica();
+        disk.step(replica, roster, now);
+        boolean worked = stopping && stop(role, replica, now);
+        if (replica == null) {
+            submitter.abandon("the node is catching up");
+            handOver(role, now);
+        } else if (mayApply(replica)) {
+            worked |= advance(role, replica, now);
+        }
+        worked |= shard.step(roster, disk, now);
+        if (now >= roster.nextPulseMillis()) {
+            pulse(role, now);
+        }
+        return worked;
+    }
+
+    /** Applies what is committed, and only then asks for more. A lone node's proposal is committed at once. */
+    private boolean advance(Role role, Replica replica, long now) {
+        long appliedIndex = replica.engine().appliedIndex();
+        boolean worked = false;
+        if (applyCommitted(replica, now)) {
+            attend(role, replica, now);
+            worked = submitter.step(role, now);
+            if (mayApply(replica) && sequencer.step(role, replica.engine(), now)) {
+                applyCommitted(replica, now);
+                worked = true;
+            }
+        }
+        if (!ready.isDone() && links.whyShut() == null) {
+            ready.complete(null);
+            pulse(role, now);
+        }
+        return worked || replica.engine().appliedIndex() > appliedIndex;
+    }
+
+    /** Applies a turn's worth of batches, and returns whether none is left. */
+    private boolean applyCommitted(Replica replica, long now) {
+        Engine engine = replica.engine();
+        boolean drained = false;
+        try {
+            for (long left = settings.budgets().batchBytes(); left > 0 && !drained; ) {
+                ByteBuffer bytes = journal.read(engine.appliedIndex() + 1);
+                drained = bytes == null;
+                if (bytes != null) {
+                    int size = bytes.remaining();
+                    submitter.afterBatch(
+                            engine, replica.apply(size == 0 ? null : sequencer.read(bytes, now), size, now));
+                    disk.noteWritten(size);
+                    left = replica.checkpointer().isBudgetSpent() ? 0 : left - Math.max(size, 256);
+                }
+            }
+        } finally {
+            links.handOverEffects();
+        }
+        return drained;
+    }
+
+    /** Keeps an incarnation for as long as this node is part of a working cluster, and no longer. */
+    private void attend(Role role, Replica replica, long now) {
+        if (!role.member()) {
+            submitter.abandon("the node is not a voting member of a cluster");
+        } else if (!roster.isInTouch()) {
+            submitter.abandon("the node cannot reach a majority of the cluster");
+        } else if (!submitter.hasIncarnation() && phase == Phase.RUNNING) {
+            submitter.register(replica.engine());
+            if (!settings.skippedCommands().isEmpty()) {
+                // Once a checkpoint covers them, the setting can go.
+                replica.checkpointer().dueBy(now);
+            }
+        }
+    }
+
+    private boolean stop(Role role, @Nullable Replica replica, long now) {
+        Phase before = phase;
+        if (phase == Phase.RUNNING) {
+            phase = Phase.LEAVING;
+            leaveByMillis = journal.hasPeers() ? now + LEAVE_MILLIS : NEVER;
+        }
+        if (phase == Phase.LEAVING && (now >= leaveByMillis || hasLeft(role, now))) {
+            phase = Phase.SAVING;
+            submitter.abandon("shutdown");
+        }
+        if (phase == Phase.SAVING && replica != null && !replica.checkpointer().isEverythingSaved()) {
+            replica.checkpointer().dueBy(now);
+        }
+        return phase != before;
+    }
+
+    private boolean hasLeft(Role role, long now) {
+        if (!journal.hasPeers()) {
+            return submitter.isIdle();
+        }
+        if (handOver(role, now)) {
+            return false;
+        }
+        if (submitter.hasIncarnation() && submitter.isIdle()) {
+            submitter.retire();
+        }
+        return !submitter.hasIncarnation();
+    }
+
+    /** Returns whether this node leads although another could. */
+    private boolean handOver(Role role, long now) {
+        Optional<Integer> successor = role.leader() == settings.nodeId() ? roster.successor() : Optional.empty();
+        if (successor.isPresent() && now >= handOverMillis) {
+            handOverMillis = now + Roster.PULSE_MILLIS;
+            journal.handOver(successor.get());
+        }
+        return successor.isPresent();
+    }
+
+    private boolean mayApply(Replica replica) {
+        return phase != Phase.SAVING && !replica.checkpointer().isOverrun();
+    }
+
+    private void readMail() {
+        for (Mail next = mail.poll(); next != null; next = mail.poll()) {
+            if (next.message() instanceof PeerMessage.Pulse pulse) {
+                roster.onPulse(next.from(), pulse);
+            } else if (next.message() instanceof PeerMessage.Forward forward) {
+                roster.onForward(next.from());
+                sequencer.offer(forward);
+            } else {
+                shard.onMessage(next.from(), next.message());
+            }
+        }
+    }
+
+    private void pulse(Role role, long now) {
+        Replica replica = shard.replica();
+        PeerMessage.Pulse pulse = new PeerMessage.Pulse(
+                replica == null ? 0 : replica.engine().appliedIndex(),
+                submitter.hasIncarnation(),
+                links.whyShut() == null,
+                role.member(),
+                replica == null,
+                false,
+                disk.percent(),
+                Engine.FEATURE_LEVEL);
+        view = new View(role, replica == null ? 0 : replica.engine().featureLevel(), roster.send(pulse, now));
+    }
+
+    private long nowMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(time.monotonicNanos() - startNanos);
+    }
+
+    private void fail(Throwable failure) {
+        failures.add(failure);
+        wake.run();
+    }
+
+    private void rethrowFailure() {
+        Throwable failure = failures.poll();
+        if (failure instanceof Error error) {
+            throw error;
+        } else if (failure != null) {
+            throw (RuntimeException) failure;
+        }
+    }
+
+    /** The engine reports what it meets in a file as the failure of a command. */
+    private static @Nullable DamageException damageBehind(RuntimeException failure) {
+        Throwable cause = failure instanceof CommandFailedException ? failure.getCause() : failure;
+        return cause instanceof DamageException damage ? damage : null;
+    }
+
+    private final class JournalEvents implements Journal.Listener {
+        @Override
+        public void onChange() {
             wake.run();
         }
-    }
 
-    void readBodies(Runnable task) {
-        platform.bodyReads().execute(guarded(task));
-    }
-
-    private boolean applyBatch(long now) {
-        if (inbox.isEmpty()) {
-            if (stopping || now < Math.min(sealMillis, shard.engine().nextDueMillis())) {
-                return false;
-            }
-            sealMillis = NEVER;
-            shard.propose(now, List.of(), 0);
-        } else {
-            applyPosts(now);
-        }
-        for (Link link : linksWithEffects) {
-            link.outbox().handOver();
-            link.wake();
-        }
-        linksWithEffects.clear();
-        return true;
-    }
-
-    private void applyPosts(long now) {
-        List<Post> posts = new ArrayList<>();
-        List<Parcel> parcels = new ArrayList<>();
-        long bytes = 0;
-        while (bytes * fanOut < settings.budgets().batchBytes() && !inbox.isEmpty()) {
-            Post post = inbox.remove();
-            links.put(post.link().client(), post.link());
-            posts.add(post);
-            parcels.addAll(post.parcels());
-            bytes += post.bytes();
-        }
-        long unsavedBytes = shard.unsavedBytes();
-        submit(now, parcels, bytes);
-        fanOut = Math.max(
-                Math.max(1, fanOut * 0.95), (shard.unsavedBytes() - unsavedBytes) / (HARMLESS_FAN_OUT * bytes));
-        posts.forEach(post -> post.link().applied(post.bytes()));
-        flow.addQueued(-bytes);
-        bytesSinceDiskCheck += bytes;
-        usualBatchBytes += (bytes - usualBatchBytes) / 64;
-    }
-
-    private void submit(long now, List<Parcel> parcels, long bytes) {
-        shard.propose(now, List.of(new Submission(settings.nodeId(), incarnation, nextSequence++, parcels)), bytes);
-        sealMillis = now + SEAL_MILLIS;
-    }
-
-    private void gather(long client, Effect effect) {
-        Link link = effect instanceof Effect.Disconnected ? links.remove(client) : links.get(client);
-        if (link != null && link.outbox().gather(effect)) {
-            linksWithEffects.add(link);
-        }
-    }
-
-    private void checkDisk(long now) {
-        shard.deleteUnneededFiles();
-        freeDiskBytes = platform.disk().freeBytes();
-        // Without room for a checkpoint, further messages would pile up in memory.
-        flow.setFreeDiskBytes(
-                shard.checkpointer().isWaitingForRoom()
-                        ? Math.min(freeDiskBytes, settings.budgets().diskReserveBytes() / 2 - 1)
-                        : freeDiskBytes);
-        diskCheckMillis = now + DISK_CHECK_MILLIS;
-        bytesSinceDiskCheck = 0;
-        if (flow.isDiskLow() && !shard.checkpointer().isEverythingSaved()) {
-            // Only a checkpoint frees what consumers have taken.
-            shard.checkpointer().dueBy(now + settings.budgets().checkpointMillis() / 5);
-        }
-    }
-
-    private Runnable guarded(Runnable task) {
-        return () -> {
-            try {
-                task.run();
-            } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-                backgroundFailure.compareAndSet(null, e);
+        @Override
+        public void onMessage(int node, ByteBuffer bytes) {
+            PeerMessage message = PeerMessage.decode(bytes);
+            if (message != null) {
+                mail.add(new Mail(node, message));
                 wake.run();
             }
-        };
+        }
+
+        @Override
+        public void onFailure(Throwable failure) {
+            fail(failure);
+        }
     }
 }

@@ -1,8 +1,15 @@
 package io.millrace.node;
 
+import io.millrace.journal.Journal;
+import io.millrace.journal.JournalFolder;
+import io.millrace.journal.LocalJournal;
+import io.millrace.journal.MemberFolder;
+import io.millrace.journal.peer.MeshSettings;
+import io.millrace.journal.raft.RaftJournal;
+import io.millrace.store.Store;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.LocalDisk;
-import io.millrace.store.table.RocksTableFile;
+import io.millrace.store.table.RocksTableFolder;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 /** Gives a node its threads and a real folder. */
 public final class NodeRunner implements AutoCloseable {
     private final ExecutorService background = Executors.newCachedThreadPool(task -> daemon(task, "millrace-files"));
+
+    /** Apart, because the journal is still at work while the rest is closed. */
+    private final ExecutorService journalFiles = Executors.newCachedThreadPool(task -> daemon(task, "millrace-files"));
+
     private final ExecutorService bodyReads = new ThreadPoolExecutor(
             1,
             1,
@@ -31,30 +43,57 @@ public final class NodeRunner implements AutoCloseable {
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     private final Turns turns = new Turns(TimeSource.SYSTEM);
     private final Node node;
+    private final ClusterControl control;
 
-    /** Recovers the shard in this folder, and returns once the node takes clients. */
-    public NodeRunner(Path folder, Function<Disk, NodeSettings> settings) {
+    /**
+     * Opens the shard in this folder, and starts to recover it.
+     *
+     * @param cluster null for a lone node
+     */
+    public NodeRunner(Path folder, Function<Disk, NodeSettings> settingsFor, @Nullable MeshSettings cluster) {
         Disk disk = new LocalDisk(folder);
+        NodeSettings settings = settingsFor.apply(disk);
+        SecureRandom random = new SecureRandom();
+        AtomicReference<@Nullable RaftJournal> replicated = new AtomicReference<>();
+        Journal.Opener journal = (checkpointIndex, sizes, listener) -> {
+            JournalFolder files = new JournalFolder(disk, sizes, journalFiles, random);
+            if (cluster == null) {
+                return new LocalJournal(files, settings.nodeId(), checkpointIndex);
+            }
+            RaftJournal opened = new RaftJournal(files, cluster, checkpointIndex, listener);
+            replicated.set(opened);
+            return opened;
+        };
         Platform platform = new Platform(
-                disk,
-                () -> new RocksTableFile(folder.resolve("table")),
-                TimeSource.SYSTEM,
-                background,
-                bodyReads,
-                new SecureRandom());
+                disk, new RocksTableFolder(folder), journal, TimeSource.SYSTEM, background, bodyReads, random);
         try {
-            this.node = new Node(platform, settings.apply(disk), turns::wake);
+            this.node = new Node(platform, settings, turns::wake);
         } catch (RuntimeException e) {
-            stopExecutors();
+            stop(background, bodyReads, journalFiles);
             throw e;
         }
-        try {
-            node.register();
-        } catch (RuntimeException e) {
-            closeNode();
-            throw e;
-        }
+        this.control = new Overview(settings.nodeId(), node, replicated.get());
         thread.start();
+    }
+
+    /** Makes a member's folder a lone node's, for when the rest of its cluster is gone for good. */
+    public static void detach(Path folder) {
+        Disk disk = new LocalDisk(folder);
+        Budgets budgets = Budgets.forMachine(Runtime.getRuntime().maxMemory(), disk.totalBytes(), 0);
+        try (Store store = new Store(disk, new RocksTableFolder(folder).open(), budgets.store())) {
+            MemberFolder.detach(
+                    new JournalFolder(disk, budgets.journal(), Runnable::run, new SecureRandom()),
+                    store.checkpointIndex());
+        }
+    }
+
+    public ClusterControl control() {
+        return control;
+    }
+
+    /** Completes when the node first takes clients, or when it has ended without. */
+    public CompletableFuture<?> readyOrEnded() {
+        return CompletableFuture.anyOf(node.ready(), ended);
     }
 
     public Node node() {
@@ -96,17 +135,21 @@ public final class NodeRunner implements AutoCloseable {
     }
 
     private void closeNode() {
-        stopExecutors();
-        node.close();
+        stop(background, bodyReads);
+        try {
+            node.close();
+        } finally {
+            stop(journalFiles);
+        }
     }
 
     /** Never by interrupting, which would close a file under whoever uses it. */
-    private void stopExecutors() {
-        background.shutdown();
-        bodyReads.shutdown();
+    private static void stop(ExecutorService... executors) {
         try {
-            background.awaitTermination(Long.MAX_VALUE, TimeUnit.SECONDS);
-            bodyReads.awaitTermination(Long.MAX_VALUE, TimeUnit.SECONDS);
+            for (ExecutorService executor : executors) {
+                executor.shutdown();
+                executor.awaitTermination(Long.MAX_VALUE, TimeUnit.SECONDS);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -1,103 +1,182 @@
 package io.millrace.node;
 
-import io.millrace.codec.Decoder;
-import io.millrace.codec.Encoder;
-import io.millrace.engine.Engine;
-import io.millrace.engine.command.Batch;
-import io.millrace.engine.command.Submission;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.engine.effect.EffectSink;
 import io.millrace.journal.Journal;
-import io.millrace.journal.LocalJournal;
-import io.millrace.store.Store;
-import io.millrace.store.disk.Disk;
-import io.millrace.store.table.TableFile;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.concurrent.Executor;
+import io.millrace.store.disk.DamageException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One journal with its engine and its store, all in one folder. */
+/**
+ * One journal with its state, all in one folder. In a cluster the state can be given up and fetched again from a peer,
+ * while the journal goes on.
+ */
 final class Shard implements AutoCloseable {
-    private static final int ENCODER_BYTES = 64 << 10;
+    private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
 
-    private final Disk disk;
-    private final Executor background;
-    private final Store store;
-    private final Engine engine;
+    private final Platform platform;
+    private final NodeSettings settings;
+    private final EffectSink sink;
+    private final Supplier<Tasks> newTasks;
     private final Journal journal;
-    private final Checkpointer checkpointer;
-    private final Encoder encoder = new Encoder(ENCODER_BYTES);
 
-    /** The batch being proposed, which need not be decoded when it comes back. */
-    private @Nullable Batch proposed;
+    // At most one of these three is set.
+    private @Nullable Replica replica;
+    private @Nullable Replica discarded;
+    private @Nullable CatchUp catchUp;
 
-    /** Recovers: reads the last checkpoint, and applies the journal after it. */
-    Shard(Platform platform, NodeSettings settings, EffectSink sink, Executor background, Runnable wake) {
-        Budgets budgets = settings.budgets();
-        this.disk = platform.disk();
-        this.background = background;
-        TableFile table = platform.table().get();
-        Journal opened = null;
+    private long releasedIndex = -1;
+
+    Shard(
+            Platform platform,
+            NodeSettings settings,
+            EffectSink sink,
+            Supplier<Tasks> newTasks,
+            Journal.Listener listener) {
+        this.platform = platform;
+        this.settings = settings;
+        this.sink = sink;
+        this.newTasks = newTasks;
+        DamageException damage = null;
         try {
-            this.store = new Store(disk, table, budgets.store());
-            this.engine = new Engine(store, sink, settings.skippedCommands());
-            opened = new LocalJournal(disk, store.checkpointIndex(), budgets.journal(), background, platform.random());
-            this.journal = opened;
-            this.checkpointer = new Checkpointer(store, journal, budgets, platform.time(), background, wake);
-            store.deleteStrayFiles();
-            journal.start(store.checkpointIndex(), this::apply);
+            replica = new Replica(platform, settings, sink, newTasks.get());
+        } catch (DamageException e) {
+            damage = e;
+        }
+        try {
+            this.journal = platform.journal()
+                    .open(
+                            replica == null ? 0 : replica.checkpointIndex(),
+                            settings.budgets().journal(),
+                            listener);
         } catch (RuntimeException e) {
-            if (opened != null) {
-                opened.close();
-            }
-            table.close();
+            closeState();
+            throw damage == null ? e : damage;
+        }
+        try {
+            resume(damage);
+        } catch (RuntimeException e) {
+            close();
             throw e;
         }
     }
 
-    Engine engine() {
-        return engine;
+    Journal journal() {
+        return journal;
     }
 
-    Checkpointer checkpointer() {
-        return checkpointer;
+    /** Null while the state is being replaced. */
+    @Nullable
+    Replica replica() {
+        return replica;
     }
 
-    /** @param weight about how many bytes the submissions take, or more */
-    void propose(long timeMillis, List<Submission> submissions, long weight) {
-        boolean oversized = weight > 64L * ENCODER_BYTES;
-        Encoder out = oversized ? new Encoder((int) weight) : encoder;
-        out.clear();
-        proposed = new Batch(timeMillis, engine.appliedIndex(), engine.digest(), submissions);
-        proposed.write(out);
-        journal.propose(out.view());
-        proposed = null;
+    /** Whether the journal goes on from further than the state has come. */
+    boolean isLeftBehind() {
+        return replica != null && replica.engine().appliedIndex() < journal.neededCheckpoint();
     }
 
-    long unsavedBytes() {
-        return store.unsavedBytes();
+    /** Gives the state up for a peer's. Nothing may use it afterwards. */
+    void replaceState() {
+        discarded = replica;
+        replica = null;
     }
 
-    boolean hasFilesToDelete() {
-        return store.hasFilesToDelete();
+    /** Throws the damage unless a peer can mend it. */
+    void repair(DamageException damage) {
+        if (!journal.hasPeers()) {
+            throw damage;
+        }
+        LOG.warn("Repairing this node from the others: {}", damage.getMessage());
+        if (replica != null) {
+            replaceState();
+        }
     }
 
-    void deleteUnneededFiles() {
-        store.takeFilesToDelete().forEach(path -> background.execute(() -> disk.delete(path)));
+    void onMessage(int node, PeerMessage message) {
+        if (message instanceof PeerMessage.Fetch fetch
+                && (replica == null || !replica.exports().onFetch(node, fetch))) {
+            journal.send(node, new PeerMessage.Fetched(fetch.attempt(), fetch.step(), new byte[0]).encode());
+        } else if (message instanceof PeerMessage.Fetched fetched && catchUp != null) {
+            catchUp.onFetched(fetched);
+        }
     }
 
+    /** Does a slice of the work on checkpoints, this node's or a peer's, and returns whether there was any. */
+    boolean step(Roster roster, DiskWatch disk, long nowMillis) {
+        if (replica != null) {
+            return stepReplica(replica, roster, disk, nowMillis);
+        }
+        if (discarded != null) {
+            if (!discarded.isIdle()) {
+                return false;
+            }
+
+            long ownIndex = discarded.checkpointIndex();
+            closeState();
+            catchUp = new CatchUp(platform, settings.budgets().store(), journal, newTasks.get(), ownIndex);
+            return true;
+        }
+        if (!requireNonNull(catchUp).step(roster, nowMillis)) {
+            return false;
+        }
+        closeState();
+        replica = new Replica(platform, settings, sink, newTasks.get());
+        replica.deleteStrayFiles();
+        releasedIndex = -1;
+        return true;
+    }
+
+    /** No background task may be running. */
     @Override
     public void close() {
         journal.close();
-        store.close();
+        closeState();
     }
 
-    private void apply(long index, ByteBuffer bytes) {
-        Batch batch = proposed != null ? proposed : Batch.read(new Decoder(bytes));
-        engine.apply(index, batch);
-        checkpointer.noteBatch(index, bytes.remaining(), batch.timeMillis());
-        if (proposed == null) {
-            checkpointer.checkpointIfMemoryIsFull();
+    private void resume(@Nullable DamageException damage) {
+        if (damage != null) {
+            repair(damage);
+            catchUp = new CatchUp(platform, settings.budgets().store(), journal, newTasks.get(), 0);
+        } else if (journal.hasPeers() && (platform.tables().hasIncoming() || isLeftBehind())) {
+            // The segments that the table does not name may be worth having.
+            replaceState();
+        } else {
+            platform.tables().discardIncoming();
+            requireNonNull(replica).deleteStrayFiles();
         }
+    }
+
+    private boolean stepReplica(Replica state, Roster roster, DiskWatch disk, long nowMillis) {
+        boolean worked = state.checkpointer().step(nowMillis, disk.freeBytes());
+        if (worked && state.hasFilesToDelete()) {
+            state.deleteUnneededFiles();
+        }
+        if (state.checkpointIndex() != releasedIndex) {
+            releasedIndex = state.checkpointIndex();
+            // A short disk keeps nothing for those who are away.
+            journal.release(releasedIndex, disk.isLow() ? Long.MAX_VALUE : roster.othersIndex());
+        }
+        if (disk.isCritical()) {
+            state.exports().endAll();
+        }
+        state.exports().step(journal, roster, nowMillis);
+        return worked;
+    }
+
+    private void closeState() {
+        if (replica != null) {
+            replica.close();
+        } else if (discarded != null) {
+            discarded.close();
+        } else if (catchUp != null) {
+            catchUp.close();
+        }
+        replica = null;
+        discarded = null;
+        catchUp = null;
     }
 }

@@ -11,19 +11,21 @@ final class SteeredClock {
     private long lastMonotonicNanos;
     private long nowNanos;
 
-    /** Starts at the wall clock, so that downtime counts, unless that would go back. */
-    SteeredClock(TimeSource source, long notBeforeMillis) {
+    /** Starts at the wall clock, so that downtime counts. */
+    SteeredClock(TimeSource source) {
         this.source = source;
         this.lastMonotonicNanos = source.monotonicNanos();
-        this.nowNanos = Math.max(notBeforeMillis, source.wallMillis()) * NANOS_PER_MILLI;
+        this.nowNanos = source.wallMillis() * NANOS_PER_MILLI;
     }
 
-    long nowMillis() {
+    /** @param notBeforeMillis the last stamp, by whichever node; the clock goes on from there if it is behind */
+    long nowMillis(long notBeforeMillis) {
         long monotonicNanos = source.monotonicNanos();
         long elapsed = monotonicNanos - lastMonotonicNanos;
         lastMonotonicNanos = monotonicNanos;
         long behind = (source.wallMillis() - (nowNanos + elapsed) / NANOS_PER_MILLI) * NANOS_PER_MILLI;
         nowNanos += elapsed + Math.max(-elapsed / 10, Math.min(behind, elapsed / 10));
+        nowNanos = Math.max(nowNanos, notBeforeMillis * NANOS_PER_MILLI);
         return nowNanos / NANOS_PER_MILLI;
     }
 }

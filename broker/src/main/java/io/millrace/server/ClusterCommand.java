@@ -8,5 +8,5 @@ import picocli.CommandLine.Command;
 @Command(
         name = "cluster",
         description = "Show a cluster, or change its members.",
-        subcommands = {StatusCommand.class, AddCommand.class, RemoveCommand.class})
+        subcommands = {StatusCommand.class, AddCommand.class, RemoveCommand.class, RecoverCommand.class})
 final class ClusterCommand {}

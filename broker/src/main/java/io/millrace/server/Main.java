@@ -2,6 +2,7 @@ package io.millrace.server;
 
 import io.millrace.bench.BenchCommand;
 import java.io.PrintWriter;
+import java.security.Security;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
@@ -33,6 +34,9 @@ public final class Main {
     public static void main(String[] args) {
         // Sampling buffers for leaks costs time on every message. Tests keep it on.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        // A peer's name may appear or move at any moment, as in a StatefulSet.
+        Security.setProperty("networkaddress.cache.ttl", "1");
+        Security.setProperty("networkaddress.cache.negative.ttl", "1");
         System.exit(commandLine().execute(args));
     }
 

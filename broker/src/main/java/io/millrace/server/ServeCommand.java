@@ -22,6 +22,9 @@ final class ServeCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         try (Server server = new Server(options)) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stopOnSignal(server, out), "millrace-stop"));
+            if (!server.awaitReady()) {
+                return;
+            }
             out.println("Data folder  " + options.data());
             server.amqpAddresses()
                     .forEach(address -> out.println("AMQP 0-9-1   amqp://" + NetUtil.toSocketAddressString(address)));

@@ -4,40 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.admin.AdminServer;
 import io.millrace.engine.CommandFailedException;
-import io.millrace.engine.Engine;
-import io.millrace.journal.peer.PeerAddress;
 import io.millrace.node.Authenticator;
-import io.millrace.node.Budgets;
-import io.millrace.node.ClusterControl;
-import io.millrace.node.ClusterStatus;
 import io.millrace.node.NodeRunner;
-import io.millrace.node.NodeSettings;
 import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.store.disk.DamageException;
-import io.millrace.store.disk.Disk;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A running broker: its data folder, its node and its front ends. */
 final class Server implements AutoCloseable {
     private static final Duration HANG_UP_PATIENCE = Duration.ofSeconds(2);
 
+    private final ServerOptions options;
     private final DataFolder folder;
     private final NodeRunner runner;
     private final Network network;
     private final AmqpServer amqp;
-    private final List<InetSocketAddress> amqpAddresses;
     private final List<InetSocketAddress> httpAddresses;
+    private List<InetSocketAddress> amqpAddresses = List.of();
     private boolean closed;
 
-    /** Returns once every port serves. */
+    /** Opens the data and the HTTP port. Clients are served only after {@link #awaitReady}. */
     Server(ServerOptions options) {
+        this.options = options;
         this.folder = new DataFolder(options.data());
         Authenticator authenticator = Authenticator.only(options.user(), options.password());
         AdminServer admin = new AdminServer(authenticator);
@@ -47,7 +41,7 @@ final class Server implements AutoCloseable {
         CompletableFuture<List<InetSocketAddress>> http = starting.thenApply(
                 loops -> loops.listen("HTTP", options.addresses(), options.httpPort(), admin::accept));
         try {
-            this.runner = new NodeRunner(folder.shard(), disk -> nodeSettings(options, disk));
+            this.runner = new NodeRunner(folder.shard(), options::node, options.mesh());
         } catch (RuntimeException e) {
             http.exceptionally(lesserFailure -> List.of()).join();
             starting.join().close();
@@ -59,19 +53,35 @@ final class Server implements AutoCloseable {
         this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
         try {
             this.httpAddresses = http.join();
-            this.amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
+
         } catch (RuntimeException e) {
             close();
             throw e;
         }
-        admin.attach(new LoneNode(options.nodeId(), runner));
+        admin.attach(runner.control());
+    }
+
+    /**
+     * Waits until the node takes clients, which in a cluster needs a majority, and only then opens their ports, since scripts
+     * take an open port for a ready server. Returns false if the server was closed first.
+     */
+    boolean awaitReady() {
+        runner.readyOrEnded().exceptionally(reportedByAwaitEnd -> null).join();
+        synchronized (this) {
+            if (!closed && !runner.ended().isDone()) {
+                amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
+                return true;
+            }
+        }
+        awaitEnd();
+        return false;
     }
 
     List<InetSocketAddress> httpAddresses() {
         return httpAddresses;
     }
 
-    List<InetSocketAddress> amqpAddresses() {
+    synchronized List<InetSocketAddress> amqpAddresses() {
         return amqpAddresses;
     }
 
@@ -101,12 +111,6 @@ final class Server implements AutoCloseable {
         }
     }
 
-    private static NodeSettings nodeSettings(ServerOptions options, Disk disk) {
-        Budgets budgets =
-                Budgets.forMachine(Runtime.getRuntime().maxMemory(), disk.totalBytes(), options.diskReserveBytes());
-        return new NodeSettings(options.nodeId(), options.engine(), options.skippedCommands(), budgets);
-    }
-
     private static RuntimeException explain(Throwable failure) {
         if (failure instanceof CommandFailedException failed) {
             LoggerFactory.getLogger(Server.class).error("A command failed", failed);
@@ -120,34 +124,5 @@ final class Server implements AutoCloseable {
         }
         LoggerFactory.getLogger(Server.class).error("The node has stopped", failure);
         return new IllegalStateException(String.valueOf(failure.getMessage()), failure);
-    }
-
-    /** A cluster of one, which cannot change. */
-    private record LoneNode(int id, NodeRunner runner) implements ClusterControl {
-        @Override
-        public @Nullable String whyNotReady() {
-            return runner.ended().isDone() ? "stopped" : null;
-        }
-
-        @Override
-        public ClusterStatus status() {
-            ClusterStatus.Member self = new ClusterStatus.Member(
-                    id, "", ClusterStatus.Role.LEADER, true, whyNotReady() == null, 0, Engine.FEATURE_LEVEL, false);
-            return new ClusterStatus(id, id, 0, Engine.FEATURE_LEVEL, List.of(self));
-        }
-
-        @Override
-        public CompletableFuture<@Nullable Void> add(int node, PeerAddress address) {
-            return refuse();
-        }
-
-        @Override
-        public CompletableFuture<@Nullable Void> remove(int node) {
-            return refuse();
-        }
-
-        private static CompletableFuture<@Nullable Void> refuse() {
-            return CompletableFuture.failedFuture(new IllegalStateException("this node was started without --cluster"));
-        }
     }
 }

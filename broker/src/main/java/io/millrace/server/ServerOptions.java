@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.engine.command.Configure;
 import io.millrace.journal.peer.MeshSettings;
 import io.millrace.message.Envelope;
+import io.millrace.node.Budgets;
+import io.millrace.node.NodeSettings;
 import io.millrace.protocol.amqp091.AmqpSettings;
+import io.millrace.store.disk.Disk;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -97,6 +100,11 @@ record ServerOptions(
                 port(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT),
                 port(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT),
                 amqp(settings));
+    }
+
+    NodeSettings node(Disk disk) {
+        Budgets budgets = Budgets.forMachine(Runtime.getRuntime().maxMemory(), disk.totalBytes(), diskReserveBytes);
+        return new NodeSettings(nodeId, engine, skippedCommands, budgets);
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 class JournalFuzzTest {
-    private static final LocalJournal.Sizes SIZES = new LocalJournal.Sizes(5 << 10, 1);
+    private static final Journal.Sizes SIZES = new Journal.Sizes(5 << 10, 1, 0);
 
     /** Harm that takes away the whole end of the journal leaves nothing to tell of it, so a prefix may come back. */
     @FuzzTest(maxDuration = "30s")
@@ -20,17 +20,20 @@ class JournalFuzzTest {
         Dice dice = new Dice(1);
         FakeDisk disk = new FakeDisk(dice);
         List<ByteBuffer> written = new ArrayList<>();
-        LocalJournal journal = new LocalJournal(disk, 0, SIZES, Runnable::run, dice.generator());
-        journal.start(0, (index, batch) -> written.add(batch));
+        JournalFolder folder = new JournalFolder(disk, SIZES, Runnable::run, dice.generator());
+        LocalJournal journal = new LocalJournal(folder, 1, 0);
         for (int i = 0; i < 10; i++) {
-            journal.propose(ByteBuffer.wrap(dice.bytes(dice.below(400))));
+            written.add(ByteBuffer.wrap(dice.bytes(dice.below(400))));
+            journal.propose(written.get(i));
         }
         Vandal.edit(disk, JournalFile.FOLDER, script);
 
         List<ByteBuffer> read = new ArrayList<>();
         try {
-            new LocalJournal(disk, 2, SIZES, Runnable::run, dice.generator())
-                    .start(2, (index, batch) -> read.add(batch));
+            LocalJournal recovered = new LocalJournal(folder, 1, 2);
+            for (long index = 3; recovered.read(index) != null; index++) {
+                read.add(recovered.read(index));
+            }
             assertThat(read).isEqualTo(written.subList(2, 2 + read.size()));
         } catch (DamageException e) {
             assertThat(e).hasMessageContaining(JournalFile.FOLDER);

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class LocalJournalTest {
-    private static final LocalJournal.Sizes SIZES = new LocalJournal.Sizes(8 << 10, 2);
+    private static final Journal.Sizes SIZES = new Journal.Sizes(8 << 10, 2, 0);
 
     private final List<ByteBuffer> committed = new ArrayList<>();
     private Dice dice = new Dice(1);
@@ -100,7 +100,7 @@ class LocalJournalTest {
         LocalJournal journal = recover(0);
         for (int round = 1; round <= 20; round++) {
             propose(journal, 5);
-            journal.release(5L * round - 2);
+            journal.release(5L * round - 2, 0);
         }
         List<ByteBuffer> unsaved = List.copyOf(committed.subList(98, 100));
         disk.cutPower();
@@ -132,18 +132,19 @@ class LocalJournalTest {
 
     private LocalJournal recover(long checkpointIndex) {
         committed.clear();
-        LocalJournal journal = new LocalJournal(disk, checkpointIndex, SIZES, Runnable::run, dice.generator());
-        journal.start(
-                checkpointIndex,
-                (index, batch) -> committed.add(ByteBuffer.allocate(batch.remaining())
-                        .put(batch.duplicate())
-                        .flip()));
+        LocalJournal journal =
+                new LocalJournal(new JournalFolder(disk, SIZES, Runnable::run, dice.generator()), 1, checkpointIndex);
+        for (long index = checkpointIndex + 1; journal.read(index) != null; index++) {
+            committed.add(journal.read(index));
+        }
         return journal;
     }
 
     private void propose(LocalJournal journal, int batches) {
         for (int i = 0; i < batches; i++) {
-            journal.propose(ByteBuffer.wrap(dice.bytes(dice.between(1, 1_500))));
+            ByteBuffer batch = ByteBuffer.wrap(dice.bytes(dice.between(1, 1_500)));
+            journal.propose(batch);
+            committed.add(batch);
         }
     }
 

@@ -8,13 +8,13 @@ import org.junit.jupiter.api.Test;
 
 class SteeredClockTest {
     private final FakeTime time = new FakeTime();
-    private final SteeredClock clock = new SteeredClock(time, 0);
-    private final long start = clock.nowMillis();
+    private final SteeredClock clock = new SteeredClock(time);
+    private final long start = clock.nowMillis(0);
 
     @Test
     void downtimeCountsButTimeNeverGoesBack() {
         assertThat(start).isEqualTo(time.wallMillis());
-        assertThat(new SteeredClock(time, start + 5_000).nowMillis()).isEqualTo(start + 5_000);
+        assertThat(clock.nowMillis(start + 5_000)).isEqualTo(start + 5_000);
     }
 
     @Test
@@ -22,7 +22,7 @@ class SteeredClockTest {
         time.stepWallClock(3_600_000);
         time.advance(1_000);
 
-        assertThat(clock.nowMillis()).isEqualTo(start + 1_100);
+        assertThat(clock.nowMillis(0)).isEqualTo(start + 1_100);
     }
 
     @Test
@@ -30,7 +30,7 @@ class SteeredClockTest {
         time.stepWallClock(-3_600_000);
         time.advance(1_000);
 
-        assertThat(clock.nowMillis()).isEqualTo(start + 900);
+        assertThat(clock.nowMillis(0)).isEqualTo(start + 900);
     }
 
     @Test
@@ -38,11 +38,11 @@ class SteeredClockTest {
         for (long step : List.of(700L, -700L)) {
             time.stepWallClock(step);
             for (int i = 0; i < 1_000; i++) {
-                long before = clock.nowMillis();
+                long before = clock.nowMillis(0);
                 time.advance(13);
-                assertThat(clock.nowMillis() - before).isBetween(11L, 15L);
+                assertThat(clock.nowMillis(0) - before).isBetween(11L, 15L);
             }
-            assertThat(clock.nowMillis()).isEqualTo(time.wallMillis());
+            assertThat(clock.nowMillis(0)).isEqualTo(time.wallMillis());
         }
     }
 }

@@ -33,7 +33,7 @@ public final class TestServer implements AutoCloseable {
             flags.put(setting.substring(0, equals), setting.substring(equals + 1));
         }
         this.options = ServerOptions.of(new Settings(flags, Map.of(), null));
-        this.server = new Server(options);
+        start();
     }
 
     /** A client that does not reconnect, and does not wait for ever. */
@@ -74,7 +74,7 @@ public final class TestServer implements AutoCloseable {
     /** Stops cleanly under its clients, and starts again on the same folder and another port. */
     public void restart() {
         server.close();
-        server = new Server(options);
+        start();
     }
 
     @Override
@@ -83,5 +83,15 @@ public final class TestServer implements AutoCloseable {
         server.close();
         // It throws if a client's input had stopped the node.
         server.awaitEnd();
+    }
+
+    private void start() {
+        server = new Server(options);
+        try {
+            server.awaitReady();
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
     }
 }

@@ -90,7 +90,7 @@ final class History {
         effects.add(new ArrayList<>());
         List<Step> steps = new ArrayList<>();
         step = new Step(batch.timeMillis(), Parcel.NO_CLIENT, Parcel.NO_SESSION, null, new ArrayList<>());
-        if (!batch.startsAnIncarnation()) {
+        if (!batch.endsAnIncarnation()) {
             steps.add(step);
         }
         List<Submission> watched = batch.submissions().stream()

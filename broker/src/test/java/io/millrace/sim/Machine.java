@@ -3,6 +3,9 @@ package io.millrace.sim;
 import static io.millrace.sim.Promise.check;
 
 import io.millrace.engine.command.Configure;
+import io.millrace.journal.Journal;
+import io.millrace.journal.JournalFolder;
+import io.millrace.journal.LocalJournal;
 import io.millrace.node.Budgets;
 import io.millrace.node.Node;
 import io.millrace.node.NodeSettings;
@@ -23,7 +26,7 @@ final class Machine {
     private final FakeTime time;
     private final Configure configuration;
     private final FakeDisk disk;
-    private final FakeTableFile table = new FakeTableFile(this::beforeDiskChange);
+    private final FakeTableFolder tables = new FakeTableFolder(this::beforeDiskChange);
     private final History history;
     private SteppedExecutor background;
     private SteppedExecutor bodyReads;
@@ -51,7 +54,7 @@ final class Machine {
     }
 
     FakeTableFile table() {
-        return table;
+        return tables.open();
     }
 
     History history() {
@@ -78,11 +81,15 @@ final class Machine {
         budgets = TinyBudgets.draw(dice);
         wakeAtMillis = 0;
         stopping = false;
-        Platform platform = new Platform(disk, () -> table, time, background, bodyReads, dice.generator());
+        Journal.Opener journal = (checkpointIndex, sizes, listener) ->
+                new LocalJournal(new JournalFolder(disk, sizes, background, dice.generator()), 1, checkpointIndex);
+        Platform platform = new Platform(disk, tables, journal, time, background, bodyReads, dice.generator());
         run(() -> {
             node = new Node(platform, new NodeSettings(1, configuration, Set.of(), budgets), () -> wakeAtMillis = 0);
-            node.register();
         });
+        while (node != null && node.whyNotReady() != null) {
+            check(stepNode() || stepBackground(), "the node never becomes ready");
+        }
     }
 
     /** Gives the node's thread a turn unless it sleeps, and returns whether it got one. */

@@ -67,7 +67,7 @@ final class Nonsense {
     Command command() {
         return switch (dice.pick(Command.Kind.values())) {
             // The node sends these itself, so their turns go to the commands with the most to get wrong.
-            case REGISTER, CONFIGURE, CONNECT, DECLARE_QUEUE ->
+            case REGISTER, RETIRE, CONFIGURE, CONNECT, DECLARE_QUEUE ->
                 new DeclareQueue(name(), dice.pick(DeclareQueue.Access.values()), dice.flip(), dice.flip(), fields(0));
             case DISCONNECT, GRANT_WINDOW, PUBLISH -> publish();
             case OPEN_SESSION -> new OpenSession();

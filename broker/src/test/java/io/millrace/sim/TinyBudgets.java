@@ -1,6 +1,6 @@
 package io.millrace.sim;
 
-import io.millrace.journal.LocalJournal;
+import io.millrace.journal.Journal;
 import io.millrace.node.Budgets;
 import io.millrace.store.Store;
 
@@ -19,7 +19,10 @@ final class TinyBudgets {
                 dice.pick(8_000, 100_000, 8 << 20),
                 dice.pick(50_000, 500_000),
                 store(dice),
-                new LocalJournal.Sizes(dice.pick(5 << 10, 8 << 10, 8 << 10, 32 << 10), dice.between(0, 3)));
+                new Journal.Sizes(
+                        dice.pick(5 << 10, 8 << 10, 8 << 10, 32 << 10),
+                        dice.between(0, 3),
+                        dice.pick(0, 50_000, 1 << 20)));
     }
 
     static Store.Sizes store(Dice dice) {

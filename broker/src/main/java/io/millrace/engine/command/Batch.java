@@ -10,8 +10,13 @@ import java.util.List;
  * @param digest of all effects up to and including the batch at {@code digestIndex}, as its writer computed them
  */
 public record Batch(long timeMillis, long digestIndex, long digest, List<Submission> submissions) {
-    public boolean startsAnIncarnation() {
-        return submissions.stream().anyMatch(submission -> submission.sequence() == 0);
+    public boolean endsAnIncarnation() {
+        for (Submission submission : submissions) {
+            if (submission.sequence() == 0 || submission.sequence() == Submission.LAST) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public void write(Encoder out) {

@@ -8,6 +8,7 @@ public interface Command {
     /** Stored by position. */
     enum Kind {
         REGISTER,
+        RETIRE,
         CONFIGURE,
         CONNECT,
         DISCONNECT,
@@ -42,6 +43,7 @@ public interface Command {
     static Command read(Kind kind, Decoder in) {
         return switch (kind) {
             case REGISTER -> Register.read(in);
+            case RETIRE -> Retire.read(in);
             case CONFIGURE -> Configure.read(in);
             case CONNECT -> Connect.read(in);
             case DISCONNECT -> new Disconnect();

@@ -9,11 +9,23 @@ import java.util.List;
  * is unsure may submit again. Number 0 of a higher incarnation ends the one before.
  */
 public record Submission(int node, long incarnation, long sequence, List<Parcel> parcels) {
-    void write(Encoder out) {
+    /** The sequence number that ends an incarnation, however far it has come. The leader may use it for any node. */
+    public static final long LAST = -1;
+
+    /** @param member whether the node stays in the cluster */
+    public static Submission retiring(int node, long incarnation, boolean member) {
+        return new Submission(
+                node,
+                incarnation,
+                LAST,
+                List.of(new Parcel(Parcel.NO_CLIENT, Parcel.NO_SESSION, List.of(new Retire(member)))));
+    }
+
+    public void write(Encoder out) {
         out.number(node).number(incarnation).number(sequence).list(parcels, Parcel::write);
     }
 
-    static Submission read(Decoder in) {
+    public static Submission read(Decoder in) {
         return new Submission(in.count(), in.number(), in.number(), in.list(Parcel::read));
     }
 }

@@ -118,11 +118,8 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     /** Tells the client that the server is going down. */
     void shutDown() {
         work();
-        if (state != State.CLOSED) {
-            sayFarewell(ReplyCode.CONNECTION_FORCED.closing(
-                    "broker forced connection closure with reason 'shutdown'", Method.NONE));
-            out.flush();
-        }
+        forceClosure("shutdown");
+        out.flush();
     }
 
     @Override
@@ -173,7 +170,12 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         }
         working = true;
         try {
+            String lostBecause =
+                    conversation == null ? null : conversation.link().lostBecause();
             sendEffects();
+            if (lostBecause != null) {
+                forceClosure(lostBecause);
+            }
             boolean allRead = readFrames();
             if (!inputEnded) {
                 socket.config().setAutoRead(allRead);
@@ -333,6 +335,13 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         if (clientAwaitsCloseOk) {
             out.method(0, Method.CONNECTION_CLOSE_OK);
             hangUp();
+        }
+    }
+
+    private void forceClosure(String reason) {
+        if (state != State.CLOSED) {
+            sayFarewell(ReplyCode.CONNECTION_FORCED.closing(
+                    "broker forced connection closure with reason '" + reason + "'", Method.NONE));
         }
     }
 

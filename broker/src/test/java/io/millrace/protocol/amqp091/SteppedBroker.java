@@ -3,6 +3,8 @@ package io.millrace.protocol.amqp091;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.engine.command.Configure;
+import io.millrace.journal.JournalFolder;
+import io.millrace.journal.LocalJournal;
 import io.millrace.node.Authenticator;
 import io.millrace.node.Budgets;
 import io.millrace.node.Node;
@@ -11,7 +13,7 @@ import io.millrace.node.Platform;
 import io.millrace.node.TimeSource;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.LocalDisk;
-import io.millrace.store.table.RocksTableFile;
+import io.millrace.store.table.RocksTableFolder;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -52,7 +54,9 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
                         method.getName().equals("freeBytes") ? (Object) freeBytes : method.invoke(disk, arguments));
         Platform platform = new Platform(
                 measured,
-                () -> new RocksTableFile(folder.resolve("table")),
+                new RocksTableFolder(folder),
+                (checkpointIndex, sizes, listener) -> new LocalJournal(
+                        new JournalFolder(measured, sizes, Runnable::run, new Random(1)), 1, checkpointIndex),
                 this,
                 Runnable::run,
                 Runnable::run,
@@ -60,7 +64,7 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
         Budgets budgets = Budgets.forMachine(256 << 20, 256 << 20, RESERVE_BYTES);
         node = new Node(
                 platform, new NodeSettings(1, new Configure(List.of("/"), 0, 1_000_000), Set.of(), budgets), () -> {});
-        node.register();
+        work();
         AmqpSettings settings = new AmqpSettings(
                 "Millrace", "4.2.5", 60, 128 << 10, 2047, 100, 1 << 20, 1 << 20, Duration.ofSeconds(10));
         server = new AmqpServer(settings, node, Authenticator.only("guest", "guest"));

@@ -1,0 +1,166 @@
+package io.millrace.node;
+
+import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.Parcel;
+import io.millrace.engine.effect.Effect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** This node's clients: their commands on the way in, and their effects on the way out. */
+final class Links {
+    /** Commands on their way from a link to the journal. */
+    record Post(Link link, List<Parcel> parcels, long bytes) {}
+
+    /** @param incarnation 0 while the door is shut, and then there is a reason */
+    private record Door(long incarnation, @Nullable String whyShut) {}
+
+    private final Flow flow;
+    private final Executor bodyReads;
+    private final Consumer<Throwable> onFailure;
+    private final Runnable wake;
+    private final AtomicLong lastClient;
+    private final ConcurrentLinkedQueue<Post> inbox = new ConcurrentLinkedQueue<>();
+    private volatile Door door = new Door(0, "the node is starting");
+    private volatile boolean stopping;
+
+    // These belong to whichever thread takes the turn.
+    private final Long2ObjectHashMap<Link> byClient = new Long2ObjectHashMap<>();
+    private final List<Link> withEffects = new ArrayList<>();
+
+    Links(int node, Flow flow, Executor bodyReads, Consumer<Throwable> onFailure, Runnable wake) {
+        this.flow = flow;
+        this.bodyReads = bodyReads;
+        this.onFailure = onFailure;
+        this.wake = wake;
+        this.lastClient = new AtomicLong((node - 1L) << 48);
+    }
+
+    /** From any thread. While the door is shut, the link is lost from the start. */
+    Link connect(Connect request, Runnable wakeClient) {
+        Door now = door;
+        Link link = new Link(this, flow, lastClient.incrementAndGet(), now.incarnation(), wakeClient);
+        if (now.whyShut() != null) {
+            link.lose(now.whyShut());
+        }
+        link.submit(Parcel.NO_SESSION, request);
+        link.flush();
+        return link;
+    }
+
+    /** From any thread. */
+    @Nullable
+    String whyShut() {
+        return stopping ? "the node is stopping" : door.whyShut();
+    }
+
+    /** From any thread. */
+    void post(Post post) {
+        if (!stopping && post.link().lostBecause() == null) {
+            flow.addQueued(post.bytes());
+            inbox.add(post);
+            wake.run();
+        }
+    }
+
+    /** From any thread: takes no more commands. */
+    void stop() {
+        stopping = true;
+    }
+
+    /** A lost client's files may be gone, and what its reads meet then means nothing. */
+    Executor bodyReads(Link link) {
+        return task -> bodyReads.execute(() -> {
+            try {
+                task.run();
+            } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+                if (link.lostBecause() == null) {
+                    onFailure.accept(e);
+                }
+            }
+        });
+    }
+
+    void open(long incarnation) {
+        door = new Door(incarnation, null);
+    }
+
+    /** Gives up every client. */
+    void shut(String why) {
+        if (!why.equals(door.whyShut())) {
+            door = new Door(0, why);
+        }
+        handOverEffects();
+        byClient.values().forEach(link -> link.lose(why));
+        byClient.clear();
+        for (Post post = inbox.poll(); post != null; post = inbox.poll()) {
+            drop(post, why);
+        }
+    }
+
+    boolean hasPosts() {
+        return !inbox.isEmpty();
+    }
+
+    /** Takes posts until they weigh this much. */
+    List<Post> take(double maxBytes) {
+        List<Post> posts = new ArrayList<>();
+        long incarnation = door.incarnation();
+        for (long bytes = 0; bytes < maxBytes && hasPosts(); ) {
+            Post post = inbox.remove();
+            if (post.link().incarnation() == incarnation) {
+                byClient.put(post.link().client(), post.link());
+                posts.add(post);
+                bytes += post.bytes();
+            } else {
+                drop(post, "the node has started again");
+            }
+        }
+        return posts;
+    }
+
+    /** These posts were applied, or never will be. */
+    void finish(List<Post> posts) {
+        long bytes = 0;
+        for (Post post : posts) {
+            post.link().applied(post.bytes());
+            bytes += post.bytes();
+        }
+        flow.addQueued(-bytes);
+    }
+
+    /** Takes an effect for a client of any node. */
+    void gather(long client, Effect effect) {
+        Link link = byClient.get(client);
+        if (link == null) {
+            return;
+        }
+        if (link.outbox().gather(effect)) {
+            withEffects.add(link);
+        }
+        // One that did not ask has been ended with its incarnation, and is yet to be told so.
+        if (effect instanceof Effect.Disconnected && link.hasAskedToDisconnect()) {
+            byClient.remove(client);
+        }
+    }
+
+    void handOverEffects() {
+        for (Link link : withEffects) {
+            link.outbox().handOver();
+            link.wake();
+        }
+        withEffects.clear();
+    }
+
+    private void drop(Post post, String why) {
+        finish(List.of(post));
+        if (post.link().lostBecause() == null) {
+            post.link().lose(why);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.millrace.node;
+
+import io.millrace.engine.Engine;
+import io.millrace.engine.command.Batch;
+import io.millrace.engine.effect.EffectSink;
+import io.millrace.store.Store;
+import io.millrace.store.disk.Disk;
+import io.millrace.store.table.TableFile;
+import org.jspecify.annotations.Nullable;
+
+/** A shard's state on this node: its store, its engine, and their work in the background. */
+final class Replica implements AutoCloseable {
+    private final Disk disk;
+    private final Store store;
+    private final Engine engine;
+    private final Tasks tasks;
+    private final Checkpointer checkpointer;
+    private final Exports exports;
+
+    /** Reads the last checkpoint. */
+    Replica(Platform platform, NodeSettings settings, EffectSink sink, Tasks tasks) {
+        this.disk = platform.disk();
+        this.tasks = tasks;
+        TableFile table = platform.tables().open();
+        try {
+            this.store = new Store(disk, table, settings.budgets().store());
+            this.engine = new Engine(store, sink, settings.skippedCommands());
+        } catch (RuntimeException e) {
+            table.close();
+            throw e;
+        }
+        this.checkpointer = new Checkpointer(store, settings.budgets(), platform.time(), tasks);
+        this.exports = new Exports(store, checkpointer, tasks);
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    Checkpointer checkpointer() {
+        return checkpointer;
+    }
+
+    Exports exports() {
+        return exports;
+    }
+
+    long checkpointIndex() {
+        return store.checkpointIndex();
+    }
+
+    /**
+     * Applies the next entry of the journal, and returns by how much it has grown the unsaved state.
+     *
+     * @param batch null if consensus has used the index for itself
+     */
+    long apply(@Nullable Batch batch, int bytes, long nowMillis) {
+        long index = engine.appliedIndex() + 1;
+        long unsavedBytes = store.unsavedBytes();
+        if (batch == null) {
+            engine.pass(index);
+        } else {
+            engine.apply(index, batch);
+        }
+        checkpointer.noteBatch(index, bytes, nowMillis);
+        return store.unsavedBytes() - unsavedBytes;
+    }
+
+    /** Call it once the journal has shown that the table is current. */
+    void deleteStrayFiles() {
+        store.deleteStrayFiles();
+    }
+
+    boolean hasFilesToDelete() {
+        return store.hasFilesToDelete();
+    }
+
+    void deleteUnneededFiles() {
+        store.takeFilesToDelete().forEach(path -> tasks.execute(() -> disk.delete(path)));
+    }
+
+    /** Whether no background task of it is running. Only then may it be closed. */
+    boolean isIdle() {
+        return tasks.isIdle();
+    }
+
+    @Override
+    public void close() {
+        exports.close();
+        store.close();
+    }
+}

@@ -1,0 +1,175 @@
+package io.millrace.node;
+
+import io.millrace.engine.Engine;
+import io.millrace.engine.Origin;
+import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Parcel;
+import io.millrace.engine.command.Register;
+import io.millrace.engine.command.Submission;
+import io.millrace.journal.Journal;
+import io.millrace.journal.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This node as an origin of commands. It registers an incarnation, and then has one submission under way at a time, which
+ * it sends to the leader again until it sees it applied. What clients send meanwhile makes up the next.
+ */
+final class Submitter {
+    private static final Logger LOG = LoggerFactory.getLogger(Submitter.class);
+
+    private static final long RESEND_MILLIS = 250;
+    private static final long RESEND_BYTES_PER_MILLI = 4 << 10;
+    private static final double HARMLESS_FAN_OUT = 16;
+    private static final long LIGHT_BYTES = 2 << 10;
+
+    private record Pending(PeerMessage.Forward forward, List<Links.Post> posts) {}
+
+    private final NodeSettings settings;
+    private final Links links;
+    private final Journal journal;
+    private final Sequencer sequencer;
+    private final RandomGenerator random;
+
+    /** 0 while it has none. */
+    private long incarnation;
+
+    private long nextSequence;
+    private @Nullable Pending pending;
+    private long sentInEpoch;
+    private long resendMillis = Long.MAX_VALUE;
+    private long usualBytes;
+
+    /** By how much to shrink submissions, because recent ones were copied into many queues. */
+    private double fanOut = 1;
+
+    Submitter(NodeSettings settings, Links links, Journal journal, Sequencer sequencer, RandomGenerator random) {
+        this.settings = settings;
+        this.links = links;
+        this.journal = journal;
+        this.sequencer = sequencer;
+        this.random = random;
+    }
+
+    boolean hasIncarnation() {
+        return incarnation != 0;
+    }
+
+    /** Whether all that clients have sent is applied. */
+    boolean isIdle() {
+        return pending == null && !links.hasPosts();
+    }
+
+    /** Whether recent submissions were of a few small commands, and so will the next be. */
+    boolean isLightlyLoaded(long queuedBytes) {
+        return usualBytes < LIGHT_BYTES && queuedBytes < 16 * LIGHT_BYTES;
+    }
+
+    long resendMillis() {
+        return resendMillis;
+    }
+
+    /**
+     * Ends the clients of the last incarnation and applies the settings. That one's own registration may yet be on its way,
+     * under the same count, and chance in the low bits keeps it from passing for this one.
+     */
+    void register(Engine engine) {
+        Origin origin = engine.origin(settings.nodeId());
+        long count = origin == null ? 0 : origin.incarnation() >>> Integer.SIZE;
+        incarnation = (count + 1) << Integer.SIZE | Integer.toUnsignedLong(random.nextInt());
+        nextSequence = 0;
+        List<Command> commands = List.of(new Register(Engine.FEATURE_LEVEL), settings.engine());
+        submit(List.of(new Parcel(Parcel.NO_CLIENT, Parcel.NO_SESSION, commands)), List.of(), 0);
+    }
+
+    /** Ends the incarnation now, so that its clients' deliveries need not wait for its silence. */
+    void retire() {
+        begin(new Pending(
+                new PeerMessage.Forward(Submission.retiring(settings.nodeId(), incarnation, true), 0), List.of()));
+    }
+
+    /** Gives up the incarnation and its clients. */
+    void abandon(String why) {
+        if (incarnation != 0 && links.whyShut() == null) {
+            LOG.warn("Closing all clients: {}", why);
+        }
+        incarnation = 0;
+        links.shut(why);
+        finish();
+    }
+
+    /** Returns whether it did anything. */
+    boolean step(Role role, long nowMillis) {
+        boolean took = pending == null && links.hasPosts();
+        if (took) {
+            submitPosts();
+        }
+        if (pending == null || (sentInEpoch == role.epoch() && nowMillis < resendMillis)) {
+            return took;
+        }
+        sentInEpoch = role.epoch();
+        resendMillis = Long.MAX_VALUE;
+        if (role.leader() == settings.nodeId()) {
+            sequencer.offer(pending.forward());
+        } else if (role.leader() != Role.NO_LEADER) {
+            journal.send(role.leader(), pending.forward().encode());
+            resendMillis = nowMillis + RESEND_MILLIS + pending.forward().bytes() / RESEND_BYTES_PER_MILLI;
+        }
+        return true;
+    }
+
+    /** @param grownBytes by how much the batch has grown the unsaved state */
+    void afterBatch(Engine engine, long grownBytes) {
+        Origin origin = engine.origin(settings.nodeId());
+        if (incarnation == 0 || origin == null || origin.incarnation() < incarnation) {
+            return;
+        }
+        if (origin.incarnation() > incarnation || !origin.isLive()) {
+            abandon("the cluster had stopped hearing from this node");
+        } else if (pending != null && origin.isPast(pending.forward().submission())) {
+            int bytes = pending.forward().bytes();
+            if (nextSequence == 1) {
+                links.open(incarnation);
+            } else {
+                fanOut = Math.max(Math.max(1, fanOut * 0.95), grownBytes / (HARMLESS_FAN_OUT * bytes));
+                usualBytes += (bytes - usualBytes) / 64;
+            }
+            finish();
+        }
+    }
+
+    private void submitPosts() {
+        List<Links.Post> posts = links.take(settings.budgets().batchBytes() / fanOut);
+        List<Parcel> parcels = new ArrayList<>();
+        long bytes = 0;
+        for (Links.Post post : posts) {
+            parcels.addAll(post.parcels());
+            bytes += post.bytes();
+        }
+        if (!posts.isEmpty()) {
+            submit(parcels, posts, Math.toIntExact(bytes));
+        }
+    }
+
+    private void submit(List<Parcel> parcels, List<Links.Post> posts, int bytes) {
+        Submission submission = new Submission(settings.nodeId(), incarnation, nextSequence++, parcels);
+        begin(new Pending(new PeerMessage.Forward(submission, bytes), posts));
+    }
+
+    private void begin(Pending next) {
+        pending = next;
+        resendMillis = 0;
+    }
+
+    private void finish() {
+        if (pending != null) {
+            links.finish(pending.posts());
+        }
+        pending = null;
+        resendMillis = Long.MAX_VALUE;
+    }
+}

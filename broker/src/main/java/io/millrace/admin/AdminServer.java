@@ -40,7 +40,7 @@ public final class AdminServer {
     /** Takes a new socket, which must allow half-closure. */
     public void accept(Channel socket) {
         if (!freeConnections.tryAcquire()) {
-            socket.close();
+            var unused = socket.close();
             return;
         }
         socket.closeFuture().addListener(closed -> freeConnections.release());

@@ -62,10 +62,11 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         if (event instanceof ChannelInputShutdownEvent) {
             inputEnded = true;
             if (owed.isEmpty()) {
-                context.close();
+                var unused = context.close();
             }
         } else if (event == RequestGatherer.Event.CONTINUE_EXPECTED && takesRequests && owed.isEmpty()) {
-            context.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+            var unused = context.writeAndFlush(
+                    new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
         }
     }
 
@@ -77,7 +78,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         LOG.debug("The HTTP connection from {} failed", context.channel().remoteAddress(), cause);
-        context.close();
+        var unused = context.close();
     }
 
     private Exchange exchangeFor(Object message) {
@@ -96,12 +97,13 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         context.channel().config().setAutoRead(next == null);
         if (next != null) {
             cancelDeadline(); // The time that a handler takes is not the client's.
-            next.answer().get().thenAcceptAsync(response -> send(context, next, response), context.executor());
+            var unused =
+                    next.answer().get().thenAcceptAsync(response -> send(context, next, response), context.executor());
         } else if (inputEnded) {
-            context.close();
+            var unused = context.close();
         } else if (!takesRequests) {
             // Closing a socket with unread input resets it, and the client might lose its answer.
-            ((DuplexChannel) context.channel()).shutdownOutput();
+            var unused = ((DuplexChannel) context.channel()).shutdownOutput();
         }
     }
 
@@ -114,14 +116,19 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                         proceed(context);
                     } else {
                         cancelDeadline();
-                        context.close();
+                        var unused = context.close();
                     }
                 });
     }
 
     private void startDeadline(ChannelHandlerContext context) {
         deadline = context.executor()
-                .schedule(() -> context.close(), limits.patience().toMillis(), TimeUnit.MILLISECONDS);
+                .schedule(
+                        () -> {
+                            var unused = context.close();
+                        },
+                        limits.patience().toMillis(),
+                        TimeUnit.MILLISECONDS);
     }
 
     private void cancelDeadline() {

@@ -14,7 +14,6 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,13 +67,13 @@ final class Routes {
         open(
                 method,
                 path,
-                (request, parameters) -> CompletableFuture.supplyAsync(
-                                () -> {
+                (request, parameters) -> CompletableFuture.completedFuture(request)
+                        .thenComposeAsync(
+                                same -> {
                                     login.require(request.head());
                                     return handler.handle(request, parameters);
                                 },
-                                worker)
-                        .thenCompose(Function.identity()));
+                                worker));
     }
 
     /** A failure becomes an answer too. */

@@ -20,11 +20,11 @@ public interface Journal extends AutoCloseable {
     }
 
     interface Opener {
-        /** @param checkpointIndex how far the store in the same folder has come */
+        /** Opens the journal beside a store whose checkpoint is at this index. */
         Journal open(long checkpointIndex, Sizes sizes, Listener listener);
     }
 
-    /** @param keptBytes how far the journal may grow for the sake of a node that is away */
+    /** The scale of a journal. It grows to {@code keptBytes} for the sake of a node that is away. */
     record Sizes(long fileBytes, int maxSpareFiles, long keptBytes) {}
 
     /**

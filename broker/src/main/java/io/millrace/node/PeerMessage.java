@@ -85,7 +85,7 @@ sealed interface PeerMessage {
         }
     }
 
-    /** @param answer empty if the peer cannot serve the attempt */
+    /** The answer is empty if the peer cannot serve the attempt. */
     record Fetched(long attempt, long step, byte[] answer) implements PeerMessage {
         @Override
         public ByteBuffer encode() {

@@ -220,8 +220,9 @@ class ClusterCommandTest {
         return new Listener(socket -> socket.pipeline().addLast(new SimpleChannelInboundHandler<Object>() {
             @Override
             protected void channelRead0(ChannelHandlerContext context, Object request) {
-                context.writeAndFlush(Unpooled.copiedBuffer(answer, UTF_8))
-                        .addListener(written -> ((DuplexChannel) socket).shutdownOutput());
+                context.writeAndFlush(Unpooled.copiedBuffer(answer, UTF_8)).addListener(written -> {
+                    var unused = ((DuplexChannel) socket).shutdownOutput();
+                });
             }
         }));
     }

@@ -12,7 +12,7 @@ public record Submission(int node, long incarnation, long sequence, List<Parcel>
     /** The sequence number that ends an incarnation, however far it has come. The leader may use it for any node. */
     public static final long LAST = -1;
 
-    /** @param member whether the node stays in the cluster */
+    /** Ends an incarnation, of a node that stays a member or not. */
     public static Submission retiring(int node, long incarnation, boolean member) {
         return new Submission(
                 node,

@@ -41,7 +41,7 @@ final class Acceptor implements Connection.Owner {
             Handshake.checkTrusted(caller, secret);
         } catch (RefusedException e) {
             logOnce(new Refusal(caller, Ending.refused(e)));
-            channel.close();
+            var unused = channel.close();
             return;
         }
         if (strangers.size() == MAX_STRANGERS) {

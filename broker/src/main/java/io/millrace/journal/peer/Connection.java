@@ -105,7 +105,7 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         // The last step of a refused handshake is what tells the other end why.
         writer.writeSlice();
         writer.discard();
-        channel.close();
+        var unused = channel.close();
         owner.onClosed(this, ending);
         if (conversation != null) {
             conversation.end(ending.why());

@@ -121,7 +121,7 @@ final class Dialler implements Connection.Owner {
 
     private void greet(Channel channel) {
         if (stopped) {
-            channel.close();
+            var unused = channel.close();
             return;
         }
         connection = connections.create(channel, node, this);

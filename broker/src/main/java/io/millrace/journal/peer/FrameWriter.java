@@ -65,7 +65,7 @@ final class FrameWriter {
             largest = null;
         }
         unsentBytes -= slice.readableBytes();
-        channel.writeAndFlush(slice, channel.voidPromise());
+        var unused = channel.writeAndFlush(slice, channel.voidPromise());
     }
 
     /** Lets go of the payloads, since a reply that is never sent may keep a closed connection in memory. */

@@ -123,7 +123,7 @@ final class Sockets implements Dialler.Network {
         offer(loop, () -> {
             Callbacks.run(lastTask);
             resolver.shutdownNow();
-            group.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+            var unused = group.shutdownGracefully(0, 1, TimeUnit.SECONDS);
         });
         if (!loop.inEventLoop()) {
             group.terminationFuture().awaitUninterruptibly();

@@ -225,7 +225,7 @@ class MeshTest {
 
         for (ByteBuffer input : List.of(randomBytes(500), hugeLength, earlyMessage, wrongGreeting)) {
             Socket socket = connectTo(1);
-            socket.getOutputStream().write(input.array());
+            socket.getOutputStream().write(input.array(), input.arrayOffset(), input.capacity());
             assertThat(socket.getInputStream().read()).isEqualTo(-1);
         }
 

@@ -2,7 +2,6 @@ package io.millrace.faults;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -30,7 +29,7 @@ final class LinkProxy implements AutoCloseable {
     LinkProxy(int port, int targetPort) {
         this.targetPort = targetPort;
         try {
-            listener = new ServerSocket(port, BACKLOG, InetAddress.getByName(Ports.HOST));
+            listener = new ServerSocket(port, BACKLOG, Ports.ADDRESS);
         } catch (IOException e) {
             throw new UncheckedIOException("a proxy cannot listen on port " + port, e);
         }
@@ -95,7 +94,7 @@ final class LinkProxy implements AutoCloseable {
         sockets.add(target);
         try {
             forward.pass();
-            target.connect(new InetSocketAddress(Ports.HOST, targetPort));
+            target.connect(new InetSocketAddress(Ports.ADDRESS, targetPort));
             target.setTcpNoDelay(true);
             caller.setTcpNoDelay(true);
             threads.execute(() -> pump(caller, forward, target));

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
@@ -22,7 +21,7 @@ class LinkProxyTest {
 
     @BeforeEach
     void open() throws IOException {
-        listener = new ServerSocket(0, 1, InetAddress.getByName(Ports.HOST));
+        listener = new ServerSocket(0, 1, Ports.ADDRESS);
         listener.setSoTimeout(PATIENCE_MILLIS);
         proxy = new LinkProxy(0, listener.getLocalPort());
         connect();
@@ -103,7 +102,7 @@ class LinkProxyTest {
     }
 
     private Socket dial() throws IOException {
-        Socket socket = new Socket(Ports.HOST, proxy.port());
+        Socket socket = new Socket(Ports.ADDRESS, proxy.port());
         socket.setSoTimeout(PATIENCE_MILLIS);
         return socket;
     }

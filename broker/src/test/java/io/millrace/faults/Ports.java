@@ -1,13 +1,16 @@
 package io.millrace.faults;
 
+import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.SplittableRandom;
 
 /** Free loopback ports below the ephemeral range, so that no outgoing connection takes one while its node is down. */
 final class Ports {
-    static final String HOST = "127.0.0.1";
+    static final InetAddress ADDRESS = NetUtil.LOCALHOST4;
+    static final String HOST = ADDRESS.getHostAddress();
 
     private static final int FIRST = 16_000;
     private static final int END = 25_000;
@@ -28,7 +31,7 @@ final class Ports {
 
     private static boolean isFree(int port) {
         try (ServerSocket probe = new ServerSocket()) {
-            probe.bind(new InetSocketAddress(HOST, port));
+            probe.bind(new InetSocketAddress(ADDRESS, port));
             return true;
         } catch (IOException taken) {
             return false;

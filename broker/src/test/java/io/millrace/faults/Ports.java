@@ -8,7 +8,7 @@ import java.net.ServerSocket;
 import java.util.SplittableRandom;
 
 /** Free loopback ports below the ephemeral range, so that no outgoing connection takes one while its node is down. */
-final class Ports {
+public final class Ports {
     static final InetAddress ADDRESS = NetUtil.LOCALHOST4;
     static final String HOST = ADDRESS.getHostAddress();
 
@@ -18,7 +18,7 @@ final class Ports {
     /** A random start keeps clusters that run side by side apart. */
     private int next = new SplittableRandom().nextInt(FIRST, END);
 
-    int take() {
+    public int take() {
         for (int tried = 0; tried < END - FIRST; tried++) {
             int port = next;
             next = port + 1 == END ? FIRST : port + 1;

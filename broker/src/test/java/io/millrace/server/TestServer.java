@@ -54,6 +54,10 @@ public final class TestServer implements AutoCloseable {
         return server.amqpAddresses().get(0).getPort();
     }
 
+    public String httpUrl() {
+        return "http://" + HOST + ":" + server.httpAddresses().get(0).getPort();
+    }
+
     public Connection connect() throws IOException, TimeoutException {
         return connect(factory -> {});
     }

@@ -1,6 +1,7 @@
 package io.millrace.journal;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 public interface Journal extends AutoCloseable {
     /** Called from any thread. */
     interface Listener {
-        /** There may be a batch to read, another role, or a need for a checkpoint. */
+        /** There may be another role, or a need for a checkpoint. */
         void onChange();
+
+        /** There is more to read. */
+        void onCommit();
 
         void onMessage(int node, ByteBuffer message);
 
@@ -55,6 +59,9 @@ public interface Journal extends AutoCloseable {
 
     /** From any thread. Messages to a node keep their order, but any may be lost. */
     void send(int node, ByteBuffer message);
+
+    /** For the leader: these nodes should hear of each commit at once. The others may hear of it with the next batch. */
+    default void tellOfCommits(List<Integer> nodes) {}
 
     /** For the leader: tries to make that node the leader. */
     void handOver(int node);

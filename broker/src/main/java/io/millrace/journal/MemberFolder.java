@@ -48,6 +48,14 @@ public final class MemberFolder {
         return checkpointIndex > 0 || !disk.list(JournalFile.FOLDER).isEmpty();
     }
 
+    /** Raft takes its first members from a manifest, unless its log is empty; and a manifest needs a checkpoint. */
+    public void requireCheckpointOfLoneData(long checkpointIndex) {
+        if (checkpointIndex == 0 && hasLoneData(checkpointIndex)) {
+            throw new IllegalStateException(
+                    disk.describe("") + " has a journal but no checkpoint; serve it alone once, and stop it cleanly");
+        }
+    }
+
     /** Starts a cluster whose only voter is this node, with all that the folder holds. */
     public ReplicaLog found(long checkpointIndex) {
         Pledges pledges = Pledges.none(folder.random().nextLong() | 1, node, folder.random());
@@ -75,9 +83,9 @@ public final class MemberFolder {
         }
         Pledges pledges = Pledges.load(folder.disk(), owner);
         long covered = pledges.manifest().index();
-        if (checkpointIndex < covered) {
-            throw new IllegalStateException(
-                    "the checkpoint in " + folder.disk().describe("") + " is lost; use another node");
+        if (checkpointIndex < covered || pledges.reachedIndex() == 0) {
+            throw new IllegalStateException(folder.disk().describe("")
+                    + " has lost its checkpoint or its journal, and has not caught up since; use another node");
         }
         try (JournalFiles files = new JournalFiles(folder, covered, pledges.reachedIndex(), entry -> {})) {
             if (files.lastIndex() < checkpointIndex) {

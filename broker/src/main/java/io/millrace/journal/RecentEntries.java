@@ -19,7 +19,7 @@ final class RecentEntries {
         return byIndex.get(index);
     }
 
-    /** The very last always stays, since each heartbeat asks for it. */
+    /** The very last always stays, however large. */
     synchronized void add(JournalEntry entry) {
         byIndex.put(entry.index(), entry);
         bytes += entry.content().capacity();

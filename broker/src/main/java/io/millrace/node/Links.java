@@ -103,6 +103,15 @@ final class Links {
         }
     }
 
+    /** The weight of the commands that are posted and not yet applied. */
+    long queuedBytes() {
+        return flow.queuedBytes();
+    }
+
+    boolean hasClients() {
+        return !byClient.isEmpty();
+    }
+
     boolean hasPosts() {
         return !inbox.isEmpty();
     }

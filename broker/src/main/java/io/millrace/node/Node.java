@@ -13,6 +13,7 @@ import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
     /** How long a stopping node waits for the cluster to take its leave. */
     private static final long LEAVE_MILLIS = 3_000;
 
+    private static final int MAX_UNNOTICED_COMMITS = 32;
     private static final long NEVER = Long.MAX_VALUE;
 
     private enum Phase {
@@ -45,7 +47,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
     private final ConcurrentLinkedQueue<Mail> mail = new ConcurrentLinkedQueue<>();
     private final ConcurrentLinkedQueue<Throwable> failures = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
-    private final Flow flow;
+
     private final Links links;
     private final DiskWatch disk;
     private final Shard shard;
@@ -57,6 +59,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
     private long leaveByMillis = NEVER;
     private long handOverMillis;
     private volatile boolean stopping;
+
+    /** Whether anybody here waits for commits. If not, they are applied many at a time. */
+    private volatile boolean awaitsCommits = true;
+
+    private final AtomicInteger unnoticedCommits = new AtomicInteger();
     private volatile View view = new View(Role.NONE, 0, Collections.emptySortedMap());
 
     /**
@@ -70,7 +77,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         this.time = platform.time();
         this.startNanos = time.monotonicNanos();
         this.wake = wake;
-        this.flow = new Flow(settings.budgets());
+        Flow flow = new Flow(settings.budgets());
         this.links = new Links(id, flow, platform.bodyReads(), this::fail, wake);
         this.disk = new DiskWatch(platform.disk(), settings.budgets(), flow);
         this.shard = new Shard(
@@ -82,7 +89,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         this.journal = shard.journal();
         this.roster = new Roster(id, journal);
         this.sequencer = new Sequencer(id, journal, roster, time);
-        this.submitter = new Submitter(settings, links, journal, sequencer, platform.random());
+        this.submitter = new Submitter(settings, links, journal, sequencer, platform);
     }
 
     /**
@@ -116,22 +123,30 @@ public final class Node implements Turns.Worker, AutoCloseable {
     }
 
     /** How long {@link #step} will have nothing to do, unless woken; {@link Long#MAX_VALUE} for ever. */
-    @Override
     public long idleMillis() {
+        long nanos = idleNanos();
+        return nanos == NEVER ? NEVER : (nanos + 999_999) / 1_000_000;
+    }
+
+    @Override
+    public long idleNanos() {
         long now = nowMillis();
         Replica replica = shard.replica();
         long next = Math.min(disk.dueMillis(replica), Math.min(roster.nextPulseMillis(), submitter.resendMillis()));
-        long idle = NEVER;
         if (replica != null) {
             next = Math.min(next, replica.checkpointer().dueMillis());
-            idle = mayApply(replica) ? sequencer.idleMillis(replica.engine(), now) : NEVER;
         }
-        return Math.max(0, Math.min(idle, next == NEVER ? NEVER : next - now));
+        long nanos = next == NEVER ? NEVER : TimeUnit.MILLISECONDS.toNanos(next - now);
+        if (replica != null && mayApply(replica)) {
+            nanos = Math.min(nanos, TimeUnit.MILLISECONDS.toNanos(sequencer.idleMillis(replica.engine(), now)));
+            nanos = Math.min(nanos, submitter.lingerNanos());
+        }
+        return Math.max(0, nanos);
     }
 
     @Override
     public boolean isLightlyLoaded() {
-        return submitter.isLightlyLoaded(flow.queuedBytes()) && links.whyShut() == null;
+        return submitter.isLightlyLoaded() && links.whyShut() == null;
     }
 
     /** From any thread: takes no more commands, and steps toward a last checkpoint. */
@@ -172,7 +187,6 @@ public final class Node implements Turns.Worker, AutoCloseable {
         sequencer.beginStep(role, now);
         readMail();
         if (shard.isLeftBehind()) {
-            submitter.abandon("the node is catching up");
             shard.replaceState();
         }
         Replica replica = shard.replica();
@@ -180,9 +194,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
         boolean worked = stopping && stop(role, replica, now);
         if (replica == null) {
             submitter.abandon("the node is catching up");
-            handOver(role, now);
         } else if (mayApply(replica)) {
             worked |= advance(role, replica, now);
+        }
+        if (replica == null || sequencer.isStalled(now)) {
+            handOver(role, now);
         }
         worked |= shard.step(roster, disk, now);
         if (now >= roster.nextPulseMillis()) {
@@ -197,6 +213,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         boolean worked = false;
         if (applyCommitted(replica, now)) {
             attend(role, replica, now);
+            awaitsCommits = role.leader() == settings.nodeId() || links.hasClients() || !submitter.isIdle() || stopping;
             worked = submitter.step(role, now);
             if (mayApply(replica) && sequencer.step(role, replica.engine(), now)) {
                 applyCommitted(replica, now);
@@ -309,6 +326,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
                 replica == null ? 0 : replica.engine().appliedIndex(),
                 submitter.hasIncarnation(),
                 links.whyShut() == null,
+                links.hasClients(),
                 role.member(),
                 replica == null,
                 false,
@@ -345,6 +363,13 @@ public final class Node implements Turns.Worker, AutoCloseable {
         @Override
         public void onChange() {
             wake.run();
+        }
+
+        @Override
+        public void onCommit() {
+            if (awaitsCommits || unnoticedCommits.incrementAndGet() % MAX_UNNOTICED_COMMITS == 0) {
+                wake.run();
+            }
         }
 
         @Override

@@ -13,10 +13,10 @@ import io.millrace.store.table.RocksTableFolder;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -105,7 +105,7 @@ public final class NodeRunner implements AutoCloseable {
      *
      * @param loopOfCurrentThread gives null on any other thread
      */
-    public void borrowFrom(Supplier<@Nullable Executor> loopOfCurrentThread) {
+    public void borrowFrom(Supplier<@Nullable ScheduledExecutorService> loopOfCurrentThread) {
         turns.borrowFrom(loopOfCurrentThread);
     }
 

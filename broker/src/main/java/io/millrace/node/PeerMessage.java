@@ -28,6 +28,7 @@ sealed interface PeerMessage {
             long index,
             boolean attends,
             boolean ready,
+            boolean hasClients,
             boolean votes,
             boolean fetching,
             boolean hearsYou,
@@ -40,6 +41,7 @@ sealed interface PeerMessage {
                     .number(index)
                     .flag(attends)
                     .flag(ready)
+                    .flag(hasClients)
                     .flag(votes)
                     .flag(fetching)
                     .flag(hearsYou)
@@ -49,7 +51,7 @@ sealed interface PeerMessage {
         }
 
         Pulse to(boolean heard) {
-            return new Pulse(index, attends, ready, votes, fetching, heard, diskPercent, featureLevel);
+            return new Pulse(index, attends, ready, hasClients, votes, fetching, heard, diskPercent, featureLevel);
         }
     }
 
@@ -109,7 +111,16 @@ sealed interface PeerMessage {
         }
         return switch (kinds[kind]) {
             case PULSE ->
-                new Pulse(in.number(), in.flag(), in.flag(), in.flag(), in.flag(), in.flag(), in.count(), in.count());
+                new Pulse(
+                        in.number(),
+                        in.flag(),
+                        in.flag(),
+                        in.flag(),
+                        in.flag(),
+                        in.flag(),
+                        in.flag(),
+                        in.count(),
+                        in.count());
             case FORWARD -> new Forward(Submission.read(in), bytes.remaining());
             case FETCH -> new Fetch(in.number(), in.number(), in.number(), in.bytes());
             case FETCHED -> new Fetched(in.number(), in.number(), in.bytes());

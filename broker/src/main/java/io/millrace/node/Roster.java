@@ -29,6 +29,7 @@ final class Roster {
         private PeerMessage.@Nullable Pulse pulse;
         private long heardMillis = LONG_AGO;
         private long attendedMillis;
+        private long forwardedMillis = LONG_AGO;
     }
 
     private final int self;
@@ -38,6 +39,7 @@ final class Roster {
     /** Time in which this node could have listened. When it is paused itself, the others have not been silent. */
     private long listenedMillis;
 
+    private boolean hasHeardAnyone;
     private long lastStepMillis;
     private long nextPulseMillis;
     private long inTouchMillis = LONG_AGO;
@@ -69,6 +71,7 @@ final class Roster {
             // It waits to hear that it is heard.
             nextPulseMillis = 0;
         }
+        hasHeardAnyone = true;
         Peer peer = peer(node);
         peer.pulse = pulse;
         peer.heardMillis = listenedMillis;
@@ -78,24 +81,39 @@ final class Roster {
     }
 
     void onForward(int node) {
-        peer(node).attendedMillis = listenedMillis;
+        Peer peer = peer(node);
+        boolean wasQuiet = !awaitsCommits(peer);
+        peer.attendedMillis = listenedMillis;
+        peer.forwardedMillis = listenedMillis;
+        if (wasQuiet) {
+            chooseWhomToTell();
+        }
+    }
+
+    boolean hasAnyReached(long index) {
+        return peers.values().stream().anyMatch(peer -> peer.pulse != null && peer.pulse.index() >= index);
     }
 
     long nextPulseMillis() {
-        return journal.hasPeers() ? nextPulseMillis : Long.MAX_VALUE;
+        return journal.hasPeers() || hasHeardAnyone ? nextPulseMillis : Long.MAX_VALUE;
     }
 
-    /** Sends it to the voters, and to any other node that is talking to this one. Returns all recent pulses, by node. */
+    /** Sends it to the voters, to the leader, and to any other node that is talking to this one. Returns all recent pulses, by node. */
     SortedMap<Integer, PeerMessage.Pulse> send(PeerMessage.Pulse own, long nowMillis) {
         nextPulseMillis = nowMillis + PULSE_MILLIS;
         SortedMap<Integer, PeerMessage.Pulse> pulses = new TreeMap<>(Map.of(self, own));
         role.voters().forEach(this::peer);
+        if (role.leader() != Role.NO_LEADER) {
+            // A newcomer knows no voters until it has a checkpoint, for which it must be heard.
+            peer(role.leader());
+        }
+        chooseWhomToTell();
         for (int node : peers.keySet()) {
             PeerMessage.Pulse heard = pulseOf(node);
             if (heard != null) {
                 pulses.put(node, heard);
             }
-            if (node != self && (heard != null || role.voters().contains(node))) {
+            if (node != self && (heard != null || role.voters().contains(node) || node == role.leader())) {
                 journal.send(node, own.to(heard != null).encode());
             }
         }
@@ -162,6 +180,18 @@ final class Roster {
                 .mapToInt(pulse -> requireNonNull(pulse).diskPercent())
                 .min()
                 .orElse(Integer.MAX_VALUE);
+    }
+
+    private void chooseWhomToTell() {
+        journal.tellOfCommits(peers.entrySet().stream()
+                .filter(peer -> awaitsCommits(peer.getValue()))
+                .map(Map.Entry::getKey)
+                .toList());
+    }
+
+    private boolean awaitsCommits(Peer peer) {
+        return (peer.pulse != null && peer.pulse.hasClients())
+                || listenedMillis - peer.forwardedMillis < PRESENT_MILLIS;
     }
 
     private Peer peer(int node) {

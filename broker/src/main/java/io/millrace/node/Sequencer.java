@@ -23,10 +23,13 @@ final class Sequencer {
     /** After this much silence a tick follows the last commands, so that damage to them cannot pass for a torn write. */
     private static final long SEAL_MILLIS = 200;
 
+    /** A leader whose own disk takes this long over a batch holds everybody up. */
+    private static final long STALL_MILLIS = 2_000;
+
     private static final long NEVER = Long.MAX_VALUE;
 
     /** A batch on its way, which need not be decoded when it comes back. */
-    private record Proposal(Batch batch, ByteBuffer bytes) {}
+    private record Proposal(Batch batch, ByteBuffer bytes, long index, long sinceMillis) {}
 
     private final int self;
     private final Journal journal;
@@ -99,9 +102,16 @@ final class Sequencer {
         Batch batch = new Batch(timeMillis, engine.appliedIndex(), engine.digest(), submissions);
         Encoder out = new Encoder(Math.toIntExact(64 + bytes));
         batch.write(out);
-        proposal = new Proposal(batch, out.view());
+        proposal = new Proposal(batch, out.view(), engine.appliedIndex() + 1, nowMillis);
         journal.propose(out.view());
         return true;
+    }
+
+    /** Whether another node has applied the batch that this one still waits for. */
+    boolean isStalled(long nowMillis) {
+        return proposal != null
+                && nowMillis - proposal.sinceMillis() > STALL_MILLIS
+                && roster.hasAnyReached(proposal.index());
     }
 
     /** How long until it has a tick to write; {@link Long#MAX_VALUE} for ever. */

@@ -85,11 +85,8 @@ final class Shard implements AutoCloseable {
         replica = null;
     }
 
-    /** Throws the damage unless a peer can mend it. */
+    /** Only for a journal that has peers. */
     void repair(DamageException damage) {
-        if (!journal.hasPeers()) {
-            throw damage;
-        }
         LOG.warn("Repairing this node from the others: {}", damage.getMessage());
         if (replica != null) {
             replaceState();
@@ -138,7 +135,9 @@ final class Shard implements AutoCloseable {
     }
 
     private void resume(@Nullable DamageException damage) {
-        if (damage != null) {
+        if (damage != null && !journal.hasPeers()) {
+            throw damage;
+        } else if (damage != null) {
             repair(damage);
             catchUp = new CatchUp(platform, settings.budgets().store(), journal, newTasks.get(), 0);
         } else if (journal.hasPeers() && (platform.tables().hasIncoming() || isLeftBehind())) {

@@ -27,6 +27,9 @@ final class Submitter {
     private static final double HARMLESS_FAN_OUT = 16;
     private static final long LIGHT_BYTES = 2 << 10;
 
+    /** In a cluster a turn holds no sync, so there is less to gain by taking it on a thread of its own. */
+    private static final long LIGHT_REPLICATED_BYTES = 64 << 10;
+
     private record Pending(PeerMessage.Forward forward, List<Links.Post> posts) {}
 
     private final NodeSettings settings;
@@ -34,6 +37,7 @@ final class Submitter {
     private final Journal journal;
     private final Sequencer sequencer;
     private final RandomGenerator random;
+    private final Linger linger;
 
     /** 0 while it has none. */
     private long incarnation;
@@ -47,12 +51,13 @@ final class Submitter {
     /** By how much to shrink submissions, because recent ones were copied into many queues. */
     private double fanOut = 1;
 
-    Submitter(NodeSettings settings, Links links, Journal journal, Sequencer sequencer, RandomGenerator random) {
+    Submitter(NodeSettings settings, Links links, Journal journal, Sequencer sequencer, Platform platform) {
         this.settings = settings;
         this.links = links;
         this.journal = journal;
         this.sequencer = sequencer;
-        this.random = random;
+        this.random = platform.random();
+        this.linger = new Linger(platform.time());
     }
 
     boolean hasIncarnation() {
@@ -65,8 +70,14 @@ final class Submitter {
     }
 
     /** Whether recent submissions were of a few small commands, and so will the next be. */
-    boolean isLightlyLoaded(long queuedBytes) {
-        return usualBytes < LIGHT_BYTES && queuedBytes < 16 * LIGHT_BYTES;
+    boolean isLightlyLoaded() {
+        long light = journal.hasPeers() ? LIGHT_REPLICATED_BYTES : LIGHT_BYTES;
+        return usualBytes < light && links.queuedBytes() < 16 * light;
+    }
+
+    /** How long it goes on holding commands back; {@link Long#MAX_VALUE} if it does not. */
+    long lingerNanos() {
+        return linger.remainingNanos();
     }
 
     long resendMillis() {
@@ -99,12 +110,13 @@ final class Submitter {
         }
         incarnation = 0;
         links.shut(why);
+        linger.cancel();
         finish();
     }
 
     /** Returns whether it did anything. */
     boolean step(Role role, long nowMillis) {
-        boolean took = pending == null && links.hasPosts();
+        boolean took = pending == null && links.hasPosts() && linger.mayStart(links.queuedBytes());
         if (took) {
             submitPosts();
         }
@@ -137,6 +149,9 @@ final class Submitter {
             } else {
                 fanOut = Math.max(Math.max(1, fanOut * 0.95), grownBytes / (HARMLESS_FAN_OUT * bytes));
                 usualBytes += (bytes - usualBytes) / 64;
+                if (journal.hasPeers()) {
+                    linger.onRoundEnd(links.queuedBytes());
+                }
             }
             finish();
         }

@@ -1,6 +1,7 @@
 package io.millrace.node;
 
-import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -16,13 +17,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Turns {
     private static final long MAX_BORROWED_NANOS = 1_000_000;
-    private static final long MAX_SLEEP_MILLIS = 3_600_000;
+    private static final long MAX_SLEEP_NANOS = TimeUnit.HOURS.toNanos(1);
+
+    /** A loop waits for this long by itself, which spares waking the node's thread only to put it to sleep again. */
+    private static final long MAX_LOOP_WAIT_NANOS = 5_000_000;
 
     /** The part of a node that takes turns. */
     interface Worker {
         boolean step();
 
-        long idleMillis();
+        long idleNanos();
 
         boolean isLightlyLoaded();
 
@@ -33,12 +37,14 @@ final class Turns {
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicBoolean borrowIsPending = new AtomicBoolean();
     private volatile @Nullable Thread owner;
-    private volatile Supplier<@Nullable Executor> currentLoop = () -> null;
+    private volatile Supplier<@Nullable ScheduledExecutorService> currentLoop = () -> null;
+    private volatile @Nullable ScheduledExecutorService lastLoop;
     private volatile boolean mayBorrow;
 
     // Guarded by the lock.
     private @Nullable Worker worker;
     private @Nullable Throwable borrowedFailure;
+    private @Nullable ScheduledFuture<?> loopTimer;
     private long usualTurnNanos;
     private long ownerWakesAtNanos;
 
@@ -46,17 +52,17 @@ final class Turns {
         this.time = time;
     }
 
-    void borrowFrom(Supplier<@Nullable Executor> loopOfCurrentThread) {
+    void borrowFrom(Supplier<@Nullable ScheduledExecutorService> loopOfCurrentThread) {
         currentLoop = loopOfCurrentThread;
     }
 
     /** From any thread: there is something to do. */
     void wake() {
-        Executor loop = mayBorrow ? currentLoop.get() : null;
+        ScheduledExecutorService loop = mayBorrow ? loopToBorrow() : null;
         if (loop == null) {
             LockSupport.unpark(owner);
         } else if (!borrowIsPending.getAndSet(true)) {
-            loop.execute(this::takeBorrowedTurn);
+            loop.execute(() -> takeBorrowedTurn(loop));
         }
     }
 
@@ -90,7 +96,17 @@ final class Turns {
         lock.lock();
     }
 
-    private void takeBorrowedTurn() {
+    /** When a commit comes from elsewhere, its effects are most likely for the loop that brought the last commands. */
+    private @Nullable ScheduledExecutorService loopToBorrow() {
+        ScheduledExecutorService loop = currentLoop.get();
+        if (loop == null) {
+            return lastLoop;
+        }
+        lastLoop = loop;
+        return loop;
+    }
+
+    private void takeBorrowedTurn(ScheduledExecutorService loop) {
         borrowIsPending.set(false);
         boolean allDone = false;
         if (lock.tryLock()) {
@@ -99,7 +115,7 @@ final class Turns {
                 if (node != null && borrowedFailure == null && node.isLightlyLoaded()) {
                     step(node);
                     // Only a step that finds nothing to do shows that the node may sleep.
-                    allDone = !step(node) && time.monotonicNanos() + idleNanos(node) - ownerWakesAtNanos >= 0;
+                    allDone = !step(node) && isWokenInTime(idleNanos(node), loop);
                 }
             } catch (RuntimeException | Error e) {
                 borrowedFailure = e;
@@ -110,6 +126,20 @@ final class Turns {
         if (!allDone) {
             LockSupport.unpark(owner);
         }
+    }
+
+    private boolean isWokenInTime(long idleNanos, ScheduledExecutorService loop) {
+        if (loopTimer != null) {
+            loopTimer.cancel(false);
+            loopTimer = null;
+        }
+        if (time.monotonicNanos() + idleNanos - ownerWakesAtNanos >= 0) {
+            return true;
+        }
+        if (idleNanos <= MAX_LOOP_WAIT_NANOS) {
+            loopTimer = loop.schedule(this::wake, idleNanos, TimeUnit.NANOSECONDS);
+        }
+        return loopTimer != null;
     }
 
     private boolean step(Worker node) {
@@ -123,6 +153,6 @@ final class Turns {
     }
 
     private static long idleNanos(Worker node) {
-        return TimeUnit.MILLISECONDS.toNanos(Math.min(node.idleMillis(), MAX_SLEEP_MILLIS));
+        return Math.min(node.idleNanos(), MAX_SLEEP_NANOS);
     }
 }

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Checks the settings of a cluster. Only this node's own name is resolved: the others may not exist yet. */
 final class ClusterSettings {
     private static final int DEFAULT_PORT = 25_672;
-    private static final int MAX_MEMBERS = 9;
     private static final int MIN_SECRET_LENGTH = 16;
     private static final String LOCALHOST = "localhost";
 
@@ -70,8 +69,8 @@ final class ClusterSettings {
 
     private SortedMap<Integer, PeerAddress> members() {
         List<String> entries = settings.list(Setting.CLUSTER_MEMBERS);
-        if (entries.size() > MAX_MEMBERS) {
-            throw badMembers("has " + entries.size() + " members, but may have at most " + MAX_MEMBERS);
+        if (entries.size() > MeshSettings.MAX_MEMBERS) {
+            throw badMembers("has " + entries.size() + " members, but may have at most " + MeshSettings.MAX_MEMBERS);
         }
         SortedMap<Integer, PeerAddress> members = new TreeMap<>();
         Set<PeerAddress> taken = new HashSet<>();

@@ -22,7 +22,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +82,7 @@ final class Network implements AutoCloseable {
 
     /** The event loop that this thread runs, if it runs one. */
     @Nullable
-    Executor currentLoop() {
+    ScheduledExecutorService currentLoop() {
         for (EventExecutor loop : loops) {
             if (loop.inEventLoop()) {
                 return loop;

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
-import java.util.concurrent.BlockingQueue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -18,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class TurnsTest implements TimeSource {
     private final Turns turns = new Turns(this);
     private final AtomicLong nowNanos = new AtomicLong();
-    private final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
+    private final Loop loop = new Loop();
     private final Jobs node = new Jobs();
     private final Thread test = Thread.currentThread();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -33,7 +35,7 @@ class TurnsTest implements TimeSource {
 
     @BeforeEach
     void startLightlyLoaded() {
-        turns.borrowFrom(() -> Thread.currentThread() == test ? loop::add : null);
+        turns.borrowFrom(() -> Thread.currentThread() == test ? loop : null);
         node.jobs.add(() -> {});
         owner.start();
         runLoopOnceTheOwnerSleeps();
@@ -78,12 +80,31 @@ class TurnsTest implements TimeSource {
 
     @Test
     void aTimerThatABorrowedTurnSetsWakesTheOwner() {
-        post(() -> node.idleMillis = 1);
+        post(() -> node.idleMillis = 10);
         runLoopOnceTheOwnerSleeps();
 
         CompletableFuture<Thread> timer = new CompletableFuture<>();
         node.jobs.add(() -> timer.complete(Thread.currentThread()));
         assertThat(timer).succeedsWithin(Duration.ofSeconds(30)).isSameAs(owner);
+    }
+
+    @Test
+    void theEventLoopWaitsForAVeryShortTimerItself() {
+        post(() -> node.idleMillis = 1);
+        runLoopOnceTheOwnerSleeps();
+
+        assertThat(loop.delaysNanos).containsExactly(1_000_000L);
+    }
+
+    @Test
+    void workFromAnotherThreadGoesToTheLoopThatLastBroughtSome() {
+        threadOfNextJob();
+        CompletableFuture<Thread> thread = new CompletableFuture<>();
+        CompletableFuture.runAsync(() -> post(() -> thread.complete(Thread.currentThread())))
+                .join();
+        runLoopOnceTheOwnerSleeps();
+
+        assertThat(thread).isCompletedWithValue(test);
     }
 
     @Test
@@ -113,8 +134,29 @@ class TurnsTest implements TimeSource {
 
     private void runLoopOnceTheOwnerSleeps() {
         await().until(() -> owner.getState() == Thread.State.TIMED_WAITING);
-        for (Runnable task = loop.poll(); task != null; task = loop.poll()) {
+        for (Runnable task = loop.tasks.poll(); task != null; task = loop.tasks.poll()) {
             task.run();
+        }
+    }
+
+    /** The test runs its tasks, and only notes its timers. */
+    private static final class Loop extends ScheduledThreadPoolExecutor {
+        final ConcurrentLinkedQueue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+        final List<Long> delaysNanos = new ArrayList<>();
+
+        Loop() {
+            super(0, task -> null);
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            tasks.add(task);
+        }
+
+        @Override
+        public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+            delaysNanos.add(unit.toNanos(delay));
+            return super.schedule(task, delay, unit);
         }
     }
 
@@ -134,8 +176,8 @@ class TurnsTest implements TimeSource {
         }
 
         @Override
-        public long idleMillis() {
-            return idleMillis;
+        public long idleNanos() {
+            return TimeUnit.MILLISECONDS.toNanos(idleMillis);
         }
 
         @Override

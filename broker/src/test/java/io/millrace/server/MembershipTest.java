@@ -65,7 +65,7 @@ class MembershipTest {
         new TestServer(data(2)).close();
         enrol(1, 2, 3);
 
-        assertThatThrownBy(() -> member(2)).hasMessageContainingAll("holds a lone node's data", "lowest id");
+        assertThatThrownBy(() -> member(2)).hasMessageContainingAll("holds data from outside any cluster", "lowest id");
     }
 
     @Test

@@ -23,15 +23,15 @@ final class Acceptor implements Connection.Owner {
 
     private final String secret;
     private final Connection.Factory connections;
-    private final Roster roster;
+    private final Contacts contacts;
     private final Consumer<Introduction> onMet;
     private final Map<Connection, InetAddress> strangers = new LinkedHashMap<>();
     private final Set<Refusal> logged = new LinkedHashSet<>();
 
-    Acceptor(String secret, Connection.Factory connections, Roster roster, Consumer<Introduction> onMet) {
+    Acceptor(String secret, Connection.Factory connections, Contacts contacts, Consumer<Introduction> onMet) {
         this.secret = secret;
         this.connections = connections;
-        this.roster = roster;
+        this.contacts = contacts;
         this.onMet = onMet;
     }
 
@@ -58,7 +58,7 @@ final class Acceptor implements Connection.Owner {
         InetAddress caller = strangers.remove(connection);
         logged.removeIf(refusal -> refusal.caller().equals(caller));
         onMet.accept(peer);
-        roster.addInbound(connection);
+        contacts.addInbound(connection);
     }
 
     @Override
@@ -70,7 +70,7 @@ final class Acceptor implements Connection.Owner {
                             "Lost the connection from node {}: {}",
                             connection.peer().node(),
                             ending.why());
-            roster.remove(connection);
+            contacts.remove(connection);
         } else if (!ending.routine()) {
             logOnce(new Refusal(stranger, ending));
         }

@@ -33,7 +33,7 @@ final class Dialler implements Connection.Owner {
     private final Network network;
     private final ScheduledExecutorService loop;
     private final Connection.Factory connections;
-    private final Roster roster;
+    private final Contacts contacts;
     private @Nullable Future<?> retry;
     private @Nullable Connection connection;
     private @Nullable Ending lastTrouble;
@@ -47,14 +47,14 @@ final class Dialler implements Connection.Owner {
             Network network,
             ScheduledExecutorService loop,
             Connection.Factory connections,
-            Roster roster) {
+            Contacts contacts) {
         this.node = node;
         this.address = address;
         this.secret = secret;
         this.network = network;
         this.loop = loop;
         this.connections = connections;
-        this.roster = roster;
+        this.contacts = contacts;
     }
 
     PeerAddress address() {
@@ -88,7 +88,7 @@ final class Dialler implements Connection.Owner {
     public void onAuthenticated(Connection authenticated, Introduction peer) {
         LOG.info("Connected to node {} at {}", node, address);
         lastTrouble = null;
-        roster.addOutbound(authenticated);
+        contacts.addOutbound(authenticated);
     }
 
     @Override
@@ -99,7 +99,7 @@ final class Dialler implements Connection.Owner {
         }
         tryLater(ending);
         if (closed.isAuthenticated()) {
-            roster.remove(closed);
+            contacts.remove(closed);
         }
     }
 

@@ -57,7 +57,7 @@ public final class Mesh implements AutoCloseable {
     private final PeerAddress ownAddress;
     private final AddressBook addresses;
     private final SecureRandom random = new SecureRandom();
-    private final Roster roster = new Roster();
+    private final Contacts contacts = new Contacts();
     private final Sockets sockets;
 
     // These belong to the loop.
@@ -85,8 +85,8 @@ public final class Mesh implements AutoCloseable {
      */
     public void start(Listener listener) {
         Connection.Factory factory = (channel, called, owner) -> open(channel, called, owner, listener);
-        Acceptor acceptor = new Acceptor(settings.secret(), factory, roster, this::onDialledBy);
-        post(() -> roster.reportTo(listener));
+        Acceptor acceptor = new Acceptor(settings.secret(), factory, contacts, this::onDialledBy);
+        post(() -> contacts.reportTo(listener));
         sockets.listen(new InetSocketAddress(settings.listenOn(), ownAddress.port()), acceptor::accept);
         post(() -> {
             dialling = factory;
@@ -124,19 +124,19 @@ public final class Mesh implements AutoCloseable {
 
     /** The nodes with an authenticated connection in either direction. */
     public Map<Integer, Identity> peers() {
-        return roster.peers();
+        return contacts.peers();
     }
 
     /** Whether this node's own connection to that one is authenticated. */
     public boolean canReach(int node) {
-        return roster.canReach(node);
+        return contacts.canReach(node);
     }
 
     /** Drops the message if there is no connection. The payload's bytes must not change afterwards. */
     public void send(int node, int topic, ByteBuffer payload) {
         ByteBuffer bytes = payload.slice();
         post(() -> {
-            Conversation conversation = roster.conversationWith(node);
+            Conversation conversation = contacts.conversationWith(node);
             if (conversation != null) {
                 conversation.send(topic, bytes);
             }
@@ -147,7 +147,7 @@ public final class Mesh implements AutoCloseable {
     public void call(int node, int topic, ByteBuffer payload, Callback callback) {
         ByteBuffer bytes = payload.slice();
         boolean queued = Sockets.offer(loop(), () -> {
-            Conversation conversation = roster.conversationWith(node);
+            Conversation conversation = contacts.conversationWith(node);
             if (conversation == null) {
                 callback.onFailure("there is no connection to node " + node);
             } else {
@@ -164,7 +164,7 @@ public final class Mesh implements AutoCloseable {
     public void close() {
         sockets.closeAfter(() -> {
             dialling = null;
-            roster.reportTo(null);
+            contacts.reportTo(null);
             diallers.values().forEach(dialler -> dialler.stop(STOPPING));
             closeConnections(STOPPING);
         });
@@ -213,7 +213,7 @@ public final class Mesh implements AutoCloseable {
             if (old != null) {
                 old.stop(Ending.routine("the node has a new address"));
             }
-            Dialler dialler = new Dialler(node, address, settings.secret(), sockets, loop(), factory, roster);
+            Dialler dialler = new Dialler(node, address, settings.secret(), sockets, loop(), factory, contacts);
             diallers.put(node, dialler);
             dialler.dial();
         });

@@ -12,6 +12,7 @@ import java.util.SortedMap;
  */
 public record MeshSettings(int nodeId, SortedMap<Integer, PeerAddress> addresses, InetAddress listenOn, String secret) {
     public static final int MAX_NODE_ID = 9_999;
+    public static final int MAX_MEMBERS = 9;
 
     @Override
     public String toString() {

@@ -10,6 +10,7 @@ import io.millrace.journal.Role;
 import io.millrace.journal.Voter;
 import io.millrace.journal.peer.Identity;
 import io.millrace.journal.peer.Mesh;
+import io.millrace.journal.peer.MeshSettings;
 import io.millrace.journal.peer.PeerAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -32,7 +33,6 @@ final class Admissions {
 
     private static final long REVIEW_MILLIS = 100;
     private static final int REVIEWS_TO_MEET_A_NEWCOMER = 100;
-    private static final int MAX_VOTERS = 9;
 
     private final Node raft;
     private final ReplicaLog log;
@@ -93,10 +93,14 @@ final class Admissions {
 
     private void add(int node, PeerAddress address, Mesh.Reply reply) {
         Set<Integer> nodes = log.membership().nodes();
-        if (nodes.contains(node)) {
+        PeerAddress known = mesh.addresses().getOrDefault(node, address);
+        if (nodes.contains(node) && !known.equals(address)) {
+            reply.fail("node " + node + " is already a member, at " + known
+                    + "; to move it, change the nodes' --cluster lists");
+        } else if (nodes.contains(node)) {
             reply.send(new byte[0]);
-        } else if (nodes.size() >= MAX_VOTERS) {
-            reply.fail("a cluster has at most " + MAX_VOTERS + " members");
+        } else if (nodes.size() >= MeshSettings.MAX_MEMBERS) {
+            reply.fail("a cluster has at most " + MeshSettings.MAX_MEMBERS + " members");
         } else {
             mesh.introduce(node, address);
             addOnceMet(node, address, REVIEWS_TO_MEET_A_NEWCOMER, reply);

@@ -77,7 +77,7 @@ final class Compaction {
         } else {
             neededCheckpoint = Math.max(neededCheckpoint, manifest.index());
         }
-        events.onProgress();
+        events.onSnapshotOffered();
         installIfCovered(request);
     }
 

@@ -11,7 +11,6 @@ import io.millrace.journal.JournalEntry;
 import io.millrace.journal.Membership;
 import io.millrace.journal.ReplicaLog;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** JRaft's log, in the journal's files. */
 final class EntryStorage implements LogStorage {
@@ -39,7 +38,7 @@ final class EntryStorage implements LogStorage {
         return true;
     }
 
-    /** JRaft asks only when it starts. What the manifest covers has not been checked then. */
+    /** JRaft asks only when it starts. Recovery has not checked what the manifest covers. */
     @Override
     public long getFirstLogIndex() {
         return log.manifest().index() + 1;
@@ -51,14 +50,8 @@ final class EntryStorage implements LogStorage {
     }
 
     @Override
-    public @Nullable LogEntry getEntry(long index) {
-        try {
-            JournalEntry entry = log.entry(index);
-            return entry == null ? null : Translation.logEntry(entry);
-        } catch (RuntimeException e) {
-            events.onFailure(e);
-            return null;
-        }
+    public LogEntry getEntry(long index) {
+        return new StoredEntry(index, log, events);
     }
 
     @Override
@@ -77,7 +70,7 @@ final class EntryStorage implements LogStorage {
         List<JournalEntry> translated = entries.stream().map(Translation::entry).toList();
         boolean appended = events.attempt(() -> {
             if (log.append(translated)) {
-                events.onProgress();
+                events.onCommitted();
             }
             if (translated.stream().anyMatch(entry -> entry.kind() == JournalEntry.Kind.MEMBERSHIP)) {
                 events.onMembershipChanged();
@@ -89,7 +82,12 @@ final class EntryStorage implements LogStorage {
     /** Past the end of the log, it follows a snapshot from the leader. */
     @Override
     public boolean truncatePrefix(long firstKept) {
-        return firstKept - 1 > log.lastIndex() ? reset(firstKept) : events.attempt(() -> log.dropBefore(firstKept - 1));
+        return firstKept - 1 > log.lastIndex()
+                ? reset(firstKept)
+                : events.attempt(() -> {
+                    log.dropBefore(firstKept - 1);
+                    snapshots.forgetBefore(firstKept);
+                });
     }
 
     @Override

@@ -2,8 +2,9 @@ package io.millrace.journal.raft;
 
 /** What the parts around JRaft tell their group, from any thread. */
 interface GroupEvents {
-    /** There is more to read, or a checkpoint is needed. */
-    void onProgress();
+    void onCommitted();
+
+    void onSnapshotOffered();
 
     void onMembershipChanged();
 

@@ -1,5 +1,6 @@
 package io.millrace.journal.raft;
 
+import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.rpc.Connection;
 import com.alipay.sofa.jraft.rpc.RaftServerService;
 import com.alipay.sofa.jraft.rpc.RpcContext;
@@ -17,6 +18,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.UnsafeByteOperations;
 import io.millrace.journal.Manifest;
 import io.millrace.journal.ReplicaLog;
+import io.millrace.journal.Role;
 import io.millrace.journal.peer.Mesh;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class IncomingCalls {
     private final RaftServerService raft;
     private final ReplicaLog log;
+    private final Roles roles;
     private final String self;
     private final Elections elections;
     private final Snapshots snapshots;
@@ -36,11 +39,13 @@ final class IncomingCalls {
     IncomingCalls(
             RaftServerService raft,
             ReplicaLog log,
+            Roles roles,
             Elections elections,
             Snapshots snapshots,
             Consumer<Compaction.Install> installs) {
         this.raft = raft;
         this.log = log;
+        this.roles = roles;
         this.self = Translation.peer(log.self()).toString();
         this.elections = elections;
         this.snapshots = snapshots;
@@ -85,11 +90,28 @@ final class IncomingCalls {
             reply.fail("this node stands too");
         } else {
             RequestVoteResponse response = (RequestVoteResponse) raft.handlePreVoteRequest(request);
+            if (!response.getGranted() && !response.hasErrorResponse() && isFitStranger(request)) {
+                response = response.toBuilder().setGranted(true).build();
+            }
             if (response.getGranted()) {
                 elections.giveWay();
             }
             reply.send(response.toByteArray());
         }
+    }
+
+    /**
+     * JRaft refuses the pre-vote of a candidate that it does not know as a voter. But that may have joined while this node
+     * was away, and the two may be all that is left. A removed node gains nothing, as its log lacks what followed.
+     */
+    private boolean isFitStranger(RequestVoteRequest request) {
+        long lastIndex = log.lastIndex();
+        long lastTerm = log.termAt(lastIndex);
+        return roles.current().leader() == Role.NO_LEADER
+                && !log.membership().voters().contains(Translation.voter(PeerId.parsePeer(request.getServerId())))
+                && request.getTerm() >= log.term()
+                && (request.getLastLogTerm() > lastTerm
+                        || (request.getLastLogTerm() == lastTerm && request.getLastLogIndex() >= lastIndex));
     }
 
     private void timeoutNow(TimeoutNowRequest request, Mesh.Reply reply) {

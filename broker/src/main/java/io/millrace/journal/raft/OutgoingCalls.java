@@ -20,6 +20,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import io.millrace.journal.peer.Mesh;
 import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
 
 /**
  * Carries JRaft's requests over the mesh. JRaft connects while it holds its locks, so every peer counts as connected, and
@@ -28,8 +29,10 @@ import java.nio.ByteBuffer;
 final class OutgoingCalls implements RpcClient {
     private final Mesh mesh;
     private final Elections elections;
+    private final BooleanSupplier hasFailed;
 
-    OutgoingCalls(Mesh mesh, Elections elections) {
+    OutgoingCalls(Mesh mesh, Elections elections, BooleanSupplier hasFailed) {
+        this.hasFailed = hasFailed;
         this.mesh = mesh;
         this.elections = elections;
     }
@@ -38,7 +41,9 @@ final class OutgoingCalls implements RpcClient {
     public void invokeAsync(
             Endpoint to, Object request, InvokeContext context, InvokeCallback callback, long timeoutMillis)
             throws RemotingException {
-        if (request instanceof AppendEntriesRequest append) {
+        if (hasFailed.getAsBoolean()) {
+            throw new RemotingException("this node's journal has failed");
+        } else if (request instanceof AppendEntriesRequest append) {
             call(to, Topic.APPEND, append, AppendEntriesResponse.parser(), callback);
         } else if (request instanceof RequestVoteRequest vote) {
             askForVote(to, vote, callback);

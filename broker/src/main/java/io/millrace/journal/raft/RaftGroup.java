@@ -22,10 +22,12 @@ import com.alipay.sofa.jraft.storage.snapshot.SnapshotWriter;
 import com.alipay.sofa.jraft.util.ThreadPoolsFactory;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.journal.Journal;
 import io.millrace.journal.ReplicaLog;
 import io.millrace.journal.Role;
 import io.millrace.journal.peer.Mesh;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,13 +38,16 @@ final class RaftGroup implements GroupEvents {
     /** JRaft sends one more than this. Each may hold a large message, in the leader's memory, for a stopped follower. */
     private static final int MAX_APPENDS_IN_FLIGHT = 1;
 
+    /** A newcomer votes once it lacks no more entries than this. Only a batch or two are ever under way. */
+    private static final int CATCH_UP_MARGIN = 4;
+
     private static final int QUEUED_EVENTS = 1024;
 
     private final ReplicaLog log;
     private final Mesh mesh;
     private final Roles roles;
     private final Executor control;
-    private final Runnable onChange;
+    private final Journal.Listener listener;
     private final Consumer<RuntimeException> onFailure;
     private final AtomicBoolean failed = new AtomicBoolean();
     private final LoopPool pool;
@@ -52,6 +57,7 @@ final class RaftGroup implements GroupEvents {
     private final Compaction compaction;
     private final Admissions admissions;
     private final IncomingCalls incoming;
+    private volatile List<Integer> toldOfCommits = List.of();
 
     /** @param control one thread, which may block */
     RaftGroup(
@@ -59,13 +65,13 @@ final class RaftGroup implements GroupEvents {
             Mesh mesh,
             Roles roles,
             Executor control,
-            Runnable onChange,
+            Journal.Listener listener,
             Consumer<RuntimeException> onFailure) {
         this.log = log;
         this.mesh = mesh;
         this.roles = roles;
         this.control = control;
-        this.onChange = onChange;
+        this.listener = listener;
         this.onFailure = onFailure;
         // JRaft's registries are static, and a group's name never leaves its JVM.
         String name = "millrace-" + UUID.randomUUID();
@@ -77,7 +83,12 @@ final class RaftGroup implements GroupEvents {
         this.compaction = new Compaction(raft, log, this, control);
         this.admissions = new Admissions(raft, log, mesh, roles);
         this.incoming = new IncomingCalls(
-                raft, log, elections, snapshots, install -> control.execute(() -> compaction.onInstall(install)));
+                raft,
+                log,
+                roles,
+                elections,
+                snapshots,
+                install -> control.execute(() -> compaction.onInstall(install)));
     }
 
     void start() {
@@ -104,11 +115,16 @@ final class RaftGroup implements GroupEvents {
     void propose(ByteBuffer batch) {
         try {
             raft.apply(new Task(batch, null));
-        } catch (IllegalStateException e) {
+        } catch (RuntimeException e) {
+            // JRaft may have been stopped under this call.
             if (!failed.get()) {
                 throw e;
             }
         }
+    }
+
+    void tellOfCommits(List<Integer> nodes) {
+        toldOfCommits = nodes;
     }
 
     void handOver(int node) {
@@ -132,7 +148,7 @@ final class RaftGroup implements GroupEvents {
     void onCommit(ByteBuffer notice) {
         Decoder in = new Decoder(notice);
         if (log.commit(in.number(), in.number())) {
-            onProgress();
+            onCommitted();
         }
     }
 
@@ -144,14 +160,19 @@ final class RaftGroup implements GroupEvents {
     }
 
     @Override
-    public void onProgress() {
-        onChange.run();
+    public void onCommitted() {
+        listener.onCommit();
+    }
+
+    @Override
+    public void onSnapshotOffered() {
+        listener.onChange();
     }
 
     @Override
     public void onMembershipChanged() {
         roles.setMembership(log.membership(), log.self());
-        onChange.run();
+        listener.onChange();
     }
 
     @Override
@@ -178,7 +199,7 @@ final class RaftGroup implements GroupEvents {
     }
 
     private NodeOptions options() {
-        NodeOptions options = new MeshRpcFactory.Options(new OutgoingCalls(mesh, elections));
+        NodeOptions options = new MeshRpcFactory.Options(new OutgoingCalls(mesh, elections, failed::get));
         options.setFsm(new Observer());
         options.setServiceFactory(new Storage());
         // These only say that there is such storage.
@@ -188,6 +209,7 @@ final class RaftGroup implements GroupEvents {
         options.setInitialConf(Translation.configuration(log.membership().voters()));
         options.setElectionTimeoutMs(Elections.TIMEOUT_MILLIS);
         options.setSnapshotIntervalSecs(0);
+        options.setCatchupMargin(CATCH_UP_MARGIN);
         options.setSharedElectionTimer(true);
         options.setSharedVoteTimer(true);
         options.setSharedStepDownTimer(true);
@@ -203,13 +225,12 @@ final class RaftGroup implements GroupEvents {
 
     /** Left to JRaft, a follower would hear of a commit only with the next entry or heartbeat. */
     private void announce(long index, long term) {
-        Role role = roles.current();
-        if (role.leader() == log.self().node()) {
-            ByteBuffer notice = new Encoder(20).number(index).number(term).view();
-            for (int node : role.voters()) {
-                if (node != role.leader()) {
-                    mesh.send(node, Topic.COMMIT.number(), notice.duplicate());
-                }
+        if (roles.current().leader() == log.self().node()) {
+            for (int node : toldOfCommits) {
+                mesh.send(
+                        node,
+                        Topic.COMMIT.number(),
+                        new Encoder(20).number(index).number(term).view());
             }
         }
     }
@@ -225,7 +246,7 @@ final class RaftGroup implements GroupEvents {
                 term = entries.getTerm();
             }
             if (log.commit(index, term)) {
-                onProgress();
+                onCommitted();
             }
             announce(index, term);
         }
@@ -268,7 +289,7 @@ final class RaftGroup implements GroupEvents {
 
         private void follow(int leader, long term) {
             roles.setLeader(leader, term);
-            onChange.run();
+            listener.onChange();
         }
     }
 

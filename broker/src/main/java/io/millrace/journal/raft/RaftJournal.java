@@ -14,6 +14,7 @@ import io.millrace.journal.peer.PeerAddress;
 import io.millrace.store.disk.DamageException;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +35,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class RaftJournal implements Journal {
     private static final Logger LOG = LoggerFactory.getLogger(RaftJournal.class);
+
+    private static final long CLOSE_SECONDS = 10;
 
     private final MeshSettings settings;
     private final MemberFolder folder;
@@ -66,6 +69,7 @@ public final class RaftJournal implements Journal {
             if (log != null) {
                 start(log);
             } else if (isFounder()) {
+                folder.requireCheckpointOfLoneData(checkpointIndex);
                 LOG.info(
                         "Waiting for nodes {} to found a cluster, or to join theirs",
                         settings.addresses().keySet());
@@ -127,6 +131,11 @@ public final class RaftJournal implements Journal {
     }
 
     @Override
+    public void tellOfCommits(List<Integer> nodes) {
+        ifRunning(running -> running.tellOfCommits(nodes));
+    }
+
+    @Override
     public void handOver(int node) {
         ifRunning(running -> running.handOver(node));
     }
@@ -152,11 +161,11 @@ public final class RaftJournal implements Journal {
     public void close() {
         CompletableFuture<?> stopped = CompletableFuture.runAsync(this::stop, lifecycle);
         lifecycle.shutdown();
-        stopped.join();
-        // After it, the control thread is done with the files.
-        CompletableFuture.runAsync(() -> {}, control).join();
-        control.shutdown();
-        mesh.close();
+        // After a failed write JRaft may never stop. All that it has acknowledged is on the disk.
+        stopped.thenRunAsync(control::shutdown, control)
+                .thenRunAsync(mesh::close)
+                .completeOnTimeout(null, CLOSE_SECONDS, TimeUnit.SECONDS)
+                .join();
     }
 
     private void foundOrJoin() {
@@ -183,7 +192,7 @@ public final class RaftJournal implements Journal {
     }
 
     private void start(ReplicaLog log) {
-        RaftGroup started = new RaftGroup(log, mesh, roles, control, listener::onChange, this::onGroupFailure);
+        RaftGroup started = new RaftGroup(log, mesh, roles, control, listener, this::onGroupFailure);
         try {
             started.start();
         } catch (RuntimeException e) {
@@ -226,7 +235,7 @@ public final class RaftJournal implements Journal {
     private void requireEmpty(String why) {
         if (folder.hasLoneData(firstCheckpointIndex)) {
             throw new IllegalStateException(
-                    folderName + " holds a lone node's data, but " + why + "; empty it to join");
+                    folderName + " holds data from outside any cluster, but " + why + "; empty it to join");
         }
     }
 

@@ -43,9 +43,11 @@ final class Snapshots implements SnapshotStorage {
 
     /** The log follows an installation later, on its own thread, and by then another may have come. */
     Manifest installedAt(long index) {
-        Manifest manifest = requireNonNull(installed.get(index));
-        installed.keySet().removeIf(earlier -> earlier <= index);
-        return manifest;
+        return requireNonNull(installed.get(index));
+    }
+
+    void forgetBefore(long index) {
+        installed.keySet().removeIf(earlier -> earlier < index);
     }
 
     @Override

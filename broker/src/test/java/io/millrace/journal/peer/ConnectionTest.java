@@ -25,7 +25,7 @@ class ConnectionTest {
     private static final int TICKS_PER_SECOND = 1000 / Connection.TICK_MILLIS;
 
     private final CapturedLog log = new CapturedLog();
-    private final Roster roster = new Roster();
+    private final Contacts contacts = new Contacts();
     private final EmbeddedChannel dialled = new EmbeddedChannel();
     private final EmbeddedChannel accepted = new RemoteChannel();
     private final FakeNetwork network = new FakeNetwork();
@@ -44,7 +44,7 @@ class ConnectionTest {
 
         pass(10, this::exchange);
 
-        assertThat(roster.canReach(2)).isTrue();
+        assertThat(contacts.canReach(2)).isTrue();
         assertThat(accepted.isOpen()).isTrue();
     }
 
@@ -53,10 +53,10 @@ class ConnectionTest {
         connect();
 
         pass(3, () -> carry(dialled, accepted));
-        assertThat(roster.canReach(2)).isTrue();
+        assertThat(contacts.canReach(2)).isTrue();
         pass(1, () -> carry(dialled, accepted));
 
-        assertThat(roster.canReach(2)).isFalse();
+        assertThat(contacts.canReach(2)).isFalse();
         assertThat(log.linesWith("node 2", "silent for 3 s")).hasSize(1);
     }
 
@@ -76,7 +76,7 @@ class ConnectionTest {
         connect();
 
         for (int i = 0; i < 10; i++) {
-            roster.conversationWith(2).send(i, ByteBuffer.allocate(100));
+            contacts.conversationWith(2).send(i, ByteBuffer.allocate(100));
         }
         dialled.runPendingTasks();
 
@@ -92,19 +92,19 @@ class ConnectionTest {
         EmbeddedChannel acceptedAgain = new RemoteChannel();
         network.channel = dialledAgain;
 
-        dialler("secret", new Roster()).dial();
+        dialler("secret", new Contacts()).dial();
         acceptor("secret").accept(acceptedAgain);
         exchange(dialledAgain, acceptedAgain);
 
         assertThat(accepted.isOpen()).isFalse();
         assertThat(acceptedAgain.isOpen()).isTrue();
-        assertThat(roster.peers()).containsKey(1);
+        assertThat(contacts.peers()).containsKey(1);
     }
 
     @Test
     void aNameIsResolvedAtEachTryAndItsAbsenceIsLoggedOnce() {
         network.failingLookups = 5;
-        Dialler dialler = dialler("secret", roster);
+        Dialler dialler = dialler("secret", contacts);
 
         dialler.dial();
         for (int i = 0; i < 5; i++) {
@@ -118,7 +118,7 @@ class ConnectionTest {
 
     @Test
     void withoutASecretOnlyLoopbackIsDialledOrHeard() {
-        dialler("", roster).dial();
+        dialler("", contacts).dial();
         acceptor("").accept(accepted);
 
         assertThat(network.connects).isZero();
@@ -127,17 +127,17 @@ class ConnectionTest {
     }
 
     private void connect() {
-        dialler("secret", roster).dial();
+        dialler("secret", contacts).dial();
         acceptor("secret").accept(accepted);
         exchange();
     }
 
-    private Dialler dialler(String secret, Roster roster) {
-        return new Dialler(2, ADDRESS, secret, network, dialled.eventLoop(), connectionsOf(1, secret), roster);
+    private Dialler dialler(String secret, Contacts contacts) {
+        return new Dialler(2, ADDRESS, secret, network, dialled.eventLoop(), connectionsOf(1, secret), contacts);
     }
 
     private Acceptor acceptor(String secret) {
-        return new Acceptor(secret, connectionsOf(2, secret), roster, peer -> {});
+        return new Acceptor(secret, connectionsOf(2, secret), contacts, peer -> {});
     }
 
     private Connection.Factory connectionsOf(int node, String secret) {

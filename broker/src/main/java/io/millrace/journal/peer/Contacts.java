@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The authenticated connections, at most one to and one from each node. It changes on the loop alone. */
-final class Roster {
+final class Contacts {
     private final Map<Integer, Connection> inbound = new HashMap<>();
     private final Map<Integer, Connection> outbound = new HashMap<>();
     private volatile Map<Integer, Identity> peers = Map.of();

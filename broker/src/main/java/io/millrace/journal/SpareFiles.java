@@ -22,7 +22,9 @@ final class SpareFiles implements AutoCloseable {
     private final ConcurrentLinkedQueue<JournalFile> ready = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean preparing = new AtomicBoolean();
     private long lastNumber;
-    private volatile boolean closed;
+    
+    /** Guarded by this, as is all work in the background: after {@link #close}, the folder may be another's. */
+    private boolean closed;
 
     SpareFiles(JournalFolder folder) {
         this.disk = folder.disk();
@@ -59,7 +61,7 @@ final class SpareFiles implements AutoCloseable {
         if (ready.size() < sizes.maxSpareFiles() && file.size() == sizes.fileBytes()) {
             ready.add(file);
         } else {
-            background.execute(file::delete);
+            background.execute(() -> delete(file));
         }
     }
 
@@ -67,24 +69,33 @@ final class SpareFiles implements AutoCloseable {
         if (ready.isEmpty() && preparing.compareAndSet(false, true)) {
             long number = ++lastNumber;
             long salt = random.nextLong();
-            background.execute(() -> {
-                try {
-                    ready.add(JournalFile.create(disk, number, sizes.fileBytes(), salt));
-                    if (closed) {
-                        close();
-                    }
-                } catch (UncheckedIOException e) {
-                    LOG.warn("No spare journal file: {}", e.getMessage());
-                } finally {
-                    preparing.set(false);
-                }
-            });
+            background.execute(() -> create(number, salt));
         }
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         closed = true;
         ready.forEach(JournalFile::close);
+    }
+
+    private synchronized void create(long number, long salt) {
+        try {
+            if (!closed) {
+                ready.add(JournalFile.create(disk, number, sizes.fileBytes(), salt));
+            }
+        } catch (UncheckedIOException e) {
+            LOG.warn("No spare journal file: {}", e.getMessage());
+        } finally {
+            preparing.set(false);
+        }
+    }
+
+    private synchronized void delete(JournalFile file) {
+        if (closed) {
+            file.close();
+        } else {
+            file.delete();
+        }
     }
 }

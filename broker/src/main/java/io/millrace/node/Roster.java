@@ -81,21 +81,30 @@ final class Roster {
         peer(node).attendedMillis = listenedMillis;
     }
 
+    /** A founder has no peers yet, but those who join it need its checkpoint. */
     long nextPulseMillis() {
-        return journal.hasPeers() ? nextPulseMillis : Long.MAX_VALUE;
+        return journal.hasPeers() || peers.keySet().stream().anyMatch(node -> node != self)
+                ? nextPulseMillis
+                : Long.MAX_VALUE;
     }
 
-    /** Sends it to the voters, and to any other node that is talking to this one. Returns all recent pulses, by node. */
+    /**
+     * Sends it to the voters, to any other node that is talking to this one, and to the leader, who is all that a
+     * newcomer knows of. Returns all recent pulses, by node.
+     */
     SortedMap<Integer, PeerMessage.Pulse> send(PeerMessage.Pulse own, long nowMillis) {
         nextPulseMillis = nowMillis + PULSE_MILLIS;
         SortedMap<Integer, PeerMessage.Pulse> pulses = new TreeMap<>(Map.of(self, own));
         role.voters().forEach(this::peer);
+        if (role.leader() != Role.NO_LEADER) {
+            peer(role.leader());
+        }
         for (int node : peers.keySet()) {
             PeerMessage.Pulse heard = pulseOf(node);
             if (heard != null) {
                 pulses.put(node, heard);
             }
-            if (node != self && (heard != null || role.voters().contains(node))) {
+            if (node != self && (heard != null || node == role.leader() || role.voters().contains(node))) {
                 journal.send(node, own.to(heard != null).encode());
             }
         }

@@ -10,6 +10,7 @@ import io.millrace.journal.Journal;
 import io.millrace.journal.Role;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -86,13 +87,13 @@ final class Sequencer {
             return false;
         }
         List<Submission> submissions = new ArrayList<>();
-        long bytes = takeWaiting(role, engine, submissions);
         for (Origin origin : engine.origins()) {
             boolean member = role.voters().contains(origin.node());
             if (member ? origin.isLive() && roster.isSilent(origin.node()) : origin.isMember()) {
                 submissions.add(Submission.retiring(origin.node(), origin.incarnation(), member));
             }
         }
+        long bytes = takeWaiting(role, engine, submissions);
         if (submissions.isEmpty() && nowMillis < sealMillis && timeMillis < engine.nextDueMillis()) {
             return false;
         }
@@ -116,17 +117,28 @@ final class Sequencer {
         return Math.min(untilDue, sealMillis == NEVER ? NEVER : sealMillis - nowMillis);
     }
 
+    /** No timer runs in a batch that ends an incarnation, so clients' commands wait for the next. */
     private long takeWaiting(Role role, Engine engine, List<Submission> into) {
-        long bytes = 0;
+        boolean onlyEndings = !into.isEmpty();
         for (PeerMessage.Forward forward : waiting.values()) {
-            Submission submission = forward.submission();
-            Origin origin = engine.origin(submission.node());
-            if (role.voters().contains(submission.node()) && (origin == null || !origin.isPast(submission))) {
-                into.add(submission);
+            onlyEndings |= forward.submission().endsAnIncarnation() && isDue(forward.submission(), role, engine);
+        }
+        long bytes = 0;
+        for (Iterator<PeerMessage.Forward> all = waiting.values().iterator(); all.hasNext(); ) {
+            PeerMessage.Forward forward = all.next();
+            if (!isDue(forward.submission(), role, engine)) {
+                all.remove();
+            } else if (!onlyEndings || forward.submission().endsAnIncarnation()) {
+                all.remove();
+                into.add(forward.submission());
                 bytes += forward.bytes();
             }
         }
-        waiting.clear();
         return bytes;
+    }
+
+    private static boolean isDue(Submission submission, Role role, Engine engine) {
+        Origin origin = engine.origin(submission.node());
+        return role.voters().contains(submission.node()) && (origin == null || !origin.isPast(submission));
     }
 }

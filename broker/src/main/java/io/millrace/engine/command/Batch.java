@@ -12,7 +12,7 @@ import java.util.List;
 public record Batch(long timeMillis, long digestIndex, long digest, List<Submission> submissions) {
     public boolean endsAnIncarnation() {
         for (Submission submission : submissions) {
-            if (submission.sequence() == 0 || submission.sequence() == Submission.LAST) {
+            if (submission.endsAnIncarnation()) {
                 return true;
             }
         }

@@ -21,6 +21,10 @@ public record Submission(int node, long incarnation, long sequence, List<Parcel>
                 List.of(new Parcel(Parcel.NO_CLIENT, Parcel.NO_SESSION, List.of(new Retire(member)))));
     }
 
+    public boolean endsAnIncarnation() {
+        return sequence == 0 || sequence == LAST;
+    }
+
     public void write(Encoder out) {
         out.number(node).number(incarnation).number(sequence).list(parcels, Parcel::write);
     }

@@ -56,12 +56,7 @@ final class Roster {
             epochMillis = listenedMillis;
         }
         role = current;
-        PeerMessage.Pulse leaders = pulseOf(role.leader());
-        if (role.leader() == self) {
-            inTouchMillis = listenedMillis;
-        } else if (leaders != null && leaders.hearsYou()) {
-            inTouchMillis = Math.max(inTouchMillis, peer(role.leader()).heardMillis);
-        }
+        noteTouch();
     }
 
     void onPulse(int node, PeerMessage.Pulse pulse) {
@@ -75,6 +70,7 @@ final class Roster {
         if (pulse.attends()) {
             peer.attendedMillis = listenedMillis;
         }
+        noteTouch();
     }
 
     void onForward(int node) {
@@ -171,6 +167,15 @@ final class Roster {
                 .mapToInt(pulse -> requireNonNull(pulse).diskPercent())
                 .min()
                 .orElse(Integer.MAX_VALUE);
+    }
+
+    private void noteTouch() {
+        PeerMessage.Pulse leaders = pulseOf(role.leader());
+        if (role.leader() == self) {
+            inTouchMillis = listenedMillis;
+        } else if (leaders != null && leaders.hearsYou()) {
+            inTouchMillis = Math.max(inTouchMillis, peer(role.leader()).heardMillis);
+        }
     }
 
     private Peer peer(int node) {

@@ -54,7 +54,8 @@ final class Shard implements AutoCloseable {
                             listener);
         } catch (RuntimeException e) {
             closeState();
-            throw damage == null ? e : damage;
+            // Without its checkpoint, a lone node's journal seems damaged too.
+            throw damage != null && e instanceof DamageException ? damage : e;
         }
         try {
             resume(damage);

@@ -58,12 +58,7 @@ final class Roster {
             epochMillis = listenedMillis;
         }
         role = current;
-        PeerMessage.Pulse leaders = pulseOf(role.leader());
-        if (role.leader() == self) {
-            inTouchMillis = listenedMillis;
-        } else if (leaders != null && leaders.hearsYou()) {
-            inTouchMillis = Math.max(inTouchMillis, peer(role.leader()).heardMillis);
-        }
+        noteTouch();
     }
 
     void onPulse(int node, PeerMessage.Pulse pulse) {
@@ -78,6 +73,7 @@ final class Roster {
         if (pulse.attends()) {
             peer.attendedMillis = listenedMillis;
         }
+        noteTouch();
     }
 
     void onForward(int node) {
@@ -94,6 +90,7 @@ final class Roster {
         return peers.values().stream().anyMatch(peer -> peer.pulse != null && peer.pulse.index() >= index);
     }
 
+    /** A founder has no peers yet, but those who join it need its checkpoint. */
     long nextPulseMillis() {
         return journal.hasPeers() || hasHeardAnyone ? nextPulseMillis : Long.MAX_VALUE;
     }
@@ -180,6 +177,15 @@ final class Roster {
                 .mapToInt(pulse -> requireNonNull(pulse).diskPercent())
                 .min()
                 .orElse(Integer.MAX_VALUE);
+    }
+
+    private void noteTouch() {
+        PeerMessage.Pulse leaders = pulseOf(role.leader());
+        if (role.leader() == self) {
+            inTouchMillis = listenedMillis;
+        } else if (leaders != null && leaders.hearsYou()) {
+            inTouchMillis = Math.max(inTouchMillis, peer(role.leader()).heardMillis);
+        }
     }
 
     private void chooseWhomToTell() {

@@ -88,7 +88,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
                 new JournalEvents());
         this.journal = shard.journal();
         this.roster = new Roster(id, journal);
-        this.sequencer = new Sequencer(id, journal, roster, time);
+        this.sequencer = new Sequencer(settings, journal, roster, time);
         this.submitter = new Submitter(settings, links, journal, sequencer, platform);
     }
 

@@ -11,9 +11,9 @@ import io.millrace.journal.Role;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,14 +36,19 @@ final class Sequencer {
     private final Journal journal;
     private final Roster roster;
     private final SteeredClock clock;
-    private final Map<Integer, PeerMessage.Forward> waiting = new TreeMap<>();
+    private final long maxBytes;
+
+    /** By node, in the order of their arrival. */
+    private final Map<Integer, PeerMessage.Forward> waiting = new LinkedHashMap<>();
+
     private @Nullable Proposal proposal;
     private long epoch;
     private boolean leads;
     private long sealMillis = NEVER;
 
-    Sequencer(int self, Journal journal, Roster roster, TimeSource time) {
-        this.self = self;
+    Sequencer(NodeSettings settings, Journal journal, Roster roster, TimeSource time) {
+        this.self = settings.nodeId();
+        this.maxBytes = 2L * settings.budgets().batchBytes();
         this.journal = journal;
         this.roster = roster;
         this.clock = new SteeredClock(time);
@@ -134,7 +139,7 @@ final class Sequencer {
             onlyEndings |= forward.submission().endsAnIncarnation() && isDue(forward.submission(), role, engine);
         }
         long bytes = 0;
-        for (Iterator<PeerMessage.Forward> all = waiting.values().iterator(); all.hasNext(); ) {
+        for (Iterator<PeerMessage.Forward> all = waiting.values().iterator(); all.hasNext() && bytes < maxBytes; ) {
             PeerMessage.Forward forward = all.next();
             if (!isDue(forward.submission(), role, engine)) {
                 all.remove();

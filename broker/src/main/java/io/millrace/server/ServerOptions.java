@@ -129,9 +129,11 @@ record ServerOptions(
 
     private static long withinHeap(Settings settings, Setting setting) {
         long wanted = settings.bytes(setting, 1, 512 << 20);
-        long possible = Runtime.getRuntime().maxMemory() / 8;
+        // A leader holds a copy of a batch for each follower.
+        int share = settings.list(Setting.CLUSTER_MEMBERS).isEmpty() ? 8 : 16;
+        long possible = Runtime.getRuntime().maxMemory() / share;
         if (wanted > possible) {
-            LOG.warn("{} is lowered to {} bytes, an eighth of the heap", setting.key(), possible);
+            LOG.warn("{} is lowered to {} bytes, 1/{} of the heap", setting.key(), possible, share);
         }
         return Math.min(wanted, possible);
     }

@@ -20,9 +20,11 @@ enum Setting {
             "max-unacknowledged",
             "0",
             "At this many deliveries in all, channels that hold 1,000 get no more. 0 means 4,096 for each MiB of heap."),
-    MAX_MESSAGE_SIZE("max-message-size", "16MiB", "The largest body, up to an eighth of the heap."),
+    MAX_MESSAGE_SIZE("max-message-size", "16MiB", "The largest body, up to 1/8 of the heap; 1/16 in a cluster."),
     MAX_TRANSACTION_SIZE(
-            "max-transaction-size", "32MiB", "The most that a transaction publishes, up to an eighth of the heap."),
+            "max-transaction-size",
+            "32MiB",
+            "The most that a transaction publishes, up to 1/8 of the heap; 1/16 in a cluster."),
     DISK_RESERVE(
             "disk.reserve",
             "0",

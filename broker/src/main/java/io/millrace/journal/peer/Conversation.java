@@ -41,13 +41,13 @@ final class Conversation {
         }
     }
 
-    void call(int topic, ByteBuffer payload, Mesh.Callback callback) {
+    void call(int topic, byte[] prefix, ByteBuffer payload, Mesh.Callback callback) {
         if (!sameCluster) {
             callback.onFailure(NOT_ONE_CLUSTER);
             return;
         }
         unanswered.put(++lastCall, callback);
-        out.accept(new Frame(Kind.CALL, topic, lastCall, payload));
+        out.accept(new Frame(Kind.CALL, topic, lastCall, prefix, payload));
     }
 
     void receive(Frame frame) {

@@ -28,7 +28,7 @@ final class FrameWriter {
     /** Uses up the frame's payload. */
     void add(Frame frame) {
         waiting.add(frame);
-        unsentBytes += Frame.HEADER_BYTES + frame.payload().remaining();
+        unsentBytes += frame.headerBytes() + frame.payload().remaining();
         if (frame.payload().remaining() > largestBytes()) {
             largest = frame.payload();
         }
@@ -77,7 +77,7 @@ final class FrameWriter {
     /** Copies as much as fits, and says whether that was all. */
     private boolean copy(Frame frame, ByteBuf slice) {
         if (!headerSent) {
-            if (slice.writableBytes() < Frame.HEADER_BYTES) {
+            if (slice.writableBytes() < frame.headerBytes()) {
                 return false;
             }
             frame.writeHeader(slice);

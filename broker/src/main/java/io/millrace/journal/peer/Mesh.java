@@ -145,13 +145,18 @@ public final class Mesh implements AutoCloseable {
 
     /** Fails if there is no connection, or when it closes. There is no timeout. */
     public void call(int node, int topic, ByteBuffer payload, Callback callback) {
+        call(node, topic, new byte[0], payload, callback);
+    }
+
+    /** The same, with a few KiB in front of the payload, which spares copying the two together. */
+    public void call(int node, int topic, byte[] prefix, ByteBuffer payload, Callback callback) {
         ByteBuffer bytes = payload.slice();
         boolean queued = Sockets.offer(loop(), () -> {
             Conversation conversation = contacts.conversationWith(node);
             if (conversation == null) {
                 callback.onFailure("there is no connection to node " + node);
             } else {
-                conversation.call(topic, bytes, callback);
+                conversation.call(topic, prefix, bytes, callback);
             }
         });
         if (!queued) {

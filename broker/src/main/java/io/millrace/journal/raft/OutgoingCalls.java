@@ -18,6 +18,8 @@ import com.alipay.sofa.jraft.util.Endpoint;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
+import com.google.protobuf.WireFormat;
+import io.millrace.codec.Encoder;
 import io.millrace.journal.peer.Mesh;
 import java.nio.ByteBuffer;
 import java.util.function.BooleanSupplier;
@@ -27,6 +29,9 @@ import java.util.function.BooleanSupplier;
  * a call fails later if it is not. A call has no time-out of its own: it ends with its connection.
  */
 final class OutgoingCalls implements RpcClient {
+    private static final int DATA_TAG =
+            AppendEntriesRequest.DATA_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
+
     private final Mesh mesh;
     private final Elections elections;
     private final BooleanSupplier hasFailed;
@@ -44,7 +49,7 @@ final class OutgoingCalls implements RpcClient {
         if (hasFailed.getAsBoolean()) {
             throw new RemotingException("this node's journal has failed");
         } else if (request instanceof AppendEntriesRequest append) {
-            call(to, Topic.APPEND, append, AppendEntriesResponse.parser(), callback);
+            append(to, append, callback);
         } else if (request instanceof RequestVoteRequest vote) {
             askForVote(to, vote, callback);
         } else if (request instanceof TimeoutNowRequest timeout) {
@@ -101,8 +106,31 @@ final class OutgoingCalls implements RpcClient {
         });
     }
 
+    /** The entries go out from JRaft's own buffer, as the last field. It keeps that until the callback. */
+    private void append(Endpoint to, AppendEntriesRequest request, InvokeCallback callback) {
+        byte[] rest = request.toBuilder().clearData().build().toByteArray();
+        Encoder prefix = new Encoder(rest.length + 20).raw(rest, 0, rest.length);
+        if (request.hasData()) {
+            prefix.number(DATA_TAG).number(request.getData().size());
+        }
+        mesh.call(
+                Translation.node(to),
+                Topic.APPEND.number(),
+                prefix.toArray(),
+                request.getData().asReadOnlyByteBuffer(),
+                parsing(AppendEntriesResponse.parser(), callback));
+    }
+
     private void call(Endpoint to, Topic topic, Message request, Parser<?> parser, InvokeCallback callback) {
-        mesh.call(Translation.node(to), topic.number(), ByteBuffer.wrap(request.toByteArray()), new Mesh.Callback() {
+        mesh.call(
+                Translation.node(to),
+                topic.number(),
+                ByteBuffer.wrap(request.toByteArray()),
+                parsing(parser, callback));
+    }
+
+    private static Mesh.Callback parsing(Parser<?> parser, InvokeCallback callback) {
+        return new Mesh.Callback() {
             @Override
             public void onReply(ByteBuffer payload) {
                 try {
@@ -116,7 +144,7 @@ final class OutgoingCalls implements RpcClient {
             public void onFailure(String why) {
                 callback.complete(null, new RemotingException(why));
             }
-        });
+        };
     }
 
     private static RemotingException gaveWay() {

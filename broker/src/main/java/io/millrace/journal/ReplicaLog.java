@@ -134,7 +134,9 @@ public final class ReplicaLog implements AutoCloseable {
             announcedIndex = index;
             announcedTerm = term;
         }
-        return advance();
+        // Older news may fit the files while the latest does not yet.
+        boolean advanced = advance(index, term);
+        return advance() || advanced;
     }
 
     /** Takes a manifest whose entry is here and committed. Recovery starts from it. */
@@ -169,13 +171,17 @@ public final class ReplicaLog implements AutoCloseable {
         }
     }
 
+    private synchronized boolean advance() {
+        return advance(announcedIndex, announcedTerm);
+    }
+
     /**
      * The files may still end with another leader's entries. But one that has the announced term, at or before the
      * announced index, is in the same history as the committed entry, and so is all before it.
      */
-    private synchronized boolean advance() {
-        long index = Math.min(announcedIndex, files.lastIndex());
-        boolean advances = index > committedIndex && files.termAt(index) == announcedTerm;
+    private synchronized boolean advance(long announced, long term) {
+        long index = Math.min(announced, files.lastIndex());
+        boolean advances = index > committedIndex && files.termAt(index) == term;
         if (advances) {
             committedIndex = index;
         }

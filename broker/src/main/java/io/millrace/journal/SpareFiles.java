@@ -22,7 +22,7 @@ final class SpareFiles implements AutoCloseable {
     private final ConcurrentLinkedQueue<JournalFile> ready = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean preparing = new AtomicBoolean();
     private long lastNumber;
-    
+
     /** Guarded by this, as is all work in the background: after {@link #close}, the folder may be another's. */
     private boolean closed;
 

@@ -100,7 +100,8 @@ final class Roster {
             if (heard != null) {
                 pulses.put(node, heard);
             }
-            if (node != self && (heard != null || node == role.leader() || role.voters().contains(node))) {
+            if (node != self
+                    && (heard != null || node == role.leader() || role.voters().contains(node))) {
                 journal.send(node, own.to(heard != null).encode());
             }
         }

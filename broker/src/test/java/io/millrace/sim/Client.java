@@ -38,6 +38,7 @@ final class Client {
             } else if (command instanceof CloseSession) {
                 sessions.remove(this);
             }
+            history.noteSent(user, command);
             link.submit(number, command);
         }
 
@@ -69,6 +70,7 @@ final class Client {
     private final List<Session> sessions = new ArrayList<>();
     private int lastSession;
     private boolean woken;
+    private String lostBecause;
     private Effect unfinished;
     private ByteBuffer body;
 
@@ -102,11 +104,17 @@ final class Client {
             woken = readOne();
         }
         link.flush();
+        lostBecause = link.lostBecause();
         return true;
     }
 
+    /** Why the node has given it up, once it has noticed; or null. */
+    String lostBecause() {
+        return lostBecause;
+    }
+
     void requireAllHeard() {
-        history.audience().requireAllHeardBy(user);
+        history.requireAllServed(user);
     }
 
     void close() {

@@ -79,6 +79,23 @@ public final class FakeDisk implements Disk {
         return paths().stream().filter(path -> names.get(path).isDamaged()).findFirst();
     }
 
+    /** Whether any file is damaged, even one that only a power cut would bring back. */
+    boolean holdsDamage() {
+        return damagedPath().isPresent() || durableNames.values().stream().anyMatch(FakeFile::isDamaged);
+    }
+
+    /** Whether the file and its name would outlast a power cut as they are. */
+    boolean isSynced(String path) {
+        return names.get(path).isSynced() && names.get(path).equals(durableNames.get(path));
+    }
+
+    /** Leaves no file. */
+    void empty() {
+        names.clear();
+        durableNames.clear();
+        unsyncedNames.clear();
+    }
+
     void repair(String path) {
         names.get(path).repair();
     }

@@ -107,4 +107,8 @@ final class FakeFile {
             into.put(bytes, (int) position, (int) Math.min(into.remaining(), size - position));
         }
     }
+
+    boolean isSynced() {
+        return dirtySectors.isEmpty() && durableSize == cached.length;
+    }
 }

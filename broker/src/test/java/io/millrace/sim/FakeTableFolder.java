@@ -11,6 +11,9 @@ public final class FakeTableFolder implements TableFolder {
     private FakeTableFile current;
     private FakeTableFile incoming;
     private boolean damaged;
+    private int imports;
+    private int resumedImports;
+    private boolean resumes;
 
     public FakeTableFolder() {
         this(() -> {});
@@ -32,6 +35,22 @@ public final class FakeTableFolder implements TableFolder {
         replaceCurrent(new FakeTableFile(aroundCommit));
     }
 
+    /** Leaves no trace of either table. */
+    void empty() {
+        lose();
+        incoming = null;
+    }
+
+    /** How many tables have come from a peer. */
+    int imports() {
+        return imports;
+    }
+
+    /** How many of those came after an attempt that was cut short. */
+    int resumedImports() {
+        return resumedImports;
+    }
+
     @Override
     public FakeTableFile open() {
         if (damaged) {
@@ -47,6 +66,7 @@ public final class FakeTableFolder implements TableFolder {
 
     @Override
     public FakeTableFile openIncoming() {
+        resumes = hasIncoming();
         change(() -> incoming = new FakeTableFile(aroundCommit));
         return incoming;
     }
@@ -55,6 +75,8 @@ public final class FakeTableFolder implements TableFolder {
     public void promoteIncoming() {
         change(() -> {
             replaceCurrent(requireNonNull(incoming));
+            imports++;
+            resumedImports += resumes ? 1 : 0;
             incoming = null;
         });
     }

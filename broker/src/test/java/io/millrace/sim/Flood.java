@@ -9,7 +9,6 @@ import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.Get;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
-import io.millrace.engine.command.Register;
 import io.millrace.engine.command.Settle;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Address;
@@ -33,11 +32,12 @@ final class Flood implements Workload {
 
         @Override
         public void observe(Step step) {
-            if (step.command() instanceof Register) {
-                clients.clear();
-            } else if (step.command() instanceof Connect connect
+            if (step.command() instanceof Connect connect
                     && connect.virtualHost().equals(HOST)) {
                 clients.add(step.client());
+            } else if (step.command() instanceof Connect) {
+                // A node that has started again uses the same numbers.
+                clients.remove(step.client());
             } else if (step.command() instanceof Publish publish
                     && clients.contains(step.client())
                     && step.answer(Effect.Accepted.class) != null) {

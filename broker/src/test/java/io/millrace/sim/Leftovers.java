@@ -7,11 +7,16 @@ import io.millrace.store.Saved;
 import io.millrace.store.Store;
 import io.millrace.store.table.Keys;
 import io.millrace.store.table.Row;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Disk follows what is still wanted. */
 final class Leftovers {
+    /** The store's rows under other tags of its own name files, which differ from node to node. */
+    private static final int OBJECT_TAG = 1;
+
     private Leftovers() {}
 
     static void requireNoMessages(Machine machine) {
@@ -19,6 +24,9 @@ final class Leftovers {
         check(segments.isEmpty(), "segments were not freed", segments);
         List<Row> rows = machine.table().scan(Keys.of(Store.FIRST_FREE_TAG), Keys.of(0xFF), 1);
         check(rows.isEmpty(), "rows of the table were not freed");
+    }
+
+    static void requireShortJournal(Machine machine) {
         // The checkpoint's file, the next, and one that was being prepared beside the spares.
         List<String> journal = machine.disk().list("journal");
         check(journal.size() <= machine.budgets().journal().maxSpareFiles() + 3, "the journal was not freed", journal);
@@ -35,6 +43,21 @@ final class Leftovers {
         check(count(store, Stored.QUEUE) == queues, "a queue outlived its deletion");
         check(count(store, Stored.LEDGER) <= queues, "a ledger outlived its queue");
         check(store.loadLogs().size() == count(store, Stored.LEDGER), "a log outlived its ledger");
+    }
+
+    /** Both have saved all up to an index, and the same objects. */
+    static void requireSameState(Machine machine, Machine other, long index) {
+        Store store =
+                new Store(machine.disk(), machine.table(), machine.budgets().store());
+        check(store.checkpointIndex() >= index, "a replica stays behind", machine.id());
+        check(objects(machine).equals(objects(other)), "replicas differ", machine.id(), other.id());
+    }
+
+    private static List<ByteBuffer> objects(Machine machine) {
+        return machine.table().scan(Keys.of(OBJECT_TAG), Keys.of(OBJECT_TAG + 1), Integer.MAX_VALUE).stream()
+                .flatMap(row -> Stream.of(row.key(), row.value()))
+                .map(ByteBuffer::wrap)
+                .toList();
     }
 
     private static int count(Store store, int kind) {

@@ -5,29 +5,23 @@ import static io.millrace.sim.Promise.check;
 import io.millrace.engine.command.Configure;
 import io.millrace.journal.Journal;
 import io.millrace.journal.JournalFolder;
-import io.millrace.journal.LocalJournal;
 import io.millrace.node.Budgets;
 import io.millrace.node.Node;
 import io.millrace.node.NodeSettings;
 import io.millrace.node.Platform;
 import io.millrace.store.disk.DamageException;
-import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** A computer that runs one real node as {@code NodeRunner} would, with the seed for a scheduler. */
-final class Machine {
+abstract class Machine {
     private static final long FOR_EVER = Long.MAX_VALUE;
 
-    /** A node that means to sleep for this long has sealed its journal. */
-    private static final long LONG_SLEEP_MILLIS = 1_000;
-
+    private final int id;
     private final Dice dice;
+    private final Hardware hardware;
     private final FakeTime time;
-    private final Configure configuration;
     private final FakeDisk disk;
-    private final FakeTableFolder tables = new FakeTableFolder(this::beforeDiskChange);
-    private final History history;
+    private final Configure configuration;
     private SteppedExecutor background;
     private SteppedExecutor bodyReads;
     private Budgets budgets;
@@ -40,13 +34,41 @@ final class Machine {
     private boolean countsOnlyBackground;
     private long diskChanges;
 
-    Machine(Dice dice, FakeTime time, Configure configuration, Supplier<List<Check>> checks) {
+    Machine(int id, Dice dice, Hardware hardware, Configure configuration) {
+        this.id = id;
         this.dice = dice;
-        this.time = time;
+        this.hardware = hardware;
+        this.time = hardware.time();
+        this.disk = hardware.disk();
         this.configuration = configuration;
-        this.disk = new FakeDisk(dice.fork());
-        this.history = new History(disk, checks);
-        disk.beforeEachChange(this::beforeDiskChange);
+        hardware.beforeEachChange(this::beforeDiskChange);
+    }
+
+    abstract Journal openJournal(JournalFolder folder, long checkpointIndex, Journal.Listener listener);
+
+    /** Harms what the machine has stored, as far as the product promises to cope. */
+    abstract void damage();
+
+    /** Returns whether an operator must expect this damage to stop the node, and has mended it. */
+    abstract boolean mend(RuntimeException failure);
+
+    /** The disk may have changed, or the node. */
+    abstract void afterWork();
+
+    /** The node goes to sleep, and nothing runs beside it. */
+    void onIdle(long idleMillis) {}
+
+    /** Takes a step that the node has not asked for, and returns whether it found work that it should have woken for. */
+    boolean findsOverlookedWork() {
+        return node.step();
+    }
+
+    int id() {
+        return id;
+    }
+
+    Hardware hardware() {
+        return hardware;
     }
 
     FakeDisk disk() {
@@ -54,11 +76,7 @@ final class Machine {
     }
 
     FakeTableFile table() {
-        return tables.open();
-    }
-
-    History history() {
-        return history;
+        return hardware.tables().open();
     }
 
     Budgets budgets() {
@@ -82,14 +100,12 @@ final class Machine {
         wakeAtMillis = 0;
         stopping = false;
         Journal.Opener journal = (checkpointIndex, sizes, listener) ->
-                new LocalJournal(new JournalFolder(disk, sizes, background, dice.generator()), 1, checkpointIndex);
-        Platform platform = new Platform(disk, tables, journal, time, background, bodyReads, dice.generator());
+                openJournal(new JournalFolder(disk, sizes, background, dice.generator()), checkpointIndex, listener);
+        Platform platform =
+                new Platform(disk, hardware.tables(), journal, time, background, bodyReads, dice.generator());
         run(() -> {
-            node = new Node(platform, new NodeSettings(1, configuration, Set.of(), budgets), () -> wakeAtMillis = 0);
+            node = new Node(platform, new NodeSettings(id, configuration, Set.of(), budgets), () -> wakeAtMillis = 0);
         });
-        while (node != null && node.whyNotReady() != null) {
-            check(stepNode() || stepBackground(), "the node never becomes ready");
-        }
     }
 
     /** Gives the node's thread a turn unless it sleeps, and returns whether it got one. */
@@ -108,7 +124,7 @@ final class Machine {
     void probeSleep() {
         // A checkpoint that waits for room only looks again from time to time. The millisecond is for rounding.
         if (node != null && !diskWasTight && time.elapsedMillis() + 1 < wakeAtMillis) {
-            run(() -> check(!node.step(), "the node slept although it had work"));
+            run(() -> check(!findsOverlookedWork(), "the node slept although it had work", id));
         }
     }
 
@@ -116,10 +132,15 @@ final class Machine {
         if (node == null || background.isIdle()) {
             return false;
         }
-        inBackground = true;
-        run(() -> background.runAny(dice));
-        inBackground = false;
+        runInBackground(() -> background.runAny(dice));
         return true;
+    }
+
+    /** Works on a thread of the process other than the node's own, which may take turns meanwhile. */
+    void runInBackground(Runnable work) {
+        inBackground = true;
+        run(work);
+        inBackground = false;
     }
 
     boolean stepBodyReads() {
@@ -152,7 +173,7 @@ final class Machine {
     void cutPower() {
         kill();
         disk.cutPower();
-        history.catchUp();
+        afterWork();
     }
 
     /** Kills the process or cuts the power just before a change to the disk: with 1 the next, and with 0 none. */
@@ -179,9 +200,8 @@ final class Machine {
         }
         long idleMillis = node.idleMillis();
         wakeAtMillis = idleMillis == FOR_EVER ? FOR_EVER : time.elapsedMillis() + idleMillis;
-        if (idleMillis > LONG_SLEEP_MILLIS && background.isIdle() && !inBackground && !stopping) {
-            history.catchUp();
-            check(history.batch(history.lastIndex()).submissions().isEmpty(), "the last commands stay unsealed");
+        if (background.isIdle() && !inBackground && !stopping) {
+            onIdle(idleMillis);
         }
     }
 
@@ -190,7 +210,7 @@ final class Machine {
             background.runAny(dice);
         }
         node.close();
-        node = null;
+        kill();
     }
 
     private void beforeDiskChange() {
@@ -210,7 +230,7 @@ final class Machine {
         }
         try {
             turn();
-            history.catchUp();
+            afterWork();
         } catch (RuntimeException e) {
             // The background task must not mistake this for a failure of its own.
             requireCause(e);
@@ -233,7 +253,7 @@ final class Machine {
             kill();
         }
         wakeAtMillis = Math.max(0, wakeAtMillis);
-        history.catchUp();
+        afterWork();
     }
 
     /** A node may stop only for a fault of its disk, and must name it. The operator then mends it. */
@@ -243,15 +263,10 @@ final class Machine {
                 disk.makeRoom();
                 return;
             }
-            if (cause instanceof DamageException && disk.damagedPath().isPresent()) {
-                String path = disk.damagedPath().orElseThrow();
-                // A batch that is missing could have been in any file of the journal.
-                String place = path.startsWith("journal/") ? "journal" : path;
-                check(failure.getMessage().contains(place), "damage was not named", path, failure);
-                disk.repair(path);
+            if (cause instanceof DamageException && mend(failure)) {
                 return;
             }
         }
-        throw new AssertionError("the node stopped without cause", failure);
+        throw new AssertionError("node " + id + " stopped without cause: " + failure, failure);
     }
 }

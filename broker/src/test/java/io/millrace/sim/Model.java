@@ -23,7 +23,6 @@ import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Refusal;
-import io.millrace.engine.command.Register;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
@@ -58,6 +57,7 @@ final class Model implements Check {
         check(step.timeMillis() >= now, "time went back", step.timeMillis(), now);
         now = step.timeMillis();
         if (step.command() == null) {
+            deadLetters.onTimers();
             queues.values().forEach(queue -> queue.deleteIfIdle(now));
         } else {
             apply(step);
@@ -115,12 +115,16 @@ final class Model implements Check {
         Command command = step.command();
         ModelSession.Connection connection = connections.get(step.client());
         ModelSession session = session(step.client(), step.session());
-        if (command instanceof Register) {
-            List.copyOf(connections.keySet()).forEach(client -> disconnect(client, true));
+        if (step.endsClients()) {
+            deadLetters.holdTimers();
+            connections.keySet().stream()
+                    .filter(client -> connections.get(client).node == step.node())
+                    .toList()
+                    .forEach(client -> disconnect(client, true));
         } else if (command instanceof Configure settings) {
             leaseTimeoutMillis = settings.leaseTimeoutMillis();
         } else if (command instanceof Connect connect && connect.virtualHost().equals(HOST)) {
-            connections.put(step.client(), new ModelSession.Connection());
+            connections.put(step.client(), new ModelSession.Connection(step.node()));
         } else if (connection != null) {
             if (command instanceof Disconnect) {
                 disconnect(step.client(), false);

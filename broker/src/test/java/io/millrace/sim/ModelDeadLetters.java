@@ -23,14 +23,31 @@ final class ModelDeadLetters {
         /** The queue that has had to keep it, if any. */
         ModelQueue keeper;
 
+        /** The queue in which it may still lie expired, because no timer has run since. */
+        ModelQueue awaitsTimerIn;
+
         boolean mayBeDropped;
     }
 
     private final ModelRouter router;
     private final Map<Letter, Debt> debts = new LinkedHashMap<>();
 
+    private boolean timersWait;
+
     ModelDeadLetters(ModelRouter router) {
         this.router = router;
+    }
+
+    /** No timer runs in a batch that ends a node's clients. */
+    void holdTimers() {
+        timersWait = true;
+    }
+
+    void onTimers() {
+        if (timersWait) {
+            debts.values().forEach(debt -> debt.awaitsTimerIn = null);
+        }
+        timersWait = false;
     }
 
     void send(ModelQueue from, Message message, Death.Reason reason, boolean mayKeep) {
@@ -43,6 +60,7 @@ final class ModelDeadLetters {
             Debt debt = new Debt();
             debt.reason = reason;
             debt.keeper = routed ? null : from;
+            debt.awaitsTimerIn = timersWait && reason == Death.Reason.EXPIRED ? from : null;
             debts.put(new Letter(Messages.id(message), from.name()), debt);
         }
     }
@@ -57,7 +75,7 @@ final class ModelDeadLetters {
 
     /** What it kept has either been sent on by now, or never will be. */
     void onPurge(ModelQueue queue) {
-        debts.values().forEach(debt -> debt.mayBeDropped |= debt.keeper == queue);
+        debts.values().forEach(debt -> debt.mayBeDropped |= debt.keeper == queue || debt.awaitsTimerIn == queue);
     }
 
     void arrive(String sink, Message message) {
@@ -70,6 +88,7 @@ final class ModelDeadLetters {
         check(debt.reason == deaths.get(0).reason(), "a dead letter has the wrong reason", debt.reason, deaths);
         debt.mayBeDropped = false;
         debt.keeper = null;
+        debt.awaitsTimerIn = null;
     }
 
     void requireAllArrived() {

@@ -105,7 +105,7 @@ final class ModelQueue {
     }
 
     void deleteIfIdle(long now) {
-        if (consumers.isEmpty() && now - lastUsedMillis >= number("x-expires", UNLIMITED)) {
+        if (isIdle(now)) {
             shed(now);
             expiredAtMillis = now;
             delete();
@@ -172,6 +172,9 @@ final class ModelQueue {
             discard(copy, Death.Reason.REJECTED);
         } else if (outcome == Outcome.RETURN && deliveryLimit() >= 0 && copy.returns > deliveryLimit()) {
             discard(copy, Death.Reason.DELIVERY_LIMIT);
+        } else if (copy.deadline <= now && outcome == Outcome.RESTORE && isIdle(now)) {
+            // The queue's time was up while the message was still leased, and only its timer has yet to run.
+            deadLetters.allow(this, copy.message, Death.Reason.EXPIRED);
         } else if (copy.deadline <= now) {
             discard(copy, Death.Reason.EXPIRED);
         } else if (!deleted) {
@@ -226,6 +229,10 @@ final class ModelQueue {
     void delete() {
         purge();
         deleted = true;
+    }
+
+    private boolean isIdle(long now) {
+        return consumers.isEmpty() && now - lastUsedMillis >= number("x-expires", UNLIMITED);
     }
 
     private boolean othersHoldLeases(ModelSession.Consumer active) {

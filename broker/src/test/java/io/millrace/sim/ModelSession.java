@@ -19,7 +19,12 @@ final class ModelSession {
     /** What the sessions of one client share. */
     static final class Connection {
         final Map<Integer, ModelSession> sessions = new LinkedHashMap<>();
+        final int node;
         long windowBytes;
+
+        Connection(int node) {
+            this.node = node;
+        }
     }
 
     final class Consumer {

@@ -1,15 +1,23 @@
 package io.millrace.sim;
 
 import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Register;
+import io.millrace.engine.command.Retire;
 import io.millrace.engine.effect.Effect;
 import java.util.List;
 
 /**
  * One durable command and all its effects.
  *
+ * @param node where the command comes from
  * @param command null for the timers at the start of a batch
  */
-record Step(long timeMillis, long client, int session, Command command, List<Heard> effects) {
+record Step(long timeMillis, int node, long client, int session, Command command, List<Heard> effects) {
+    /** Whether it ends all the clients of its node. */
+    boolean endsClients() {
+        return command instanceof Register || command instanceof Retire;
+    }
+
     /** The effect of this type that the command's own session got first, or null. */
     <E extends Effect> E answer(Class<E> type) {
         for (Heard heard : effects) {

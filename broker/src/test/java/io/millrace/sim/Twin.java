@@ -51,7 +51,7 @@ final class Twin {
     private void applyNext() {
         long index = engine.appliedIndex() + 1;
         effects.clear();
-        engine.apply(index, history.batch(index));
+        history.applyTo(engine, index);
         List<Heard> expected = history.effects(index);
         for (int i = 0; i < Math.min(effects.size(), expected.size()); i++) {
             Heard own = effects.get(i);

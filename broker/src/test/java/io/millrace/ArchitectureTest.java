@@ -41,7 +41,7 @@ class ArchitectureTest {
         "engine, codec message store",
         "journal, codec message store",
         "node, codec message store engine journal",
-        "protocol, codec message node engine.command engine.effect",
+        "protocol, codec message node engine.command engine.effect engine.view",
         "admin, codec message node journal.peer engine.command engine.effect",
         "bench, codec"
     })

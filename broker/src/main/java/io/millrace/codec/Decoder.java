@@ -6,6 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Reads what {@link Encoder} wrote. Any other input gives values or a {@link MalformedException}. */
@@ -102,6 +104,14 @@ public final class Decoder {
 
     public List<String> texts() {
         return list(Decoder::text);
+    }
+
+    public SortedMap<String, String> textMap() {
+        SortedMap<String, String> map = new TreeMap<>();
+        for (int left = length(); left > 0; left--) {
+            map.put(text(), text());
+        }
+        return map;
     }
 
     public boolean hasMore() {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.function.BiConsumer;
 
 /** A growing buffer of variable-length numbers, text and bytes, which {@link Decoder} reads back. */
@@ -82,6 +83,10 @@ public final class Encoder {
 
     public Encoder texts(List<String> items) {
         return list(items, (item, out) -> out.text(item));
+    }
+
+    public Encoder textMap(SortedMap<String, String> map) {
+        return list(map.entrySet(), (entry, out) -> out.text(entry.getKey()).text(entry.getValue()));
     }
 
     public int size() {

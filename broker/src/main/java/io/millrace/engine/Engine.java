@@ -1,6 +1,8 @@
 package io.millrace.engine;
 
+import io.millrace.engine.command.Announce;
 import io.millrace.engine.command.Batch;
+import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.Connect;
@@ -9,23 +11,26 @@ import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Register;
+import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Retire;
 import io.millrace.engine.command.Submission;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.core.Progress;
 import io.millrace.engine.core.Restored;
-import io.millrace.engine.core.Stored;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
 import io.millrace.engine.session.LeaseLimit;
 import io.millrace.engine.session.Session;
+import io.millrace.engine.stream.AllStreams;
+import io.millrace.engine.view.HostView;
 import io.millrace.store.Invariant;
 import io.millrace.store.Store;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Applies committed batches, in order, to the state in a store, and emits their effects. One thread uses it. */
@@ -36,7 +41,8 @@ public final class Engine {
     private final Context context;
     private final LeaseLimit leaseLimit;
     private final Set<String> skippedCommands;
-    private final Map<Integer, Origin> origins = new TreeMap<>();
+    private final Origins origins;
+    private final AllStreams streams;
     private final Map<String, VirtualHost> hosts;
     private final Map<Long, Client> clients;
     private long appliedIndex;
@@ -53,13 +59,11 @@ public final class Engine {
         requireFeatureLevel();
         this.skippedCommands = skippedCommands;
         this.leaseLimit = new LeaseLimit(context.progress());
-        this.hosts = VirtualHost.loadAll(context, restored);
+        this.streams = new AllStreams(context);
+        this.hosts = VirtualHost.loadAll(context, streams, restored);
         this.clients = Client.loadAll(context, leaseLimit, restored);
         this.appliedIndex = store.checkpointIndex();
-        store.load(Stored.ORIGIN, saved -> {
-            Origin origin = new Origin(store, saved);
-            origins.put(origin.node(), origin);
-        });
+        this.origins = new Origins(store);
     }
 
     public long appliedIndex() {
@@ -88,11 +92,22 @@ public final class Engine {
 
     /** Null if that node has never registered. */
     public @Nullable Origin origin(int node) {
-        return origins.get(node);
+        return origins.find(node);
     }
 
     public Collection<Origin> origins() {
-        return origins.values();
+        return origins.all();
+    }
+
+    /** See {@link Progress#identity}. */
+    public long identity() {
+        return context.progress().identity();
+    }
+
+    /** Null if there is no such virtual host. */
+    public @Nullable HostView view(String virtualHost) {
+        VirtualHost host = hosts.get(virtualHost);
+        return host == null ? null : new HostReader(context, origins, host);
     }
 
     /** Moves past an index of the journal that holds no batch. */
@@ -130,7 +145,7 @@ public final class Engine {
     }
 
     private void apply(Submission submission) {
-        Origin origin = origins.computeIfAbsent(submission.node(), node -> new Origin(context.store(), node));
+        Origin origin = origins.findOrAdd(submission.node());
         if (!origin.advance(submission)) {
             return;
         }
@@ -153,6 +168,13 @@ public final class Engine {
             case REGISTER -> register(origin, (Register) command);
             case RETIRE -> retire(origin, (Retire) command);
             case CONFIGURE -> configure((Configure) command);
+            case ANNOUNCE -> origin.announce(((Announce) command).endpoints());
+            case CALL -> {
+                Reply reply = client == null ? null : Calls.answer(client, (Call) command);
+                if (reply != null) {
+                    context.emit(clientNumber, new Effect.Answer(((Call) command).ticket(), reply));
+                }
+            }
             case CONNECT -> context.emit(clientNumber, connect(origin, clientNumber, (Connect) command));
             case DISCONNECT -> disconnect(clientNumber, false);
             case GRANT_WINDOW -> {
@@ -190,6 +212,7 @@ public final class Engine {
 
     private void register(Origin origin, Register register) {
         endClientsOf(origin);
+        context.progress().drawIdentity(origin.incarnation());
         origin.setFeatureLevel(register.featureLevel());
         raiseFeatureLevel();
     }
@@ -203,6 +226,7 @@ public final class Engine {
     }
 
     private void endClientsOf(Origin origin) {
+        origin.announce(Collections.emptySortedMap());
         clients.entrySet().stream()
                 .filter(client -> client.getValue().node() == origin.node())
                 .map(Map.Entry::getKey)
@@ -211,7 +235,7 @@ public final class Engine {
     }
 
     private void raiseFeatureLevel() {
-        origins.values().stream()
+        origins.all().stream()
                 .filter(Origin::isMember)
                 .mapToInt(Origin::featureLevel)
                 .min()
@@ -220,9 +244,14 @@ public final class Engine {
     }
 
     private void configure(Configure settings) {
-        settings.virtualHosts().forEach(name -> hosts.computeIfAbsent(name, absent -> new VirtualHost(context, name)));
+        settings.virtualHosts()
+                .forEach(name -> hosts.computeIfAbsent(name, absent -> new VirtualHost(context, streams, name)));
         context.progress().setLeaseTimeoutMillis(settings.leaseTimeoutMillis());
         leaseLimit.set(settings.maxLeases());
+        if (!settings.streams().equals(context.progress().streamRules())) {
+            context.progress().setStreamRules(settings.streams());
+            hosts.values().forEach(host -> host.streams().onRulesChanged());
+        }
     }
 
     private Effect connect(Origin origin, long number, Connect request) {

@@ -4,12 +4,15 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Submission;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.view.NodeView;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
+import java.util.Collections;
+import java.util.SortedMap;
 
 /** A node, as a source of commands. */
-public final class Origin extends Persistent {
+public final class Origin extends Persistent implements NodeView {
     private static final long ENDED = -2;
 
     /** The feature level of a node that has left the cluster, and holds nobody back. */
@@ -19,6 +22,7 @@ public final class Origin extends Persistent {
     private long incarnation;
     private long nextSequence;
     private int featureLevel;
+    private SortedMap<String, String> endpoints = Collections.emptySortedMap();
 
     Origin(Store store, int node) {
         super(store);
@@ -32,10 +36,17 @@ public final class Origin extends Persistent {
         this.incarnation = in.number();
         this.nextSequence = in.number();
         this.featureLevel = in.count();
+        this.endpoints = in.textMap();
     }
 
+    @Override
     public int node() {
         return node;
+    }
+
+    @Override
+    public SortedMap<String, String> endpoints() {
+        return endpoints;
     }
 
     /** Its latest, or 0. */
@@ -69,6 +80,11 @@ public final class Origin extends Persistent {
         featureLevel = level;
     }
 
+    void announce(SortedMap<String, String> current) {
+        touch();
+        endpoints = current;
+    }
+
     void leave() {
         setFeatureLevel(GONE);
     }
@@ -95,6 +111,10 @@ public final class Origin extends Persistent {
 
     @Override
     protected void write(Encoder out) {
-        out.number(node).number(incarnation).number(nextSequence).number(featureLevel);
+        out.number(node)
+                .number(incarnation)
+                .number(nextSequence)
+                .number(featureLevel)
+                .textMap(endpoints);
     }
 }

@@ -20,6 +20,11 @@ public record Envelope(
 
     private static final Format[] FORMATS = Format.values();
 
+    /** One that says nothing about routing or waiting. */
+    public static Envelope bare(Format format, byte[] properties) {
+        return new Envelope(format, new Address("", ""), 0, NO_TTL, List.of(), properties);
+    }
+
     public Fields headers() {
         return format.headers(this);
     }

@@ -14,6 +14,8 @@ final class Flow {
 
     private static final long MIN_WINDOW_BYTES = 32 << 10;
     private static final long MAX_WINDOW_BYTES = 1 << 20;
+    private static final long MIN_READ_BYTES = 256 << 10;
+    private static final long MAX_READ_BYTES = 8 << 20;
 
     /**
      * How far into the disk's reserve a client may publish. A worker's acknowledgements come behind its publishes, so
@@ -136,6 +138,11 @@ final class Flow {
     long windowBytes() {
         long share = budgets.outboundBytes() / 8 / Math.max(1, links.get());
         return Math.max(Math.min(MIN_WINDOW_BYTES, budgets.outboundBytes() / 8), Math.min(share, MAX_WINDOW_BYTES));
+    }
+
+    long readBudget() {
+        long share = budgets.outboundBytes() / 2 / Math.max(1, links.get());
+        return isMemoryLow() ? 0 : Math.max(MIN_READ_BYTES, Math.min(share, MAX_READ_BYTES));
     }
 
     /** Runs it once, when it is worth asking again. */

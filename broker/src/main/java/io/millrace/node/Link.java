@@ -1,6 +1,7 @@
 package io.millrace.node;
 
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Commit;
 import io.millrace.engine.command.Consume;
@@ -11,11 +12,15 @@ import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.Settle;
 import io.millrace.engine.effect.Effect;
+import io.millrace.engine.view.HostView;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +38,7 @@ public final class Link {
     private final Flow flow;
     private final long client;
     private final long incarnation;
+    private final String virtualHost;
     private final Runnable wake;
     private final Outbox outbox;
     private final BodyStream bodies;
@@ -61,7 +67,8 @@ public final class Link {
     private volatile boolean disconnected;
     private boolean closed;
 
-    Link(Links links, Flow flow, long client, long incarnation, Runnable wake) {
+    Link(Links links, Flow flow, long client, long incarnation, String virtualHost, Runnable wake) {
+        this.virtualHost = virtualHost;
         this.links = links;
         this.incarnation = incarnation;
         this.flow = flow;
@@ -76,6 +83,10 @@ public final class Link {
         if (disconnected) {
             return;
         }
+        if (!consumes && (command instanceof Consume || command instanceof Get)) {
+            consumes = true;
+            grantWindow();
+        }
         if (openParcel == null || openParcel.session() != session) {
             openParcel = new Parcel(client, session, new ArrayList<>());
             parcels.add(openParcel);
@@ -83,10 +94,9 @@ public final class Link {
         openParcel.commands().add(command);
         long weight = weight(command);
         parcelBytes += weight;
-        if (command instanceof Publish || command instanceof Commit) {
+        if (command instanceof Publish || command instanceof Commit || command instanceof Call) {
             earnedBytes = Math.max(0, earnedBytes - weight);
         }
-        consumes |= command instanceof Consume || command instanceof Get;
     }
 
     /** Hands the submitted commands to the node, with leave for as many deliveries as have been taken. */
@@ -95,10 +105,8 @@ public final class Link {
             outbox.addHeld(-polledBytes);
             polledBytes = 0;
         }
-        long wanted = flow.windowBytes();
-        if (windowBytes < wanted / 2) {
-            submit(Parcel.NO_SESSION, new GrantWindow(wanted - windowBytes));
-            windowBytes = wanted;
+        if (consumes) {
+            grantWindow();
         }
         if (!parcels.isEmpty()) {
             queuedBytes.addAndGet(parcelBytes);
@@ -212,6 +220,17 @@ public final class Link {
         return flow.isMemoryLow() && outbox.heldBytes() > flow.windowBytes();
     }
 
+    /** From any thread: how much one answer may read from logs now. It is 0 while others' answers fill the memory. */
+    public long readBudget() {
+        return flow.readBudget();
+    }
+
+    /** From any thread: counts an answer against that memory, until the result is run. */
+    public Runnable holdForSending(long bytes) {
+        flow.addOutbound(bytes);
+        return () -> flow.addOutbound(-bytes);
+    }
+
     /** Ends the client in the engine. The last effect will be {@link Effect.Disconnected}. */
     public void disconnect() {
         submit(Parcel.NO_SESSION, new Disconnect());
@@ -232,6 +251,31 @@ public final class Link {
             bodies.close(List.copyOf(effects));
             effects.clear();
         }
+    }
+
+    /** From any thread. The future completes on the engine's. */
+    <T> CompletableFuture<T> query(Function<HostView, T> question) {
+        return links.queries().ask(this, question);
+    }
+
+    /** The future completes on the thread that reads. */
+    <T> CompletableFuture<T> read(Supplier<T> reading) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        links.bodyReads(this).execute(() -> Queries.complete(result, reading));
+        return result;
+    }
+
+    /** Whether another node may have confirmed what this one has yet to apply. */
+    boolean mayLag() {
+        return links.hasPeers();
+    }
+
+    boolean hasUnflushed() {
+        return !parcels.isEmpty();
+    }
+
+    String virtualHost() {
+        return virtualHost;
     }
 
     long client() {
@@ -268,6 +312,14 @@ public final class Link {
         }
     }
 
+    private void grantWindow() {
+        long wanted = flow.windowBytes();
+        if (windowBytes < wanted / 2) {
+            submit(Parcel.NO_SESSION, new GrantWindow(wanted - windowBytes));
+            windowBytes = wanted;
+        }
+    }
+
     private boolean isAheadOfJournal() {
         return queuedBytes.get() + parcelBytes > MAX_QUEUED_BYTES;
     }
@@ -284,6 +336,9 @@ public final class Link {
     private static long weight(Command command) {
         if (command instanceof Publish publish) {
             return publish.message().weight();
+        }
+        if (command instanceof Call call) {
+            return COMMAND_BYTES + call.request().weight();
         }
         if (command instanceof Commit commit) {
             return COMMAND_BYTES

@@ -25,9 +25,11 @@ final class Links {
     private final Consumer<Throwable> onFailure;
     private final Runnable wake;
     private final AtomicLong lastClient;
+    private final Queries queries;
     private final ConcurrentLinkedQueue<Post> inbox = new ConcurrentLinkedQueue<>();
     private volatile Door door = new Door(0, "the node is starting");
     private volatile boolean stopping;
+    private volatile boolean hasPeers;
 
     // These belong to whichever thread takes the turn.
     private final Long2ObjectHashMap<Link> byClient = new Long2ObjectHashMap<>();
@@ -38,13 +40,15 @@ final class Links {
         this.bodyReads = bodyReads;
         this.onFailure = onFailure;
         this.wake = wake;
+        this.queries = new Queries(wake);
         this.lastClient = new AtomicLong((node - 1L) << 48);
     }
 
     /** From any thread. While the door is shut, the link is lost from the start. */
     Link connect(Connect request, Runnable wakeClient) {
         Door now = door;
-        Link link = new Link(this, flow, lastClient.incrementAndGet(), now.incarnation(), wakeClient);
+        Link link = new Link(
+                this, flow, lastClient.incrementAndGet(), now.incarnation(), request.virtualHost(), wakeClient);
         if (now.whyShut() != null) {
             link.lose(now.whyShut());
         }
@@ -84,6 +88,19 @@ final class Links {
                 }
             }
         });
+    }
+
+    Queries queries() {
+        return queries;
+    }
+
+    /** From any thread. */
+    boolean hasPeers() {
+        return hasPeers;
+    }
+
+    void setHasPeers(boolean current) {
+        hasPeers = current;
     }
 
     void open(long incarnation) {

@@ -59,6 +59,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
     private long leaveByMillis = NEVER;
     private long handOverMillis;
     private volatile boolean stopping;
+    private volatile long identity;
 
     /** Whether anybody here waits for commits. If not, they are applied many at a time. */
     private volatile boolean awaitsCommits = true;
@@ -99,6 +100,28 @@ public final class Node implements Turns.Worker, AutoCloseable {
      */
     public Link connect(Connect request, Runnable wakeClient) {
         return links.connect(request, wakeClient);
+    }
+
+    public int id() {
+        return settings.nodeId();
+    }
+
+    /** From any thread, once it is ready: a positive number that no other cluster has. */
+    public long identity() {
+        return identity;
+    }
+
+    /** From any thread: whether that node took clients when this one last heard of it, a moment ago. */
+    public boolean isServing(int node) {
+        PeerMessage.Pulse pulse = view.pulses().get(node);
+        return node == id() || (pulse != null && pulse.ready());
+    }
+
+    /** From any thread: tells the cluster where clients reach this node, now and in each later incarnation. */
+    public CompletableFuture<?> announce(SortedMap<String, String> endpoints) {
+        CompletableFuture<?> known = submitter.announce(endpoints);
+        wake.run();
+        return known;
     }
 
     /** From any thread: why it takes no clients now, or null if it does. */
@@ -200,6 +223,8 @@ public final class Node implements Turns.Worker, AutoCloseable {
         if (replica == null || sequencer.isStalled(now)) {
             handOver(role, now);
         }
+        links.setHasPeers(journal.hasPeers());
+        worked |= links.queries().answer(replica == null ? null : replica.engine());
         worked |= shard.step(roster, disk, now);
         if (now >= roster.nextPulseMillis()) {
             pulse(role, now);
@@ -221,6 +246,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
             }
         }
         if (!ready.isDone() && links.whyShut() == null) {
+            identity = replica.engine().identity();
             ready.complete(null);
             pulse(role, now);
         }

@@ -2,6 +2,7 @@ package io.millrace.node;
 
 import io.millrace.engine.Engine;
 import io.millrace.engine.Origin;
+import io.millrace.engine.command.Announce;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Register;
@@ -10,6 +11,8 @@ import io.millrace.journal.Journal;
 import io.millrace.journal.Role;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,12 +35,19 @@ final class Submitter {
 
     private record Pending(PeerMessage.Forward forward, List<Links.Post> posts) {}
 
+    private record Announcement(SortedMap<String, String> endpoints, CompletableFuture<@Nullable Void> known) {}
+
     private final NodeSettings settings;
     private final Links links;
     private final Journal journal;
     private final Sequencer sequencer;
     private final RandomGenerator random;
     private final Linger linger;
+
+    private volatile @Nullable Announcement announcement;
+
+    /** The last that this incarnation has submitted. */
+    private @Nullable Announcement announced;
 
     /** 0 while it has none. */
     private long incarnation;
@@ -93,8 +103,16 @@ final class Submitter {
         long count = origin == null ? 0 : origin.incarnation() >>> Integer.SIZE;
         incarnation = (count + 1) << Integer.SIZE | Integer.toUnsignedLong(random.nextInt());
         nextSequence = 0;
+        announced = null;
         List<Command> commands = List.of(new Register(Engine.FEATURE_LEVEL), settings.engine());
         submit(List.of(new Parcel(Parcel.NO_CLIENT, Parcel.NO_SESSION, commands)), List.of(), 0);
+    }
+
+    /** From any thread. */
+    CompletableFuture<?> announce(SortedMap<String, String> endpoints) {
+        Announcement next = new Announcement(endpoints, new CompletableFuture<>());
+        announcement = next;
+        return next.known();
     }
 
     /** Ends the incarnation now, so that its clients' deliveries need not wait for its silence. */
@@ -116,6 +134,14 @@ final class Submitter {
 
     /** Returns whether it did anything. */
     boolean step(Role role, long nowMillis) {
+        Announcement wanted = announcement;
+        if (wanted != null && !wanted.equals(announced) && pending == null && hasIncarnation()) {
+            announced = wanted;
+            submit(
+                    List.of(new Parcel(Parcel.NO_CLIENT, Parcel.NO_SESSION, List.of(new Announce(wanted.endpoints())))),
+                    List.of(),
+                    64);
+        }
         boolean took = pending == null && links.hasPosts() && linger.mayStart(links.queuedBytes());
         if (took) {
             submitPosts();
@@ -152,6 +178,9 @@ final class Submitter {
                 if (journal.hasPeers()) {
                     linger.onRoundEnd(links.queuedBytes());
                 }
+            }
+            if (announced != null) {
+                announced.known().complete(null);
             }
             finish();
         }

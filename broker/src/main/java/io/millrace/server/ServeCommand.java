@@ -28,6 +28,8 @@ final class ServeCommand implements Runnable {
             out.println("Data folder  " + options.data());
             server.amqpAddresses()
                     .forEach(address -> out.println("AMQP 0-9-1   amqp://" + NetUtil.toSocketAddressString(address)));
+            server.kafkaAddresses()
+                    .forEach(address -> out.println("Kafka        " + NetUtil.toSocketAddressString(address)));
             server.httpAddresses()
                     .forEach(address -> out.println("HTTP         http://" + NetUtil.toSocketAddressString(address)));
             boolean guest = options.user().equals(ServerOptions.GUEST)

@@ -7,13 +7,18 @@ import io.millrace.engine.CommandFailedException;
 import io.millrace.node.Authenticator;
 import io.millrace.node.NodeRunner;
 import io.millrace.protocol.amqp091.AmqpServer;
+import io.millrace.protocol.kafka.KafkaServer;
 import io.millrace.store.disk.DamageException;
+import io.netty.util.NetUtil;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A running broker: its data folder, its node and its front ends. */
@@ -25,8 +30,10 @@ final class Server implements AutoCloseable {
     private final NodeRunner runner;
     private final Network network;
     private final AmqpServer amqp;
+    private final KafkaServer kafka;
     private final List<InetSocketAddress> httpAddresses;
     private List<InetSocketAddress> amqpAddresses = List.of();
+    private List<InetSocketAddress> kafkaAddresses = List.of();
     private boolean closed;
 
     /** Opens the data and the HTTP port. Clients are served only after {@link #awaitReady}. */
@@ -51,6 +58,7 @@ final class Server implements AutoCloseable {
         this.network = starting.join();
         runner.borrowFrom(network::currentLoop);
         this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
+        this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node());
         try {
             this.httpAddresses = http.join();
 
@@ -67,14 +75,17 @@ final class Server implements AutoCloseable {
      */
     boolean awaitReady() {
         runner.readyOrEnded().exceptionally(reportedByAwaitEnd -> null).join();
-        synchronized (this) {
-            if (!closed && !runner.ended().isDone()) {
-                amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
-                return true;
-            }
+        CompletableFuture<?> announced = openPorts();
+        if (announced != null) {
+            CompletableFuture.anyOf(announced, runner.ended())
+                    .exceptionally(reportedByAwaitEnd -> null)
+                    .join();
         }
-        awaitEnd();
-        return false;
+        if (announced == null || !announced.isDone()) {
+            awaitEnd();
+            return false;
+        }
+        return true;
     }
 
     List<InetSocketAddress> httpAddresses() {
@@ -83,6 +94,10 @@ final class Server implements AutoCloseable {
 
     synchronized List<InetSocketAddress> amqpAddresses() {
         return amqpAddresses;
+    }
+
+    synchronized List<InetSocketAddress> kafkaAddresses() {
+        return kafkaAddresses;
     }
 
     /** Returns when the node has stopped, or throws what stopped it. */
@@ -105,10 +120,29 @@ final class Server implements AutoCloseable {
             closed = true;
             network.stopListening();
             runner.close();
+            kafka.closeConnections(HANG_UP_PATIENCE);
             amqp.closeConnections(HANG_UP_PATIENCE);
             network.close();
             folder.close();
         }
+    }
+
+    /** Returns null if it is too late. The future completes when the cluster knows of them. */
+    private synchronized @Nullable CompletableFuture<?> openPorts() {
+        if (closed || runner.ended().isDone()) {
+            return null;
+        }
+        amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
+        kafkaAddresses = network.listen(
+                "Kafka",
+                options.addresses(),
+                options.kafka().port(),
+                socket -> kafka.accept(socket, KafkaOptions.LISTENER));
+        SortedMap<String, String> endpoints = new TreeMap<>();
+        kafkaAddresses.stream()
+                .findFirst()
+                .ifPresent(address -> endpoints.put(KafkaOptions.LISTENER, NetUtil.toSocketAddressString(address)));
+        return runner.node().announce(endpoints);
     }
 
     private static RuntimeException explain(Throwable failure) {

@@ -41,7 +41,8 @@ record ServerOptions(
         @Nullable MeshSettings mesh,
         @Nullable Integer httpPort,
         @Nullable Integer amqpPort,
-        AmqpSettings amqp) {
+        AmqpSettings amqp,
+        KafkaOptions kafka) {
 
     static final String GUEST = "guest";
     static final int MAX_PORT = 65_535;
@@ -79,6 +80,7 @@ record ServerOptions(
         String data = settings.text(Setting.DATA);
         int maxUnacknowledged = settings.integer(Setting.MAX_UNACKNOWLEDGED, 0, Integer.MAX_VALUE);
         ClusterSettings cluster = new ClusterSettings(settings, InetAddress::getByName);
+        KafkaOptions kafka = KafkaOptions.of(settings, port(settings, Setting.KAFKA_ENABLED, Setting.KAFKA_PORT));
         return new ServerOptions(
                 Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
                         .toAbsolutePath()
@@ -92,14 +94,16 @@ record ServerOptions(
                                 .toMillis(),
                         maxUnacknowledged > 0
                                 ? maxUnacknowledged
-                                : Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LEASE),
+                                : Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LEASE,
+                        kafka.streams()),
                 Set.copyOf(skipped),
                 settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
                 cluster.nodeId(),
                 cluster.mesh(addresses.get(0)),
                 port(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT),
                 port(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT),
-                amqp(settings));
+                amqp(settings),
+                kafka);
     }
 
     NodeSettings node(Disk disk) {

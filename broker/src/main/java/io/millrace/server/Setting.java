@@ -48,7 +48,12 @@ enum Setting {
     AMQP_HANDSHAKE_TIMEOUT("amqp.handshake-timeout", "10s", "How long a client may take to log in."),
     AMQP_MAX_FRAME_SIZE("amqp.max-frame-size", "128KiB", "The largest frame, which also bounds a message's headers."),
     AMQP_MAX_CHANNELS("amqp.max-channels", "2047", "For each connection."),
-    AMQP_MAX_CONNECTIONS("amqp.max-connections", "20000", "For this node.");
+    AMQP_MAX_CONNECTIONS("amqp.max-connections", "20000", "For this node."),
+    KAFKA_ENABLED("kafka.enabled", "true", "Whether to serve the Kafka protocol."),
+    KAFKA_PORT("kafka.port", "9092", "0 means any free port."),
+    KAFKA_AUTO_CREATE("kafka.auto.create.topics.enable", "true", "Whether a topic is created on first use."),
+    KAFKA_PARTITIONS("kafka.num.partitions", "1", "For a topic that is created without a number."),
+    KAFKA_RETENTION("kafka.log.retention.ms", "604800000", "The default of retention.ms. -1 means for ever.");
 
     private final String key;
     private final String defaultValue;

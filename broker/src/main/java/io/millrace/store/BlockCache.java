@@ -20,7 +20,7 @@ final class BlockCache implements AutoCloseable {
         this.maxWeight = maxWeight;
     }
 
-    Entry read(Run run, long offset) {
+    Block blockAt(Run run, long offset) {
         Position position = positions.get(run);
         if (position == null || !position.block().spans(offset)) {
             BlockIndex index = position == null ? reader.index(run) : position.index();
@@ -32,7 +32,7 @@ final class BlockCache implements AutoCloseable {
                 weight -= oldest.next().weight();
             }
         }
-        return position.block().entry(offset);
+        return position.block();
     }
 
     /** Closes the open files, which would keep deleted ones on the disk. Reading opens them again. */

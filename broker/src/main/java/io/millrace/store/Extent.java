@@ -17,12 +17,7 @@ sealed interface Extent {
     record Fresh(Log log, Tail tail) implements Extent {
         @Override
         public void forEach(SegmentReader reader, Visitor visitor) {
-            for (long offset = tail.first(); offset < tail.end(); offset++) {
-                Entry entry = tail.get(offset);
-                if (entry != null) {
-                    visitor.visit(offset, entry);
-                }
-            }
+            tail.forEach(visitor);
         }
     }
 
@@ -31,14 +26,12 @@ sealed interface Extent {
         @Override
         public void forEach(SegmentReader reader, Visitor visitor) {
             for (Run run : runs) {
-                BlockIndex index = reader.index(run);
-                Block block = null;
+                RunCursor cursor = new RunCursor(run, reader);
                 long offset = wanted.ceiling(run.first());
-                for (; offset != OffsetSet.NONE && offset <= run.last(); offset = wanted.ceiling(offset + 1)) {
-                    if (block == null || !block.spans(offset)) {
-                        block = reader.block(run.segment(), index.find(offset));
-                    }
-                    visitor.visit(offset, block.entry(offset));
+                while (offset != OffsetSet.NONE && offset <= run.last()) {
+                    Block block = cursor.blockAt(offset);
+                    visitor.visit(block.startOf(offset), block.entry(offset));
+                    offset = wanted.ceiling(block.endOf(offset));
                 }
             }
         }

@@ -2,6 +2,8 @@ package io.millrace.store;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.message.Excerpt;
+import io.millrace.message.Placed;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,16 +42,15 @@ public final class Log extends Persistent {
         return OffsetSet.read(state);
     }
 
-    /** How many entries are not yet released. */
+    /** How many offsets are not yet released. */
     public long size() {
         return wanted.size();
     }
 
-    /** Returns the entry's offset. */
+    /** Returns the entry's first offset. */
     public long append(Entry entry) {
         touch();
-        long offset = wanted.end();
-        wanted.add(offset);
+        long offset = wanted.extend(entry.span());
         if (tail == null) {
             tail = new Tail(offset);
         }
@@ -70,12 +71,30 @@ public final class Log extends Persistent {
         if (entry != null) {
             return entry;
         }
-        Invariant.check(wanted.contains(offset), "an entry was read after its release");
-        int run = runAt(offset);
-        Invariant.check(run >= 0, "a wanted entry is in no segment");
-        return store().cache().read(runs.get(run), offset);
+        return blockWith(offset).entry(offset);
     }
 
+    /** The same, with the offset at which the entry starts. */
+    public Placed find(long offset) {
+        Placed placed = tail == null ? null : tail.find(offset);
+        if (placed == null && frozen != null) {
+            placed = frozen.find(offset);
+        }
+        return placed != null ? placed : blockWith(offset).placed(offset);
+    }
+
+    /** Holds about this many bytes for another thread to read. Every offset in the range must be wanted. */
+    public Excerpt excerpt(long from, long to, long maxBytes) {
+        Slice slice = new Slice(from, to, maxBytes);
+        for (int run = Math.max(0, runAt(from)); run < runs.size() && slice.hasRoom(); run++) {
+            slice.add(runs.get(run));
+        }
+        slice.add(frozen);
+        slice.add(tail);
+        return slice;
+    }
+
+    /** Only for an entry that takes one offset. */
     public void release(long offset) {
         touch();
         Invariant.check(wanted.remove(offset), "an entry was released twice");
@@ -96,9 +115,19 @@ public final class Log extends Persistent {
         }
     }
 
+    /** An entry stays as long as any of its offsets does. */
+    public void releaseBelow(long offset) {
+        touch();
+        wanted.removeBelow(offset);
+        releasedSinceCheckpoint = true;
+        if (tail != null) {
+            tail.removeBelow(offset, store().unsavedMessages());
+        }
+    }
+
     public void delete() {
         markDeleted();
-        releaseAll(wanted.copy());
+        releaseBelow(Long.MAX_VALUE);
     }
 
     @Override
@@ -173,6 +202,13 @@ public final class Log extends Persistent {
                         .mapToLong(run -> wanted.count(run.first(), run.last() + 1))
                         .sum()
                 == wanted.size();
+    }
+
+    private Block blockWith(long offset) {
+        Invariant.check(wanted.contains(offset), "an entry was read after its release");
+        int run = runAt(offset);
+        Invariant.check(run >= 0, "a wanted entry is in no segment");
+        return store().cache().blockAt(runs.get(run), offset);
     }
 
     /** The position of the last run that starts at or before an offset, or -1. */

@@ -69,6 +69,12 @@ public final class OffsetSet {
         }
     }
 
+    /** Adds this many at the end, and returns the first. */
+    public long extend(long count) {
+        end += count;
+        return end - count;
+    }
+
     /** Returns whether the offset was there. */
     public boolean remove(long offset) {
         if (offset >= cursor) {
@@ -96,6 +102,18 @@ public final class OffsetSet {
         behindCount = behind().count(0, end);
         if (behindCount == 0) {
             behind = null;
+        }
+    }
+
+    public void removeBelow(long offset) {
+        if (behind != null && offset < cursor) {
+            OffsetSet prefix = new OffsetSet();
+            prefix.extend(offset);
+            removeAll(prefix);
+        } else {
+            cursor = Math.max(cursor, Math.min(offset, end));
+            behind = null;
+            behindCount = 0;
         }
     }
 

@@ -57,6 +57,11 @@ final class Run {
         return weight;
     }
 
+    /** An estimate for this many of its offsets. */
+    long weightOf(long offsets) {
+        return (long) Math.ceil((double) weight * offsets / count);
+    }
+
     Span index() {
         return new Span(indexPosition, indexLength);
     }
@@ -71,7 +76,7 @@ final class Run {
     /** Returns whether any of it is wanted. If not, it lets go of the segment. */
     boolean recount(OffsetSet wanted) {
         long live = wanted.count(first, last + 1);
-        setLiveWeight((long) ((double) weight * live / count));
+        setLiveWeight(weightOf(live));
         if (live == 0) {
             log = null;
             segment.removeUser();

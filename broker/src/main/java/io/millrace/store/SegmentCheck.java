@@ -36,13 +36,10 @@ final class SegmentCheck {
 
     /** A sound run lacks the entries that were released before it was written, which an older table still wants. */
     private boolean holdsAll(Run run, OffsetSet wanted) {
-        BlockIndex index = reader.index(run);
-        Block block = null;
+        RunCursor cursor = new RunCursor(run, reader);
         long offset = wanted.ceiling(run.first());
-        for (; offset != OffsetSet.NONE && offset <= run.last(); offset = wanted.ceiling(offset + 1)) {
-            if (block == null || !block.spans(offset)) {
-                block = reader.block(run.segment(), index.find(offset));
-            }
+        while (offset != OffsetSet.NONE && offset <= run.last()) {
+            Block block = cursor.blockAt(offset);
             if (!block.has(offset)) {
                 return false;
             }
@@ -52,6 +49,7 @@ final class SegmentCheck {
                     reader.chunk(body, from);
                 }
             }
+            offset = wanted.ceiling(block.endOf(offset));
         }
         return true;
     }

@@ -19,6 +19,15 @@ public final class SegmentReader implements AutoCloseable {
         return read(body.segment(), body.chunk(from));
     }
 
+    /** Reads a whole body straight into a buffer, which needs room for a checksum beyond it. */
+    void copy(StoredBody body, ByteBuffer into) {
+        for (int from = 0; from < body.size(); from += StoredBody.CHUNK_BYTES) {
+            Span chunk = body.chunk(from);
+            read(body.segment(), chunk, into.slice(into.position(), chunk.length() + Span.CHECKSUM_BYTES));
+            into.position(into.position() + chunk.length());
+        }
+    }
+
     /** Reads a segment's directory. */
     List<Run> runs(Segment segment) {
         DiskFile file = file(segment);
@@ -54,6 +63,11 @@ public final class SegmentReader implements AutoCloseable {
 
     private byte[] read(Segment segment, Span span) {
         ByteBuffer record = ByteBuffer.allocate(span.length() + Span.CHECKSUM_BYTES);
+        read(segment, span, record);
+        return Arrays.copyOf(record.array(), span.length());
+    }
+
+    private void read(Segment segment, Span span, ByteBuffer record) {
         file(segment).read(span.position(), record);
         if (record.hasRemaining()) {
             throw segment.damage(span.position(), "the file ends within a record");
@@ -61,7 +75,6 @@ public final class SegmentReader implements AutoCloseable {
         if (record.getInt(span.length()) != span.checksum(segment.stamp(), record.slice(0, span.length()))) {
             throw segment.damage(span.position(), "a record does not match its checksum");
         }
-        return Arrays.copyOf(record.array(), span.length());
     }
 
     private DiskFile file(Segment segment) {

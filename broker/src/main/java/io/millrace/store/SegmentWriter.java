@@ -78,12 +78,16 @@ final class SegmentWriter implements AutoCloseable {
             StoredBody stored = body.size() <= MAX_INLINE_BODY_BYTES
                     ? null
                     : largeBodies.computeIfAbsent(body, SegmentWriter.this::writeBody);
-            first = count++ == 0 ? offset : first;
+            first = count == 0 ? offset : first;
+            count += entry.span();
             blockFirst = block.size() == 0 ? offset : blockFirst;
-            last = offset;
+            last = offset + entry.span() - 1;
             scratch.clear();
             Block.encode(entry, stored, scratch);
-            block.number(offset).number(scratch.size()).raw(scratch.view().array(), 0, scratch.size());
+            block.number(offset)
+                    .number(entry.span())
+                    .number(scratch.size())
+                    .raw(scratch.view().array(), 0, scratch.size());
             weight += scratch.size() + (stored == null ? 0 : body.size());
             if (block.size() >= BLOCK_BYTES) {
                 endBlock();

@@ -24,6 +24,7 @@ import io.millrace.engine.command.Register;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.Settle;
 import io.millrace.engine.command.Submission;
+import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Address;
@@ -187,7 +188,7 @@ class EngineTest {
         submit(
                 1,
                 1,
-                new Configure(List.of(), 0, 1_200),
+                new Configure(List.of(), 0, 1_200, StreamRules.STANDARD),
                 DECLARE,
                 new GrantWindow(1L << 40),
                 new Consume("q", "tag", false, false, Fields.EMPTY));
@@ -329,7 +330,7 @@ class EngineTest {
                 1,
                 0,
                 new Register(Engine.FEATURE_LEVEL),
-                new Configure(List.of("/"), 0, 1_000_000),
+                new Configure(List.of("/"), 0, 1_000_000, StreamRules.STANDARD),
                 new Connect("/", "guest"),
                 new OpenSession());
         effects.clear();

@@ -10,6 +10,7 @@ import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Register;
 import io.millrace.engine.command.Submission;
+import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.effect.Effect;
 import io.millrace.sim.Dice;
 import io.millrace.sim.FakeDisk;
@@ -98,7 +99,8 @@ class OriginsTest {
     }
 
     private void register(int node, long incarnation, int level) {
-        List<Command> commands = List.of(new Register(level), new Configure(List.of("/"), 0, 1_000));
+        List<Command> commands =
+                List.of(new Register(level), new Configure(List.of("/"), 0, 1_000, StreamRules.STANDARD));
         apply(new Submission(node, incarnation, 0, List.of(new Parcel(Parcel.NO_CLIENT, Parcel.NO_SESSION, commands))));
     }
 

@@ -143,6 +143,7 @@ public final class Member {
                 "--node-id=" + id,
                 "--cluster=" + peers,
                 "--set=amqp.port=" + amqpPort,
+                "--set=kafka.port=0",
                 "--set=http.port=" + admin.url().getPort());
         try {
             process = launch.with(arguments)

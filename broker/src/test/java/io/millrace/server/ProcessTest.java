@@ -79,6 +79,7 @@ class ProcessTest {
                         "--bind=127.0.0.1",
                         "--node-id=7",
                         "--set=amqp.port=0",
+                        "--set=kafka.port=0",
                         "--set=http.port=0"))) {
             server.awaitReady();
             try (ServerProcess status =

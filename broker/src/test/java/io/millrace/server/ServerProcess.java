@@ -46,6 +46,8 @@ final class ServerProcess implements AutoCloseable {
                         "--set",
                         "amqp.port=" + port,
                         "--set",
+                        "kafka.port=0",
+                        "--set",
                         "http.port=0"));
     }
 

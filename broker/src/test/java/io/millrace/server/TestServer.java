@@ -28,6 +28,7 @@ public final class TestServer implements AutoCloseable {
         flags.put("bind", HOST);
         flags.put("amqp.port", "0");
         flags.put("http.port", "0");
+        flags.put("kafka.port", "0");
         for (String setting : settings) {
             int equals = setting.indexOf('=');
             flags.put(setting.substring(0, equals), setting.substring(equals + 1));
@@ -52,6 +53,10 @@ public final class TestServer implements AutoCloseable {
 
     public int port() {
         return server.amqpAddresses().get(0).getPort();
+    }
+
+    public int kafkaPort() {
+        return server.kafkaAddresses().get(0).getPort();
     }
 
     public String httpUrl() {

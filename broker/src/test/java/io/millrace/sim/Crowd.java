@@ -3,6 +3,7 @@ package io.millrace.sim;
 import static io.millrace.sim.Promise.check;
 
 import io.millrace.engine.command.Configure;
+import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.node.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,8 @@ final class Crowd {
         configuration = new Configure(
                 workloads.stream().map(Workload::host).toList(),
                 dice.pick(0, 2_000, 60_000),
-                dice.pick(1_500, 1_000_000));
+                dice.pick(1_500, 1_000_000),
+                StreamRules.STANDARD);
     }
 
     Configure configuration() {

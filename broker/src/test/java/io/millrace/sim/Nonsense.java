@@ -1,6 +1,7 @@
 package io.millrace.sim;
 
 import io.millrace.engine.command.Barrier;
+import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.CloseSession;
 import io.millrace.engine.command.Command;
@@ -19,6 +20,7 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.Request;
 import io.millrace.engine.command.Rollback;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
@@ -66,6 +68,7 @@ final class Nonsense {
 
     Command command() {
         return switch (dice.pick(Command.Kind.values())) {
+            case ANNOUNCE, CALL -> new Call(0, new Request.CatchUp());
             // The node sends these itself, so their turns go to the commands with the most to get wrong.
             case REGISTER, RETIRE, CONFIGURE, CONNECT, DECLARE_QUEUE ->
                 new DeclareQueue(name(), dice.pick(DeclareQueue.Access.values()), dice.flip(), dice.flip(), fields(0));

@@ -3,7 +3,7 @@ package io.millrace.engine.command;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 
-/** A request to change the state. A refusal answers any of them, and ends the session that sent it. */
+/** A request to change the state. A refusal may answer any of them, and ends the session that sent it. */
 public interface Command {
     /** Stored by position. */
     enum Kind {
@@ -32,7 +32,9 @@ public interface Command {
         GET,
         SETTLE,
         COMMIT,
-        ROLLBACK
+        ROLLBACK,
+        ANNOUNCE,
+        CALL
     }
 
     Kind kind();
@@ -68,6 +70,8 @@ public interface Command {
             case SETTLE -> Settle.read(in);
             case COMMIT -> Commit.read(in);
             case ROLLBACK -> new Rollback();
+            case ANNOUNCE -> Announce.read(in);
+            case CALL -> Call.read(in);
         };
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.engine.command;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.stream.StreamRules;
 import java.util.List;
 
 /**
@@ -10,7 +11,8 @@ import java.util.List;
  * @param leaseTimeoutMillis how long a delivery may stay unsettled, unless its queue or consumer says; 0 for ever
  * @param maxLeases at this many in all, sessions that hold many get no more
  */
-public record Configure(List<String> virtualHosts, long leaseTimeoutMillis, long maxLeases) implements Command {
+public record Configure(List<String> virtualHosts, long leaseTimeoutMillis, long maxLeases, StreamRules streams)
+        implements Command {
     @Override
     public Kind kind() {
         return Kind.CONFIGURE;
@@ -19,9 +21,10 @@ public record Configure(List<String> virtualHosts, long leaseTimeoutMillis, long
     @Override
     public void write(Encoder out) {
         out.texts(virtualHosts).number(leaseTimeoutMillis).number(maxLeases);
+        streams.write(out);
     }
 
     static Configure read(Decoder in) {
-        return new Configure(in.texts(), in.number(), in.number());
+        return new Configure(in.texts(), in.number(), in.number(), StreamRules.read(in));
     }
 }

@@ -4,18 +4,41 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 
 /** Why a request was not carried out, in words that tell its sender what to change. */
-public record Refusal(Reason reason, String text) {
+public record Refusal(Reason reason, String text) implements Reply {
     /** Stored by position. */
     public enum Reason {
         NOT_FOUND,
         ACCESS_REFUSED,
         RESOURCE_LOCKED,
         PRECONDITION_FAILED,
-        NOT_ALLOWED;
+        NOT_ALLOWED,
+        UNKNOWN_ID,
+        ALREADY_EXISTS,
+        /** Another kind of thing has the name. */
+        NAME_TAKEN,
+        /** The operator's or the stream's rules forbid it. */
+        AGAINST_POLICY,
+        BAD_SETTING,
+        BAD_PARTITION_COUNT,
+        BAD_RECORD,
+        BAD_TIMESTAMP,
+        TOO_LARGE,
+        OUT_OF_RANGE,
+        OUT_OF_SEQUENCE,
+        STALE_EPOCH,
+        UNKNOWN_PRODUCER,
+        FENCED,
+        WRONG_TRANSACTION_STATE;
 
         public RefusedException because(String text) {
             return new RefusedException(new Refusal(this, text));
         }
+    }
+
+    /** It leaves out the wording, which a release may improve. */
+    @Override
+    public long fingerprint() {
+        return reason.name().hashCode();
     }
 
     void write(Encoder out) {

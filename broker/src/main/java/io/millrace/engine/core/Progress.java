@@ -2,6 +2,8 @@ package io.millrace.engine.core;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.codec.Mixer;
+import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
@@ -14,6 +16,9 @@ public final class Progress extends Persistent {
     private long lastTurn;
     private long leaseTimeoutMillis;
     private long maxLeases;
+    private long identity;
+    private long nextProducerId;
+    private StreamRules streamRules = StreamRules.STANDARD;
 
     Progress(Store store) {
         super(store);
@@ -28,6 +33,9 @@ public final class Progress extends Persistent {
         lastTurn = in.number();
         leaseTimeoutMillis = in.number();
         maxLeases = in.number();
+        identity = in.number();
+        nextProducerId = in.number();
+        streamRules = StreamRules.read(in);
     }
 
     /** Selects the behaviour of commands, so that an old journal replays as it first ran. It never falls. */
@@ -68,6 +76,33 @@ public final class Progress extends Persistent {
         maxLeases = count;
     }
 
+    /** A positive number that tells these data from those of any other cluster; 0 until a node has registered. */
+    public long identity() {
+        return identity;
+    }
+
+    /** Only the first call counts. */
+    public void drawIdentity(long chance) {
+        if (identity == 0) {
+            touch();
+            identity = Mixer.mix(Mixer.mix(chance) + timeMillis) >>> 1 | 1;
+        }
+    }
+
+    public long nextProducerId() {
+        touch();
+        return nextProducerId++;
+    }
+
+    public StreamRules streamRules() {
+        return streamRules;
+    }
+
+    public void setStreamRules(StreamRules rules) {
+        touch();
+        streamRules = rules;
+    }
+
     long timeMillis() {
         return timeMillis;
     }
@@ -94,6 +129,9 @@ public final class Progress extends Persistent {
                 .number(digest)
                 .number(lastTurn)
                 .number(leaseTimeoutMillis)
-                .number(maxLeases);
+                .number(maxLeases)
+                .number(identity)
+                .number(nextProducerId);
+        streamRules.write(out);
     }
 }

@@ -16,12 +16,24 @@ public final class Stored {
     public static final int CONSUMER = 10;
     public static final int LEASE_PAGE = 11;
     public static final int SETTLEMENTS = 12;
+    public static final int STREAM = 13;
+    public static final int PARTITION = 14;
+    public static final int TRANSACTOR = 15;
 
     /** Keyed by ledger, deadline and offset. */
     public static final int EXPIRY_ROW = Store.FIRST_FREE_TAG;
 
     /** Keyed by ledger and offset. */
     public static final int DELIVERY_COUNT_ROW = Store.FIRST_FREE_TAG + 1;
+
+    /** Keyed by partition and the section's end. */
+    public static final int SECTION_ROW = Store.FIRST_FREE_TAG + 2;
+
+    /** Keyed by partition and producer. */
+    public static final int SEQUENCE_ROW = Store.FIRST_FREE_TAG + 3;
+
+    /** Keyed by partition and the offset of the transaction's marker. */
+    public static final int ABORTED_ROW = Store.FIRST_FREE_TAG + 4;
 
     private Stored() {}
 }

@@ -1,7 +1,9 @@
 package io.millrace.engine.effect;
 
 import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.Reply;
 import io.millrace.message.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,7 @@ public sealed interface Effect {
     record Refused(int session, Refusal refusal, Command.@Nullable Kind cause) implements Effect {
         @Override
         public long fingerprint() {
-            return 2 + 31L * refusal.reason().name().hashCode();
+            return 2 + 31 * refusal.fingerprint();
         }
     }
 
@@ -85,6 +87,19 @@ public sealed interface Effect {
         @Override
         public long fingerprint() {
             return 10 + 31L * tag.hashCode();
+        }
+    }
+
+    /** Answers a {@code Call}. */
+    record Answer(long ticket, Reply reply) implements Effect {
+        @Override
+        public int session() {
+            return Parcel.NO_SESSION;
+        }
+
+        @Override
+        public long fingerprint() {
+            return 13 + 31 * (ticket + 31 * reply.fingerprint());
         }
     }
 

@@ -1,16 +1,21 @@
 package io.millrace.engine.queue;
 
+import static io.millrace.engine.command.Refusal.Reason.NAME_TAKEN;
 import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.RESOURCE_LOCKED;
 
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.routing.Router;
+import io.millrace.engine.stream.AllStreams;
+import io.millrace.engine.stream.Streams;
+import io.millrace.engine.transaction.Transactors;
 import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.store.Persistent;
@@ -25,41 +30,48 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A namespace of queues and exchanges. A client is named here by the id of its object. */
+/** A namespace of queues, streams and exchanges. A client is named here by the id of its object. */
 public final class VirtualHost extends Persistent {
     private final Context context;
     private final String name;
     private final Map<String, Queue> queues = new HashMap<>();
     private final Router router;
+    private final Streams streams;
+    private final Transactors transactors;
 
     /** Each set is in the order of creation. */
     private final Map<Long, Set<Queue>> queuesByOwner = new HashMap<>();
 
-    public VirtualHost(Context context, String name) {
+    public VirtualHost(Context context, AllStreams allStreams, String name) {
         super(context.store());
         this.context = context;
         this.name = name;
         this.router = new Router(store(), id(), name, queues);
+        this.streams = new Streams(context, allStreams, id(), queues::containsKey);
+        this.transactors = new Transactors(context, id());
         router.createStandardExchanges();
     }
 
-    private VirtualHost(Context context, Saved saved) {
+    private VirtualHost(Context context, AllStreams allStreams, Saved saved) {
         super(context.store(), saved);
         this.context = context;
         this.name = saved.state().text();
         this.router = new Router(store(), id(), name, queues);
+        this.streams = new Streams(context, allStreams, id(), queues::containsKey);
+        this.transactors = new Transactors(context, id());
     }
 
     /** Reads the saved virtual hosts, by name, with all that is in them. */
-    public static Map<String, VirtualHost> loadAll(Context context, Restored restored) {
+    public static Map<String, VirtualHost> loadAll(Context context, AllStreams allStreams, Restored restored) {
         Store store = context.store();
         Map<String, VirtualHost> hosts = new TreeMap<>();
         store.loadLogs().values().forEach(restored::add);
         store.load(Stored.VIRTUAL_HOST, saved -> {
-            VirtualHost host = restored.add(new VirtualHost(context, saved));
+            VirtualHost host = restored.add(new VirtualHost(context, allStreams, saved));
             hosts.put(host.name, host);
         });
         Router.loadExchanges(store, restored, id -> restored.get(VirtualHost.class, id).router);
+        Streams.load(context, restored, id -> restored.get(VirtualHost.class, id).streams);
         store.load(Stored.QUEUE, saved -> {
             Queue queue = restored.add(new Queue(context, saved, restored));
             queue.host().remember(queue);
@@ -69,6 +81,7 @@ public final class VirtualHost extends Persistent {
             ledger.queue().adopt(ledger);
         });
         Router.loadBindings(store, restored);
+        Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
         return hosts;
     }
 
@@ -76,11 +89,26 @@ public final class VirtualHost extends Persistent {
         return router;
     }
 
+    public Streams streams() {
+        return streams;
+    }
+
+    public Transactors transactors() {
+        return transactors;
+    }
+
+    public boolean hasQueue(String queueName) {
+        return queues.containsKey(queueName);
+    }
+
     public Queue declare(DeclareQueue declaration, long client) {
         String description = describeQueue(declaration.name());
         Queue queue = find(declaration.name(), client);
         if (queue != null && queue.declaration().access() != declaration.access()) {
             throw locked(queue);
+        }
+        if (streams.find(StreamRef.named(declaration.name())) != null) {
+            throw NAME_TAKEN.because("the name of " + description + " is held by a stream");
         }
         QueueOptions options = QueueOptions.of(declaration, description);
         boolean shared = declaration.access() == DeclareQueue.Access.SHARED;

@@ -1,6 +1,7 @@
 package io.millrace.protocol.amqp091;
 
 import io.millrace.codec.MalformedException;
+import io.millrace.codec.Printable;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.effect.Effect;
@@ -308,7 +309,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         if (state == State.CLOSED || farewell != null) {
             return;
         }
-        LOG.warn("Closing {}: {}", socket.remoteAddress(), printable(String.valueOf(error.getMessage())));
+        LOG.warn("Closing {}: {}", socket.remoteAddress(), Printable.of(String.valueOf(error.getMessage())));
         if (error.code() == ReplyCode.ACCESS_REFUSED && !handshake.clientCan("authentication_failure_close")) {
             hangUp();
         } else if (state != State.DISCONNECTING) {
@@ -382,10 +383,5 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
             LOG.warn("Closing {}: {}", socket.remoteAddress(), why);
         }
         var unused = socket.close();
-    }
-
-    /** A client's text must not start a line of its own in the log, or steer a terminal. */
-    private static String printable(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
     }
 }

@@ -29,8 +29,8 @@ enum ReplyCode {
             case NOT_FOUND -> NOT_FOUND;
             case ACCESS_REFUSED -> ACCESS_REFUSED;
             case RESOURCE_LOCKED -> RESOURCE_LOCKED;
-            case PRECONDITION_FAILED -> PRECONDITION_FAILED;
             case NOT_ALLOWED -> NOT_ALLOWED;
+            default -> PRECONDITION_FAILED;
         };
     }
 

@@ -31,6 +31,10 @@ final class Overlay implements SortedRows {
         slots.merge(key, new Slot(value, false), (old, fresh) -> new Slot(value, old.shadows()));
     }
 
+    void put(byte[] key, byte[] value) {
+        slots.put(key, new Slot(value, true));
+    }
+
     void delete(byte[] key) {
         slots.compute(key, (same, old) -> old != null && !old.shadows() ? null : new Slot(null, true));
     }

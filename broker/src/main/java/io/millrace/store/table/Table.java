@@ -23,6 +23,11 @@ public final class Table implements SortedRows {
         active.insert(key, value);
     }
 
+    /** Sets a key that may be there. */
+    public void put(byte[] key, byte[] value) {
+        active.put(key, value);
+    }
+
     public void delete(byte[] key) {
         active.delete(key);
     }

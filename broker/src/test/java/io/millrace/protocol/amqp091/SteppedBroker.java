@@ -3,6 +3,7 @@ package io.millrace.protocol.amqp091;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.engine.command.Configure;
+import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.journal.JournalFolder;
 import io.millrace.journal.LocalJournal;
 import io.millrace.node.Authenticator;
@@ -63,7 +64,9 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
                 new Random(1));
         Budgets budgets = Budgets.forMachine(256 << 20, 256 << 20, RESERVE_BYTES);
         node = new Node(
-                platform, new NodeSettings(1, new Configure(List.of("/"), 0, 1_000_000), Set.of(), budgets), () -> {});
+                platform,
+                new NodeSettings(1, new Configure(List.of("/"), 0, 1_000_000, StreamRules.STANDARD), Set.of(), budgets),
+                () -> {});
         work();
         AmqpSettings settings = new AmqpSettings(
                 "Millrace", "4.2.5", 60, 128 << 10, 2047, 100, 1 << 20, 1 << 20, Duration.ofSeconds(10));

@@ -1,0 +1,97 @@
+package io.millrace.engine;
+
+import static io.millrace.engine.command.Refusal.Reason.WRONG_TRANSACTION_STATE;
+
+import io.millrace.engine.command.Call;
+import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.Reply;
+import io.millrace.engine.command.Request;
+import io.millrace.engine.command.stream.Append;
+import io.millrace.engine.command.stream.ConfigureStream;
+import io.millrace.engine.command.stream.CreateStream;
+import io.millrace.engine.command.stream.DeleteStream;
+import io.millrace.engine.command.stream.GrowStream;
+import io.millrace.engine.command.stream.PartitionRef;
+import io.millrace.engine.command.stream.Truncate;
+import io.millrace.engine.command.transaction.EndTransaction;
+import io.millrace.engine.command.transaction.Enlist;
+import io.millrace.engine.command.transaction.InitProducer;
+import io.millrace.engine.command.transaction.ProducerId;
+import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.session.Client;
+import io.millrace.engine.stream.Partition;
+import io.millrace.engine.stream.Streams;
+import io.millrace.engine.transaction.Transactor;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out the requests that stand alone. */
+final class Calls {
+    private Calls() {}
+
+    /** Returns null if the answer comes later. */
+    static @Nullable Reply answer(Client client, Call call) {
+        try {
+            return answer(client.host(), call.request());
+        } catch (RefusedException e) {
+            return e.refusal();
+        }
+    }
+
+    private static Reply answer(VirtualHost host, Request<?> request) {
+        Streams streams = host.streams();
+        return switch (request.kind()) {
+            case CATCH_UP -> Reply.DONE;
+            case CREATE_STREAM -> streams.create((CreateStream) request);
+            case DELETE_STREAM -> streams.delete(streams.require(((DeleteStream) request).stream()));
+            case GROW_STREAM -> {
+                streams.grow((GrowStream) request);
+                yield Reply.DONE;
+            }
+            case CONFIGURE_STREAM -> {
+                streams.configure((ConfigureStream) request);
+                yield Reply.DONE;
+            }
+            case TRUNCATE -> truncate(streams, (Truncate) request);
+            case APPEND -> append(host, (Append) request);
+            case INIT_PRODUCER -> host.transactors().init((InitProducer) request);
+            case ENLIST -> enlist(host, (Enlist) request);
+            case END_TRANSACTION -> host.transactors().end((EndTransaction) request);
+        };
+    }
+
+    private static Reply truncate(Streams streams, Truncate request) {
+        return new Truncate.Result(streams.require(request.partition()).truncate(request.offset()));
+    }
+
+    private static Reply append(VirtualHost host, Append request) {
+        Partition partition = host.streams().require(request.partition());
+        Append.Sequence sequence = request.sequence();
+        if (sequence == null || !sequence.isTransactional()) {
+            return partition.append(request);
+        }
+        Transactor transactor = host.transactors()
+                .requireHeldBy(sequence.transaction(), new ProducerId(sequence.producerId(), sequence.epoch()));
+        if (!sequence.enlists() && !transactor.has(partition)) {
+            throw WRONG_TRANSACTION_STATE.because("the partition was not added to the transaction");
+        }
+        Append.Result result = partition.append(request);
+        transactor.enlist(partition);
+        return result;
+    }
+
+    private static Reply enlist(VirtualHost host, Enlist request) {
+        List<PartitionRef> partitions = request.partitions();
+        List<Integer> unknown = IntStream.range(0, partitions.size())
+                .filter(position -> host.streams().find(partitions.get(position)) == null)
+                .boxed()
+                .toList();
+        if (unknown.isEmpty()) {
+            Transactor transactor = host.transactors().requireHeldBy(request.transaction(), request.producer());
+            transactor.begin();
+            partitions.forEach(partition -> transactor.enlist(host.streams().require(partition)));
+        }
+        return new Enlist.Result(unknown);
+    }
+}

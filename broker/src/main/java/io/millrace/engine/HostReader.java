@@ -1,0 +1,61 @@
+package io.millrace.engine;
+
+import io.millrace.engine.command.stream.StreamRef;
+import io.millrace.engine.command.stream.StreamRules;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.view.HostView;
+import io.millrace.engine.view.NodeView;
+import io.millrace.engine.view.StreamView;
+import io.millrace.engine.view.TransactorView;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a virtual host to queries. */
+record HostReader(Context context, Origins origins, VirtualHost host) implements HostView {
+    @Override
+    public long timeMillis() {
+        return context.nowMillis();
+    }
+
+    @Override
+    public List<Origin> nodes() {
+        return origins.all().stream().filter(Origin::isMember).toList();
+    }
+
+    @Override
+    public @Nullable NodeView coordinator(String name) {
+        return origins.coordinator(name);
+    }
+
+    @Override
+    public StreamRules streamRules() {
+        return context.progress().streamRules();
+    }
+
+    @Override
+    public Collection<? extends StreamView> streams() {
+        return host.streams().all();
+    }
+
+    @Override
+    public @Nullable StreamView stream(StreamRef stream) {
+        return host.streams().find(stream);
+    }
+
+    @Override
+    public boolean isNameTaken(String name) {
+        return host.hasQueue(name);
+    }
+
+    @Override
+    public Collection<? extends TransactorView> transactors() {
+        return host.transactors().all();
+    }
+
+    @Override
+    public @Nullable TransactorView transactor(String name) {
+        return host.transactors().find(name);
+    }
+}

@@ -1,0 +1,69 @@
+package io.millrace.engine.command;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import io.millrace.engine.command.stream.Append;
+import io.millrace.engine.command.stream.ConfigureStream;
+import io.millrace.engine.command.stream.CreateStream;
+import io.millrace.engine.command.stream.DeleteStream;
+import io.millrace.engine.command.stream.GrowStream;
+import io.millrace.engine.command.stream.Truncate;
+import io.millrace.engine.command.transaction.EndTransaction;
+import io.millrace.engine.command.transaction.Enlist;
+import io.millrace.engine.command.transaction.InitProducer;
+
+/** What a {@link Call} asks for, and the type of the reply unless that is a {@link Refusal}. */
+@SuppressWarnings("UnusedTypeParameter") // It types the caller's future.
+public interface Request<R extends Reply> {
+    /** Stored by position. */
+    enum Kind {
+        CATCH_UP,
+        CREATE_STREAM,
+        DELETE_STREAM,
+        GROW_STREAM,
+        CONFIGURE_STREAM,
+        TRUNCATE,
+        APPEND,
+        INIT_PRODUCER,
+        ENLIST,
+        END_TRANSACTION
+    }
+
+    Kind kind();
+
+    /** Writes the fields, without the kind. */
+    void write(Encoder out);
+
+    /** About the memory that it takes. A request that is frequent or large should not encode itself to tell. */
+    default long weight() {
+        Encoder encoded = new Encoder();
+        write(encoded);
+        return encoded.size();
+    }
+
+    static Request<?> read(Kind kind, Decoder in) {
+        return switch (kind) {
+            case CATCH_UP -> new CatchUp();
+            case CREATE_STREAM -> CreateStream.read(in);
+            case DELETE_STREAM -> DeleteStream.read(in);
+            case GROW_STREAM -> GrowStream.read(in);
+            case CONFIGURE_STREAM -> ConfigureStream.read(in);
+            case TRUNCATE -> Truncate.read(in);
+            case APPEND -> Append.read(in);
+            case INIT_PRODUCER -> InitProducer.read(in);
+            case ENLIST -> Enlist.read(in);
+            case END_TRANSACTION -> EndTransaction.read(in);
+        };
+    }
+
+    /** Changes nothing. Once it is answered, this node has applied all that was confirmed anywhere before it was sent. */
+    record CatchUp() implements Request<Reply.Done> {
+        @Override
+        public Kind kind() {
+            return Kind.CATCH_UP;
+        }
+
+        @Override
+        public void write(Encoder out) {}
+    }
+}

@@ -1,0 +1,29 @@
+package io.millrace.engine.command.stream;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Request;
+import java.util.SortedMap;
+
+/**
+ * Creates a stream, and refuses a name that is in use.
+ *
+ * @param settings under the names of Kafka's topic settings; those that mean nothing here are only kept
+ * @param dryRun it is checked, and nothing changes
+ */
+public record CreateStream(String name, int partitions, SortedMap<String, String> settings, boolean dryRun)
+        implements Request<StreamInfo> {
+    @Override
+    public Kind kind() {
+        return Kind.CREATE_STREAM;
+    }
+
+    @Override
+    public void write(Encoder out) {
+        out.text(name).signed(partitions).textMap(settings).flag(dryRun);
+    }
+
+    public static CreateStream read(Decoder in) {
+        return new CreateStream(in.text(), (int) in.signed(), in.textMap(), in.flag());
+    }
+}

@@ -1,0 +1,5 @@
+/** The requests about streams. */
+@NullMarked
+package io.millrace.engine.command.stream;
+
+import org.jspecify.annotations.NullMarked;

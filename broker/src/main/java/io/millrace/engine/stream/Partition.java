@@ -1,0 +1,271 @@
+package io.millrace.engine.stream;
+
+import static io.millrace.engine.command.Refusal.Reason.AGAINST_POLICY;
+import static io.millrace.engine.command.Refusal.Reason.OUT_OF_RANGE;
+import static io.millrace.engine.command.Refusal.Reason.WRONG_TRANSACTION_STATE;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
+import io.millrace.engine.command.stream.Append;
+import io.millrace.engine.command.stream.Truncate;
+import io.millrace.engine.command.transaction.ProducerId;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
+import io.millrace.engine.core.Task;
+import io.millrace.engine.transaction.Participant;
+import io.millrace.engine.view.PartitionView;
+import io.millrace.engine.view.Watch;
+import io.millrace.message.Batches;
+import io.millrace.message.Excerpt;
+import io.millrace.message.Marker;
+import io.millrace.message.Message;
+import io.millrace.store.Entry;
+import io.millrace.store.Log;
+import io.millrace.store.Saved;
+import java.io.Writer;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One log of a stream. It wants every offset from its start to its end. */
+public final class Partition extends Task implements PartitionView, Participant {
+    /** Dropping a section takes a scan of the table. */
+    private static final int SECTION_WORK = 10;
+
+    private final Stream stream;
+    private final int index;
+    private final Log log;
+    private final Sections sections = new Sections(store().table(), id());
+    private final Sequences sequences = new Sequences(context(), id());
+    private final Visibility visibility = new Visibility(context(), id());
+    private final Set<Watch> watches = new LinkedHashSet<>(2);
+    private long start;
+
+    Partition(Context context, Stream stream) {
+        super(context);
+        this.stream = stream;
+        this.log = new Log(store());
+        this.index = stream.adopt(this);
+    }
+
+    Partition(Context context, Saved saved, Restored restored) {
+        super(context, saved);
+        Decoder in = saved.state();
+        this.stream = restored.get(Stream.class, in.number());
+        this.log = restored.get(Log.class, in.number());
+        this.start = in.number();
+        sections.read(in);
+        sequences.read(in);
+        visibility.read(in);
+        this.index = stream.adopt(this);
+    }
+
+    @Override
+    public Stream stream() {
+        return stream;
+    }
+
+    @Override
+    public int index() {
+        return index;
+    }
+
+    @Override
+    public long start() {
+        return start;
+    }
+
+    @Override
+    public long end() {
+        return sections.open().end();
+    }
+
+    @Override
+    public long stableEnd() {
+        return Math.max(start, visibility.stableEnd(end()));
+    }
+
+    @Override
+    public long bytes() {
+        return sections.bytes();
+    }
+
+    @Override
+    public long maxTimestamp() {
+        return sections.open().runningMax();
+    }
+
+    @Override
+    public long skipBefore(long timestamp, long from) {
+        return sections.skipBefore(timestamp, Math.max(from, start));
+    }
+
+    @Override
+    public Excerpt excerpt(long from, long to, long maxBytes) {
+        return log.excerpt(Math.max(from, start), Math.min(to, end()), maxBytes);
+    }
+
+    @Override
+    public List<Aborted> abortedIn(long from, long to) {
+        return visibility.abortedIn(from, to);
+    }
+
+    @Override
+    public List<Writer> writers(int limit) {
+        return sequences.describe(limit, visibility::openSince);
+    }
+
+    @Override
+    public void watch(Watch watch) {
+        watch.join(watches);
+    }
+
+    /** The caller has made sure that a transactional batch is from its transaction's producer. */
+    public Append.Result append(Append request) {
+        StreamOptions options = stream.options();
+        BatchChecks.require(request, stream, context().nowMillis());
+        Append.Sequence sequence = request.sequence();
+        Sequences.History history = sequence == null ? null : sequences.historyOf(sequence.producerId());
+        long earlier = sequence == null || history == null ? -1 : history.offsetOf(sequence, request.count());
+        if (earlier >= 0) {
+            return new Append.Result(earlier, Append.NO_TIME, start);
+        }
+        if (sequence != null && !sequence.isTransactional() && visibility.openSince(sequence.producerId()) >= 0) {
+            throw WRONG_TRANSACTION_STATE.because(
+                    "producer " + sequence.producerId() + " wrote outside its open transaction");
+        }
+
+        touch();
+        long offset = end();
+        if (sequence != null) {
+            sequences.add(history, sequence, request.count(), offset);
+            runBy(sequences.sweepMillis());
+            if (sequence.isTransactional()) {
+                visibility.onAppend(sequence.producerId(), offset);
+            }
+        }
+        long appendMillis = options.usesAppendTime() ? context().nowMillis() : Append.NO_TIME;
+        if (options.usesAppendTime()) {
+            add(Batches.withAppendTime(request.batch()), request.count(), appendMillis);
+        } else {
+            add(request.batch(), request.count(), request.maxTimestamp());
+        }
+        return new Append.Result(offset, appendMillis, start);
+    }
+
+    @Override
+    public void endTransaction(ProducerId producer, boolean commit) {
+        touch();
+        Marker marker = new Marker(producer.id(), producer.epoch(), commit);
+        visibility.onMarker(marker, end());
+        add(marker.toMessage(), 1, Append.NO_TIME);
+        Watch.tell(watches, Long.MAX_VALUE);
+    }
+
+    /** Returns the start. */
+    public long truncate(long offset) {
+        if (!stream.options().deletes()) {
+            throw AGAINST_POLICY.because(
+                    "the cleanup.policy of stream '" + stream.name() + "' does not allow deletion");
+        }
+        if (offset < Truncate.END || offset > end()) {
+            throw OUT_OF_RANGE.because("offset " + offset + " is not within the partition, which ends at " + end());
+        }
+        moveStartTo(offset == Truncate.END ? end() : offset);
+        runSoon();
+        return start;
+    }
+
+    /** The settings have changed. */
+    void review() {
+        runBy(context().nowMillis());
+    }
+
+    void delete() {
+        endTask();
+        log.delete();
+        sections.delete();
+        sequences.delete();
+        visibility.delete();
+        Watch.tell(watches, Long.MAX_VALUE);
+    }
+
+    @Override
+    protected void run() {
+        touch();
+        long dueMillis = dropOldSections();
+        if (!visibility.forgetBelow(start)) {
+            dueMillis = context().nowMillis();
+        }
+        sequences.sweep(producerId -> visibility.openSince(producerId) >= 0);
+        runAt(Math.min(dueMillis, sequences.sweepMillis()));
+    }
+
+    @Override
+    protected int kind() {
+        return Stored.PARTITION;
+    }
+
+    @Override
+    protected void writeFields(Encoder out) {
+        out.number(stream.id()).number(log.id()).number(start);
+        sections.write(out);
+        sequences.write(out);
+        visibility.write(out);
+    }
+
+    private void add(Message message, int count, long timestamp) {
+        long now = context().nowMillis();
+        StreamOptions options = stream.options();
+        Section open = sections.open();
+        if (open.isEmpty()
+                || open.bytes() >= options.sectionBytes()
+                || now - open.openedMillis() > options.sectionMillis()) {
+            sections.close();
+            runSoon();
+        }
+        int bytes = message.body().size() + message.envelope().properties().length;
+        log.append(new Entry(now, message, count));
+        sections.add(count, bytes, timestamp, now);
+        Watch.tell(watches, Math.max(1, bytes));
+    }
+
+    /** Returns when the oldest of those that are left is due to go. */
+    private long dropOldSections() {
+        for (Section oldest = sections.oldest(); !oldest.isEmpty(); oldest = sections.oldest()) {
+            long dueMillis = dropMillis(oldest);
+            if (dueMillis > context().nowMillis() || !context().mayWork()) {
+                return dueMillis;
+            }
+            context().spendWork(SECTION_WORK);
+            sections.dropOldest(oldest);
+            moveStartTo(oldest.end());
+        }
+        return NEVER;
+    }
+
+    private long dropMillis(Section oldest) {
+        StreamOptions options = stream.options();
+        boolean isSurplus = oldest.end() < end() && bytes() - oldest.bytes() >= options.retentionBytes();
+        if (oldest.end() <= start || isSurplus) {
+            return context().nowMillis();
+        }
+        if (options.retentionMillis() == StreamOptions.UNLIMITED) {
+            return NEVER;
+        }
+        long newest = oldest.maxTimestamp() < 0
+                ? oldest.appendedMillis()
+                : Math.min(oldest.maxTimestamp(), StreamOptions.UNLIMITED);
+        return Math.max(newest + options.retentionMillis(), oldest.appendedMillis() + options.graceMillis());
+    }
+
+    private void moveStartTo(long offset) {
+        if (offset > start) {
+            touch();
+            start = offset;
+            log.releaseBelow(offset);
+            Watch.tell(watches, Long.MAX_VALUE);
+        }
+    }
+}

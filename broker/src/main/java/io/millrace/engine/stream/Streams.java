@@ -1,0 +1,156 @@
+package io.millrace.engine.stream;
+
+import static io.millrace.engine.command.Refusal.Reason.ALREADY_EXISTS;
+import static io.millrace.engine.command.Refusal.Reason.BAD_PARTITION_COUNT;
+import static io.millrace.engine.command.Refusal.Reason.NAME_TAKEN;
+import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
+import static io.millrace.engine.command.Refusal.Reason.UNKNOWN_ID;
+
+import io.millrace.engine.command.stream.ConfigureStream;
+import io.millrace.engine.command.stream.CreateStream;
+import io.millrace.engine.command.stream.GrowStream;
+import io.millrace.engine.command.stream.PartitionRef;
+import io.millrace.engine.command.stream.StreamInfo;
+import io.millrace.engine.command.stream.StreamRef;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.Stored;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The streams of one virtual host. */
+public final class Streams {
+    private final Context context;
+    private final AllStreams all;
+    private final long hostId;
+    private final Predicate<String> isQueue;
+    private final SortedMap<String, Stream> byName = new TreeMap<>();
+    private final Map<Long, Stream> byId = new HashMap<>();
+
+    /** @param isQueue whether a queue has this name */
+    public Streams(Context context, AllStreams all, long hostId, Predicate<String> isQueue) {
+        this.context = context;
+        this.all = all;
+        this.hostId = hostId;
+        this.isQueue = isQueue;
+    }
+
+    public static void load(Context context, Restored restored, LongFunction<Streams> streamsOfHost) {
+        context.store().load(Stored.STREAM, saved -> {
+            Streams streams = streamsOfHost.apply(saved.state().number());
+            streams.remember(restored.add(new Stream(context, saved, streams)));
+        });
+        context.store().load(Stored.PARTITION, saved -> restored.add(new Partition(context, saved, restored)));
+    }
+
+    public Collection<Stream> all() {
+        return byName.values();
+    }
+
+    public @Nullable Stream find(StreamRef ref) {
+        return ref.id() == 0 ? byName.get(ref.name()) : byId.get(ref.id());
+    }
+
+    public @Nullable Partition find(PartitionRef ref) {
+        Stream stream = find(ref.stream());
+        return stream == null ? null : (Partition) stream.partition(ref.index());
+    }
+
+    public Stream require(StreamRef ref) {
+        Stream stream = find(ref);
+        if (stream == null) {
+            throw ref.id() == 0
+                    ? NOT_FOUND.because("there is no stream '" + ref.name() + "'")
+                    : UNKNOWN_ID.because("no stream has that id");
+        }
+        return stream;
+    }
+
+    public Partition require(PartitionRef ref) {
+        Partition partition = find(ref);
+        if (partition == null) {
+            throw NOT_FOUND.because("stream '" + require(ref.stream()).name() + "' has no partition " + ref.index());
+        }
+        return partition;
+    }
+
+    public StreamInfo create(CreateStream request) {
+        String name = request.name();
+        if (byName.containsKey(name)) {
+            throw ALREADY_EXISTS.because("Topic '" + name + "' already exists.");
+        }
+        if (isQueue.test(name)) {
+            throw NAME_TAKEN.because("the name '" + name + "' is held by a queue");
+        }
+        if (request.partitions() < 1) {
+            throw BAD_PARTITION_COUNT.because("a stream needs at least one partition, not " + request.partitions());
+        }
+        optionsFor(request.settings());
+        all.requireRoomFor(request.partitions());
+        if (request.dryRun()) {
+            return new StreamInfo(name, 0);
+        }
+        Stream stream = new Stream(context, this, name, request.settings());
+        remember(stream);
+        stream.growTo(request.partitions());
+        return new StreamInfo(name, stream.id());
+    }
+
+    public void grow(GrowStream request) {
+        Stream stream = require(request.stream());
+        int count = stream.partitions().size();
+        if (request.partitions() <= count) {
+            throw BAD_PARTITION_COUNT.because("stream '" + stream.name() + "' already has " + count
+                    + " partitions, and cannot grow to " + request.partitions());
+        }
+        all.requireRoomFor(request.partitions() - (long) count);
+        if (!request.dryRun()) {
+            stream.growTo(request.partitions());
+        }
+    }
+
+    public void configure(ConfigureStream request) {
+        Stream stream = require(request.stream());
+        SortedMap<String, String> settings = request.removeAll() ? new TreeMap<>() : new TreeMap<>(stream.settings());
+        request.removed().forEach(settings::remove);
+        settings.putAll(request.set());
+        optionsFor(settings);
+        if (!request.dryRun()) {
+            stream.configure(settings);
+        }
+    }
+
+    public StreamInfo delete(Stream stream) {
+        byName.remove(stream.name());
+        byId.remove(stream.id());
+        stream.delete();
+        return new StreamInfo(stream.name(), stream.id());
+    }
+
+    public void onRulesChanged() {
+        all().forEach(stream -> stream.configure(stream.settings()));
+    }
+
+    StreamOptions optionsFor(Map<String, String> settings) {
+        return StreamOptions.of(settings, context.progress().streamRules().defaults());
+    }
+
+    AllStreams shared() {
+        return all;
+    }
+
+    long hostId() {
+        return hostId;
+    }
+
+    private void remember(Stream stream) {
+        byName.put(stream.name(), stream);
+        byId.put(stream.id(), stream);
+    }
+}

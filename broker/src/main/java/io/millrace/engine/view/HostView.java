@@ -1,0 +1,43 @@
+package io.millrace.engine.view;
+
+import io.millrace.engine.command.stream.PartitionRef;
+import io.millrace.engine.command.stream.StreamRef;
+import io.millrace.engine.command.stream.StreamRules;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One virtual host, and the cluster around it. */
+public interface HostView {
+    /** The time of the last batch. */
+    long timeMillis();
+
+    /** The cluster's members, by rising id. */
+    List<? extends NodeView> nodes();
+
+    /** The one node that keeps time for whatever has this name, or null while none has announced itself. */
+    @Nullable
+    NodeView coordinator(String name);
+
+    StreamRules streamRules();
+
+    /** In the order of their names. */
+    Collection<? extends StreamView> streams();
+
+    @Nullable
+    StreamView stream(StreamRef stream);
+
+    default @Nullable PartitionView partition(PartitionRef partition) {
+        StreamView stream = stream(partition.stream());
+        return stream == null ? null : stream.partition(partition.index());
+    }
+
+    /** Whether something other than a stream has this name. */
+    boolean isNameTaken(String name);
+
+    /** In the order of their names. */
+    Collection<? extends TransactorView> transactors();
+
+    @Nullable
+    TransactorView transactor(String name);
+}

@@ -1,0 +1,107 @@
+package io.millrace.message.kafka;
+
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.record.internal.DefaultRecord;
+import org.apache.kafka.common.record.internal.DefaultRecordBatch;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
+import org.apache.kafka.common.utils.internals.ByteUtils;
+
+/**
+ * Walks over a batch's records and checks their structure. Unlike the library's iterators it makes no object for a record or
+ * a header, so a batch costs no more memory than its inflated size.
+ */
+public final class RecordCursor {
+    /** For a batch that was checked when it arrived. */
+    public static final int TRUSTED = Integer.MAX_VALUE - 16;
+
+    private static final int MAX_HEADERS = 10_000;
+
+    private final long baseTimestamp;
+    private final ByteBuffer in;
+    private final int inflatedBytes;
+    private int recordStart;
+    private long timestamp;
+    private int offsetDelta;
+    private boolean hasKey;
+
+    /** Any method may throw one of Kafka's exceptions, or one of {@link ByteBuffer}'s if a length is wrong. */
+    public RecordCursor(ByteBuffer batch, int maxInflatedBytes) {
+        DefaultRecordBatch header = header(batch);
+        int skip = DefaultRecordBatch.RECORD_BATCH_OVERHEAD;
+        ByteBuffer records = batch.slice(batch.position() + skip, batch.remaining() - skip);
+        this.baseTimestamp = header.baseTimestamp();
+        this.in = header.isCompressed()
+                ? ByteBuffer.wrap(Inflation.inflate(header.compressionType(), records, maxInflatedBytes))
+                : records;
+        this.inflatedBytes = header.isCompressed() ? in.remaining() : 0;
+    }
+
+    /** A view of the whole batch of format 2 that starts at the buffer's position. */
+    public static DefaultRecordBatch header(ByteBuffer batch) {
+        return (DefaultRecordBatch)
+                MemoryRecords.readableRecords(batch.slice()).batchIterator().next();
+    }
+
+    /** 0 for a batch that is not compressed. */
+    public int inflatedBytes() {
+        return inflatedBytes;
+    }
+
+    /** Moves to the next record, if there is one. */
+    public boolean next() {
+        if (!in.hasRemaining()) {
+            return false;
+        }
+        recordStart = in.position();
+        long end = (long) ByteUtils.readVarint(in) + in.position();
+        in.get();
+        timestamp = baseTimestamp + ByteUtils.readVarlong(in);
+        offsetDelta = ByteUtils.readVarint(in);
+        hasKey = skipField();
+        skipField();
+        int headers = ByteUtils.readVarint(in);
+        if (headers < 0 || headers > MAX_HEADERS) {
+            throw new InvalidRecordException("a record has " + headers + " headers, and the limit is " + MAX_HEADERS);
+        }
+        for (int left = headers; left > 0; left--) {
+            if (!skipField()) {
+                throw new InvalidRecordException("a header has no name");
+            }
+            skipField();
+        }
+        if (in.position() != end) {
+            throw new InvalidRecordException("a record's fields do not add up to its length");
+        }
+        return true;
+    }
+
+    /** As its producer gave it. */
+    public long timestamp() {
+        return timestamp;
+    }
+
+    public int offsetDelta() {
+        return offsetDelta;
+    }
+
+    public boolean hasKey() {
+        return hasKey;
+    }
+
+    /** The whole record. Its offset is its delta. */
+    public DefaultRecord decode() {
+        return DefaultRecord.readFrom(
+                in.slice(recordStart, in.position() - recordStart), 0, baseTimestamp, RecordBatch.NO_SEQUENCE, null);
+    }
+
+    /** Returns whether it was not null. */
+    private boolean skipField() {
+        int length = ByteUtils.readVarint(in);
+        if (length > 0) {
+            in.position(in.position() + length);
+        }
+        return length >= 0;
+    }
+}

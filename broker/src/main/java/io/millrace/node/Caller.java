@@ -1,0 +1,144 @@
+package io.millrace.node;
+
+import io.millrace.engine.command.Call;
+import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.Parcel;
+import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.Reply;
+import io.millrace.engine.command.Request;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.view.HostView;
+import io.millrace.engine.view.Watch;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link for a front end whose requests stand alone, with their results as futures. They all complete on the client's one
+ * thread, which also calls every method here.
+ */
+public final class Caller {
+    private final Link link;
+    private final ScheduledExecutorService thread;
+    private final Runnable wake;
+    private final Long2ObjectHashMap<CompletableFuture<Reply>> unanswered = new Long2ObjectHashMap<>();
+    private final Set<CompletableFuture<Boolean>> waits = new HashSet<>();
+    private final CompletableFuture<Reply> connected = new CompletableFuture<>();
+    private long lastTicket;
+    private boolean closed;
+
+    /** @param wake from any thread; it must soon lead to {@link #takeAnswers} and then {@link Link#flush} on the client's */
+    public Caller(Node node, Connect request, ScheduledExecutorService thread, Runnable wake) {
+        this.link = node.connect(request, wake);
+        this.thread = thread;
+        this.wake = wake;
+    }
+
+    public Link link() {
+        return link;
+    }
+
+    /** Completes once the engine knows the client, or has refused it. Calls need not wait for it. */
+    public CompletableFuture<Reply> connected() {
+        return connected;
+    }
+
+    /** A refusal fails the future with a {@link RefusedException}. */
+    @SuppressWarnings("unchecked") // The engine answers each request with the type that it names.
+    public <R extends Reply> CompletableFuture<R> call(Request<R> request) {
+        if (closed) {
+            return CompletableFuture.failedFuture(new LinkLostException());
+        }
+        CompletableFuture<Reply> reply = new CompletableFuture<>();
+        unanswered.put(++lastTicket, reply);
+        if (!link.hasUnflushed()) {
+            wake.run();
+        }
+        link.submit(Parcel.NO_SESSION, new Call(lastTicket, request));
+        return (CompletableFuture<R>) reply;
+    }
+
+    /** Asks this node's replica, which may lag behind the cluster. The question runs on the engine's thread, and must be quick. */
+    public <T> CompletableFuture<T> query(Function<HostView, T> question) {
+        return onOwnThread(link.query(question));
+    }
+
+    /** The same, once the replica has all that was confirmed anywhere before now. */
+    public <T> CompletableFuture<T> queryCurrent(Function<HostView, T> question) {
+        return link.mayLag() ? call(new Request.CatchUp()).thenCompose(done -> query(question)) : query(question);
+    }
+
+    /** A question that may wait for a better answer. */
+    public interface Poll<T> {
+        /**
+         * Returns nothing to be asked again when the watch fires, or the time is up.
+         *
+         * @param watch null if it must answer now
+         */
+        Optional<T> look(HostView host, @Nullable Watch watch);
+    }
+
+    public <T> CompletableFuture<T> poll(long waitMillis, Poll<T> poll) {
+        CompletableFuture<Boolean> timeUp = new CompletableFuture<>();
+        ScheduledFuture<?> timer = thread.schedule(() -> timeUp.complete(true), waitMillis, TimeUnit.MILLISECONDS);
+        waits.add(timeUp);
+        if (closed || waitMillis <= 0) {
+            timeUp.complete(true);
+        }
+        return onOwnThread(new LongPoll<>(link, poll, timeUp).start()).whenComplete((answer, failure) -> {
+            timer.cancel(false);
+            waits.remove(timeUp);
+        });
+    }
+
+    /** Runs something that may wait for the disk, such as reading an excerpt, on another thread. */
+    public <T> CompletableFuture<T> read(Supplier<T> reading) {
+        return onOwnThread(link.read(reading));
+    }
+
+    /** Completes the futures of the calls that are answered. */
+    public void takeAnswers() {
+        for (Effect effect = link.poll(); effect != null; effect = link.poll()) {
+            if (effect instanceof Effect.Answer answer) {
+                complete(unanswered.remove(answer.ticket()), answer.reply());
+            } else if (effect instanceof Effect.Refused refused) {
+                complete(connected, refused.refusal());
+            } else {
+                complete(connected, Reply.DONE);
+            }
+        }
+    }
+
+    /** Ends the client. What it has called so far is still carried out. */
+    public void close() {
+        closed = true;
+        link.close();
+        List<CompletableFuture<Reply>> abandoned = List.copyOf(unanswered.values());
+        unanswered.clear();
+        abandoned.forEach(reply -> reply.completeExceptionally(new LinkLostException()));
+        connected.completeExceptionally(new LinkLostException());
+        List.copyOf(waits).forEach(wait -> wait.complete(true));
+    }
+
+    private static void complete(@Nullable CompletableFuture<Reply> future, Reply reply) {
+        if (future != null && reply instanceof Refusal refusal) {
+            future.completeExceptionally(refusal.reason().because(refusal.text()));
+        } else if (future != null) {
+            future.complete(reply);
+        }
+    }
+
+    private <T> CompletableFuture<T> onOwnThread(CompletableFuture<T> elsewhere) {
+        return elsewhere.whenCompleteAsync((result, failure) -> {}, thread);
+    }
+}

@@ -1,0 +1,219 @@
+package io.millrace.protocol.kafka;
+
+import io.millrace.codec.Printable;
+import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.RefusedException;
+import io.millrace.node.Caller;
+import io.millrace.node.Link;
+import io.millrace.node.LinkLostException;
+import io.millrace.protocol.kafka.api.KafkaSettings;
+import io.millrace.protocol.kafka.api.Peer;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One client's socket, from its first byte to its last. All but {@link #wake} runs on the socket's event loop. */
+final class KafkaConnection extends ChannelInboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaConnection.class);
+    private static final String ANONYMOUS = "";
+    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
+
+    private record Conversation(Caller caller, Pipeline pipeline) {}
+
+    private final KafkaServer server;
+    private final Channel socket;
+    private final String listener;
+    private final RequestReader in;
+    private final AtomicBoolean wakeIsPending = new AtomicBoolean();
+    private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
+    private final ScheduledFuture<?> checks;
+
+    /** Only a client that has sent a request is known to the engine. */
+    private @Nullable Conversation conversation;
+
+    /** When it last finished a request or a response. */
+    private long progressNanos = System.nanoTime();
+
+    private long partialSinceNanos;
+    private boolean inputEnded;
+    private boolean working;
+
+    KafkaConnection(KafkaServer server, Channel socket, String listener) {
+        this.server = server;
+        this.socket = socket;
+        this.listener = listener;
+        this.in = new RequestReader(socket.alloc(), server.settings().maxRequestBytes());
+        long interval =
+                Math.min(CHECK_INTERVAL.toMillis(), server.settings().maxIdle().toMillis());
+        this.checks = socket.eventLoop()
+                .scheduleWithFixedDelay(this::checkProgress, interval, interval, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+        in.add((ByteBuf) bytes);
+        work();
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            inputEnded = true;
+            work();
+        }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (socket.isWritable()) {
+            progressNanos = System.nanoTime();
+            wake();
+        }
+    }
+
+    @Override
+    public void channelUnregistered(ChannelHandlerContext context) {
+        checks.cancel(false);
+        in.release();
+        closed.complete(null);
+        if (conversation != null) {
+            conversation.caller().close();
+            conversation.pipeline().abandon();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        Throwable cause = Errors.maybeUnwrapException(failure);
+        if (cause instanceof BadRequestException || cause instanceof RefusedException) {
+            LOG.warn("Closing {}: {}", socket.remoteAddress(), Printable.of(String.valueOf(cause.getMessage())));
+        } else if (cause instanceof IOException || cause instanceof LinkLostException) {
+            LOG.debug("Lost {}: {}", socket.remoteAddress(), cause.toString());
+        } else {
+            LOG.error("Closing {} after an internal error", socket.remoteAddress(), cause);
+        }
+        var unused = socket.flush().close();
+    }
+
+    /** From any thread. */
+    private void wake() {
+        if (!wakeIsPending.getAndSet(true)) {
+            try {
+                socket.eventLoop().execute(() -> {
+                    wakeIsPending.set(false);
+                    work();
+                });
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The server has stopped, and {} with it", socket.remoteAddress());
+            }
+        }
+    }
+
+    private void work() {
+        if (working || !socket.isActive()) {
+            return;
+        }
+        working = true;
+        try {
+            if (conversation != null) {
+                sendResponses(conversation);
+            }
+            startRequests();
+            if (conversation != null) {
+                conversation.caller().link().flush();
+            }
+            // What a client sent before it left is taken, as acks=0 relies on.
+            if (inputEnded && !in.hasWholeRequest()) {
+                var unused = socket.close();
+            } else if (!inputEnded) {
+                socket.config().setAutoRead(in.wantsInput());
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            socket.pipeline().fireExceptionCaught(e);
+        } finally {
+            working = false;
+        }
+    }
+
+    private void sendResponses(Conversation open) {
+        boolean isLost = open.caller().link().lostBecause() != null;
+        open.caller().takeAnswers();
+        if (open.caller().connected().isCompletedExceptionally()) {
+            open.caller().connected().join();
+        }
+        if (open.pipeline().sendResponses()) {
+            progressNanos = System.nanoTime();
+            socket.flush();
+        }
+        if (isLost) {
+            throw new LinkLostException();
+        }
+    }
+
+    private void startRequests() {
+        boolean wasPartial = in.holdsMemoryForMissingBytes();
+        for (ByteBuf request = in.peek(this::link); request != null; request = in.peek(this::link)) {
+            wasPartial = false;
+            Pipeline pipeline = open().pipeline();
+            if (!socket.isWritable() || !pipeline.mayStart(request)) {
+                return;
+            }
+            pipeline.start(request.nioBuffer());
+            in.finish(link());
+            progressNanos = System.nanoTime();
+        }
+        if (!wasPartial && in.holdsMemoryForMissingBytes()) {
+            partialSinceNanos = System.nanoTime();
+        }
+    }
+
+    private Link link() {
+        return open().caller().link();
+    }
+
+    private Conversation open() {
+        if (conversation == null) {
+            KafkaSettings settings = server.settings();
+            Caller caller = new Caller(
+                    server.node(), new Connect(settings.virtualHost(), ANONYMOUS), socket.eventLoop(), this::wake);
+            Peer peer = new Peer(
+                    settings,
+                    server.node(),
+                    caller,
+                    listener,
+                    (InetSocketAddress) socket.remoteAddress(),
+                    socket.alloc(),
+                    closed);
+            conversation = new Conversation(caller, new Pipeline(server.apis(), peer, socket, this::wake));
+        }
+        return conversation;
+    }
+
+    private void checkProgress() {
+        long now = System.nanoTime();
+        boolean awaitsUs = conversation != null && !conversation.pipeline().isEmpty();
+        if (in.holdsMemoryForMissingBytes() && now - partialSinceNanos > STALL_TIMEOUT.toNanos()) {
+            socket.pipeline().fireExceptionCaught(new BadRequestException("it took too long over one request"));
+        } else if (!socket.isWritable() && now - progressNanos > STALL_TIMEOUT.toNanos()) {
+            socket.pipeline().fireExceptionCaught(new BadRequestException("it does not read its responses"));
+        } else if (!awaitsUs
+                && now - progressNanos > server.settings().maxIdle().toNanos()) {
+            var unused = socket.close();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package io.millrace.protocol.kafka;
+
+import io.millrace.node.Node;
+import io.millrace.protocol.kafka.api.Apis;
+import io.millrace.protocol.kafka.api.KafkaSettings;
+import io.millrace.protocol.kafka.metadata.MetadataApis;
+import io.millrace.protocol.kafka.records.RecordApis;
+import io.millrace.protocol.kafka.transaction.TransactionApis;
+import io.netty.channel.Channel;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.ImmediateEventExecutor;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the Kafka protocol on the sockets that it is given. */
+public final class KafkaServer {
+    private final KafkaSettings settings;
+    private final Node node;
+    private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
+    private @Nullable Apis apis;
+
+    public KafkaServer(KafkaSettings settings, Node node) {
+        this.settings = settings;
+        this.node = node;
+    }
+
+    /** Takes over a socket that the listener of this name has just accepted. */
+    public void accept(Channel socket, String listener) {
+        if (sockets.size() >= settings.maxConnections()) {
+            var unused = socket.close();
+            return;
+        }
+        sockets.add(socket);
+        socket.pipeline().addLast(new KafkaConnection(this, socket, listener));
+    }
+
+    public void closeConnections(Duration patience) {
+        sockets.close().awaitUninterruptibly(patience.toMillis());
+    }
+
+    KafkaSettings settings() {
+        return settings;
+    }
+
+    Node node() {
+        return node;
+    }
+
+    /** Made for the first request, since loading the protocol's classes would slow every start. */
+    synchronized Apis apis() {
+        if (apis == null) {
+            apis = new Apis();
+            MetadataApis.addTo(apis);
+            RecordApis.addTo(apis);
+            TransactionApis.addTo(apis);
+        }
+        return apis;
+    }
+}

@@ -1,0 +1,78 @@
+package io.millrace.protocol.kafka.api;
+
+import io.millrace.codec.Mixer;
+import io.millrace.engine.view.HostView;
+import io.millrace.engine.view.NodeView;
+import io.millrace.node.Node;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes that the clients of one listener are sent to. Any of them serves any partition; a leader only spreads the load. */
+public final class Brokers {
+    /** Readers see only what is committed, so no log is ever cut back, and there is nothing for an epoch to tell. */
+    public static final int LEADER_EPOCH = 0;
+
+    public record Broker(int id, String host, int port) {}
+
+    private final List<Integer> members;
+    private final Map<Integer, Broker> live = new TreeMap<>();
+    private final List<Integer> liveIds;
+
+    Brokers(HostView host, Node self, String listener) {
+        this.members = host.nodes().stream().map(NodeView::node).toList();
+        for (NodeView node : host.nodes()) {
+            String endpoint = node.endpoints().get(listener);
+            if (endpoint != null && self.isServing(node.node())) {
+                live.put(node.node(), new Broker(node.node(), Utils.getHost(endpoint), Utils.getPort(endpoint)));
+            }
+        }
+        this.liveIds = List.copyOf(live.keySet());
+    }
+
+    public Collection<Broker> live() {
+        return live.values();
+    }
+
+    public @Nullable Broker find(@Nullable NodeView node) {
+        return node == null ? null : live.get(node.node());
+    }
+
+    /** Where administrators' requests go, although any node takes them; or -1. */
+    public int controller() {
+        return liveIds.isEmpty() ? -1 : liveIds.get(0);
+    }
+
+    /** Its first replica while that is live; -1 if no node is. */
+    public int leader(long streamId, int partition) {
+        int preferred = members.get(position(streamId, partition, members.size()));
+        if (live.containsKey(preferred)) {
+            return preferred;
+        }
+        return liveIds.isEmpty() ? -1 : liveIds.get(position(streamId, partition, liveIds.size()));
+    }
+
+    /** Every member. */
+    public List<Integer> replicas(long streamId, int partition) {
+        List<Integer> replicas = new ArrayList<>(members);
+        Collections.rotate(replicas, -position(streamId, partition, members.size()));
+        return replicas;
+    }
+
+    public List<Integer> inSync() {
+        return liveIds;
+    }
+
+    public List<Integer> offline() {
+        return members.stream().filter(member -> !live.containsKey(member)).toList();
+    }
+
+    private static int position(long streamId, int partition, int count) {
+        return Math.floorMod((Mixer.mix(streamId) >>> 1) + partition, count);
+    }
+}

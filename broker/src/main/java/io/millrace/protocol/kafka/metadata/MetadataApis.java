@@ -1,0 +1,80 @@
+package io.millrace.protocol.kafka.metadata;
+
+import io.millrace.protocol.kafka.api.ApiCall;
+import io.millrace.protocol.kafka.api.Apis;
+import io.millrace.protocol.kafka.api.Brokers;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.message.ApiVersionsRequestData;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
+import org.apache.kafka.common.message.FindCoordinatorRequestData;
+import org.apache.kafka.common.message.FindCoordinatorResponseData;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.ApiVersionsRequest;
+import org.apache.kafka.common.requests.FindCoordinatorRequest;
+import org.jspecify.annotations.Nullable;
+
+public final class MetadataApis {
+    private MetadataApis() {}
+
+    public static void addTo(Apis apis) {
+        apis.serve(
+                ApiKeys.API_VERSIONS,
+                ApiVersionsRequestData.class,
+                (call, request) -> CompletableFuture.completedFuture(versions(apis, call, request)));
+        apis.serve(
+                ApiKeys.METADATA,
+                MetadataRequestData.class,
+                (call, request) -> new TopicMetadata(call, request).answer());
+        apis.serve(ApiKeys.FIND_COORDINATOR, FindCoordinatorRequestData.class, MetadataApis::findCoordinator);
+    }
+
+    private static ApiVersionsResponseData versions(Apis apis, ApiCall call, ApiVersionsRequestData request) {
+        if (!new ApiVersionsRequest(request, call.version()).isValid()) {
+            throw Errors.INVALID_REQUEST.exception();
+        }
+        String cluster = request.clusterId();
+        if (cluster != null
+                && !(cluster.equals(call.ids().cluster())
+                        && request.nodeId() == call.peer().node().id())) {
+            throw Errors.REBOOTSTRAP_REQUIRED.exception();
+        }
+        return apis.describe();
+    }
+
+    /** Any node could serve a transactional id, but a client asks for one all the same. */
+    private static CompletableFuture<FindCoordinatorResponseData> findCoordinator(
+            ApiCall call, FindCoordinatorRequestData request) {
+        boolean batched = call.version() >= FindCoordinatorRequest.MIN_BATCHED_VERSION;
+        return call.caller().query(host -> {
+            Brokers brokers = call.brokers(host);
+            List<FindCoordinatorResponseData.Coordinator> found = (batched
+                            ? request.coordinatorKeys()
+                            : List.of(request.key()))
+                    .stream()
+                            .map(key -> describe(key, brokers.find(host.coordinator(key))))
+                            .toList();
+            if (batched) {
+                return new FindCoordinatorResponseData().setCoordinators(found);
+            }
+            FindCoordinatorResponseData.Coordinator only = found.get(0);
+            return new FindCoordinatorResponseData()
+                    .setErrorCode(only.errorCode())
+                    .setNodeId(only.nodeId())
+                    .setHost(only.host())
+                    .setPort(only.port());
+        });
+    }
+
+    private static FindCoordinatorResponseData.Coordinator describe(String key, Brokers.@Nullable Broker broker) {
+        FindCoordinatorResponseData.Coordinator coordinator = new FindCoordinatorResponseData.Coordinator().setKey(key);
+        return broker == null
+                ? coordinator
+                        .setErrorCode(Errors.COORDINATOR_NOT_AVAILABLE.code())
+                        .setNodeId(-1)
+                        .setPort(-1)
+                : coordinator.setNodeId(broker.id()).setHost(broker.host()).setPort(broker.port());
+    }
+}

@@ -1,0 +1,81 @@
+package io.millrace.protocol.kafka.records;
+
+import io.millrace.message.Batches;
+import io.millrace.message.Body;
+import io.millrace.message.Excerpt;
+import io.millrace.message.Marker;
+import io.millrace.message.Message;
+import io.millrace.message.Placed;
+import io.millrace.message.kafka.RecordCursor;
+import io.millrace.protocol.kafka.api.Brokers;
+import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.common.record.internal.ControlRecordType;
+import org.apache.kafka.common.record.internal.DefaultRecordBatch;
+import org.apache.kafka.common.record.internal.EndTransactionMarker;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+
+/** Lays the messages of an excerpt end to end as record batches, each stamped with its offset. */
+public final class BatchWriter {
+    private final ByteBuf out;
+    private final Excerpt source;
+
+    /** @param out of one piece; it grows as needed */
+    public BatchWriter(ByteBuf out, Excerpt source) {
+        this.out = out;
+        this.source = source;
+    }
+
+    /** Adds whole batches up to this size, and the first whatever its size if it must. */
+    public void addUpTo(long maxBytes, boolean atLeastOne) {
+        for (Placed next = source.next(); next != null; next = source.next()) {
+            boolean isOwed = atLeastOne && !out.isReadable();
+            if (!isOwed && out.readableBytes() + (long) next.message().body().size() > maxBytes) {
+                return;
+            }
+            add(next);
+        }
+    }
+
+    public void add(Placed placed) {
+        Message message = placed.message();
+        switch (message.envelope().format()) {
+            case KAFKA_BATCH -> addBatch(placed);
+            case MARKER -> addMarker(placed, Marker.of(message));
+            case AMQP_091 -> throw new IllegalStateException("a stream holds a message that is not a batch");
+        }
+    }
+
+    /** Valid until the buffer is written to or released. */
+    public MemoryRecords records() {
+        return MemoryRecords.readableRecords(out.nioBuffer());
+    }
+
+    private void addBatch(Placed placed) {
+        Body body = placed.message().body();
+        out.ensureWritable(body.size() + Excerpt.SLACK_BYTES);
+        ByteBuffer target = out.nioBuffer(out.writerIndex(), body.size() + Excerpt.SLACK_BYTES);
+        source.copy(body, target);
+        out.writerIndex(out.writerIndex() + body.size());
+
+        DefaultRecordBatch batch = RecordCursor.header(target.flip());
+        batch.setLastOffset(placed.end() - 1);
+        batch.setPartitionLeaderEpoch(Brokers.LEADER_EPOCH);
+        if (Batches.hasAppendTime(placed.message())) {
+            batch.setMaxTimestamp(TimestampType.LOG_APPEND_TIME, placed.timeMillis());
+        }
+    }
+
+    private void addMarker(Placed placed, Marker marker) {
+        out.writeBytes(MemoryRecords.withEndTransactionMarker(
+                        placed.offset(),
+                        placed.timeMillis(),
+                        Brokers.LEADER_EPOCH,
+                        marker.producerId(),
+                        (short) marker.epoch(),
+                        new EndTransactionMarker(
+                                marker.committed() ? ControlRecordType.COMMIT : ControlRecordType.ABORT, 0))
+                .buffer());
+    }
+}

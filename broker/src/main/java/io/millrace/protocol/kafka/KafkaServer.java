@@ -1,5 +1,6 @@
 package io.millrace.protocol.kafka;
 
+import io.millrace.protocol.kafka.admin.ConfigApis;
 import io.millrace.node.Node;
 import io.millrace.protocol.kafka.api.Apis;
 import io.millrace.protocol.kafka.api.KafkaSettings;
@@ -52,6 +53,7 @@ public final class KafkaServer {
         if (apis == null) {
             apis = new Apis();
             MetadataApis.addTo(apis);
+            ConfigApis configs = ConfigApis.addTo(apis);
             RecordApis.addTo(apis);
             TransactionApis.addTo(apis);
         }

@@ -1,5 +1,6 @@
 package io.millrace.engine;
 
+import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.command.Barrier;
@@ -23,11 +24,14 @@ import io.millrace.engine.command.Settle;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Publication;
 import io.millrace.engine.queue.Queue;
+import io.millrace.engine.queue.StreamsAsQueues;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.routing.Destination;
 import io.millrace.engine.routing.Exchange;
 import io.millrace.engine.routing.Router;
+import io.millrace.engine.routing.Target;
 import io.millrace.engine.session.Session;
+import io.millrace.engine.stream.Stream;
 import io.millrace.store.Invariant;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,10 +71,15 @@ final class SessionCommands {
                 return null;
             }
             case DECLARE_QUEUE -> {
-                return status(session, host.declare((DeclareQueue) command, client));
+                DeclareQueue declaration = (DeclareQueue) command;
+                return StreamsAsQueues.isMeantBy(declaration)
+                        ? status(session, StreamsAsQueues.declare(host, declaration))
+                        : status(session, host.declare(declaration, client));
             }
             case INSPECT_QUEUE -> {
-                return status(session, host.inspect(((InspectQueue) command).name(), client));
+                String name = ((InspectQueue) command).name();
+                Stream stream = host.findStream(name);
+                return stream != null ? status(session, stream) : status(session, host.inspect(name, client));
             }
             case PURGE_QUEUE -> {
                 return new Effect.Count(
@@ -130,23 +139,38 @@ final class SessionCommands {
     }
 
     private static Effect status(Session session, Queue queue) {
-        return new Effect.QueueStatus(session.number(), queue.name(), queue.sizeWithReturning(), queue.consumerCount());
+        return new Effect.QueueStatus(session.number(), queue.name(), queue.backlog(), queue.consumerCount());
+    }
+
+    private static Effect status(Session session, Stream stream) {
+        return new Effect.QueueStatus(session.number(), stream.name(), stream.size(), stream.feedCount());
     }
 
     private static long deleteQueue(VirtualHost host, long client, DeleteQueue request) {
+        Stream stream = host.findStream(request.name());
+        if (stream != null) {
+            long size = stream.size();
+            requireDeletable(request, stream, size, stream.feedCount());
+            host.streams().delete(stream);
+            return size;
+        }
         Queue queue = host.find(request.name(), client);
         if (queue == null) {
             return 0;
         }
         long size = queue.size();
-        if (request.ifEmpty() && size > 0) {
-            throw PRECONDITION_FAILED.because(queue.describe() + " not empty");
-        }
-        if (request.ifUnused() && queue.consumerCount() > 0) {
-            throw PRECONDITION_FAILED.because(queue.describe() + " in use");
-        }
+        requireDeletable(request, queue, size + queue.delayedCount(), queue.consumerCount());
         queue.delete();
         return size;
+    }
+
+    private static void requireDeletable(DeleteQueue request, Target target, long size, int consumers) {
+        if (request.ifEmpty() && size > 0) {
+            throw PRECONDITION_FAILED.because(target.describe() + " not empty");
+        }
+        if (request.ifUnused() && consumers > 0) {
+            throw PRECONDITION_FAILED.because(target.describe() + " in use");
+        }
     }
 
     private static void setBinding(VirtualHost host, long client, SetBinding request) {
@@ -154,11 +178,14 @@ final class SessionCommands {
         String name = request.destination();
         if (request.present()) {
             Exchange source = router.require(request.source());
-            Destination destination = request.toExchange() ? router.require(name) : host.require(name, client);
+            Destination destination = request.toExchange() ? router.require(name) : host.findTarget(name, client);
+            if (destination == null) {
+                throw NOT_FOUND.because("no " + host.describeQueue(name));
+            }
             router.bind(source, destination, request.key(), request.arguments());
         } else {
             Exchange source = router.find(request.source());
-            Destination destination = request.toExchange() ? router.find(name) : host.find(name, client);
+            Destination destination = request.toExchange() ? router.find(name) : host.findTarget(name, client);
             if (source != null && destination != null) {
                 router.unbind(source, destination, request.key(), request.arguments());
             }

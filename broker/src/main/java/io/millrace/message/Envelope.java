@@ -2,6 +2,7 @@ package io.millrace.message;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.message.amqp091.BrokerHeaders;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,9 +11,17 @@ import java.util.List;
  *
  * @param ttlMillis how long the message may wait in a queue, or {@link #NO_TTL}
  * @param deaths the most recent first
+ * @param notes headers that the broker has added
  */
 public record Envelope(
-        Format format, Address address, int priority, long ttlMillis, List<Death> deaths, byte[] properties) {
+        Format format,
+        Address address,
+        int priority,
+        long ttlMillis,
+        Delay delay,
+        List<Death> deaths,
+        Fields notes,
+        byte[] properties) {
     public static final long NO_TTL = -1;
 
     /** Ten years. */
@@ -20,16 +29,49 @@ public record Envelope(
 
     private static final Format[] FORMATS = Format.values();
 
+    /** One as it arrives, without a delay. */
+    public Envelope(Format format, Address address, int priority, long ttlMillis, byte[] properties) {
+        this(format, address, priority, ttlMillis, Delay.NONE, List.of(), Fields.EMPTY, properties);
+    }
+
     /** One that says nothing about routing or waiting. */
     public static Envelope bare(Format format, byte[] properties) {
-        return new Envelope(format, new Address("", ""), 0, NO_TTL, List.of(), properties);
+        return new Envelope(format, new Address("", ""), 0, NO_TTL, properties);
+    }
+
+    /** The properties as its sender gave them. */
+    public Neutral sent() {
+        return format.neutral(properties);
+    }
+
+    /** The properties as a receiver sees them, with all that the broker has added. */
+    public Neutral neutral() {
+        Neutral sent = sent();
+        return hasHistory() ? sent.withHeaders(BrokerHeaders.addTo(sent.headers(), this, 0)) : sent;
     }
 
     public Fields headers() {
-        return format.headers(this);
+        return neutral().headers();
     }
 
-    /** This message after a death, on its way to a new address. It loses its TTL, lest it expire there too. */
+    public boolean hasHistory() {
+        return !deaths.isEmpty() || !notes.entries().isEmpty();
+    }
+
+    public Envelope withDelay(Delay other) {
+        return new Envelope(format, address, priority, ttlMillis, other, deaths, notes, properties);
+    }
+
+    public Envelope withNote(String header, Value value) {
+        return new Envelope(format, address, priority, ttlMillis, delay, deaths, notes.with(header, value), properties);
+    }
+
+    /** On its way to a new address, where it neither expires nor is held by its own wish. */
+    public Envelope movedTo(Address next) {
+        return new Envelope(format, next, priority, NO_TTL, Delay.NONE, deaths, notes, properties);
+    }
+
+    /** This message after a death, moved to a new address. */
     public Envelope died(String queue, Death.Reason reason, long timeMillis, Address next) {
         Death latest = new Death(
                 queue, reason, 1, deaths.isEmpty(), timeMillis, address.exchange(), address.visibleKeys(), ttlMillis);
@@ -42,12 +84,12 @@ public record Envelope(
             }
         }
         history.add(0, latest);
-        return new Envelope(format, next, priority, NO_TTL, history, properties);
+        return new Envelope(format, next, priority, NO_TTL, Delay.NONE, history, notes, properties);
     }
 
     /** An estimate of the memory that its variable parts take. It is the same on every node. */
     int weight() {
-        int weight = address.weight() + properties.length;
+        int weight = address.weight() + properties.length + 96 * notes.entries().size();
         for (int i = 0; i < deaths.size(); i++) {
             weight += 256 + Address.weight(deaths.get(i).routingKeys());
         }
@@ -56,11 +98,23 @@ public record Envelope(
 
     public void write(Encoder out) {
         address.write(out.choice(format));
-        out.octet(priority).signed(ttlMillis).list(deaths, Death::write).bytes(properties);
+        delay.write(out.octet(priority).signed(ttlMillis));
+        out.list(deaths, Death::write).flag(!notes.entries().isEmpty());
+        if (!notes.entries().isEmpty()) {
+            notes.write(out);
+        }
+        out.bytes(properties);
     }
 
     public static Envelope read(Decoder in) {
         return new Envelope(
-                in.choice(FORMATS), Address.read(in), in.octet(), in.signed(), in.list(Death::read), in.bytes());
+                in.choice(FORMATS),
+                Address.read(in),
+                in.octet(),
+                in.signed(),
+                Delay.read(in),
+                in.list(Death::read),
+                in.flag() ? Fields.read(in) : Fields.EMPTY,
+                in.bytes());
     }
 }

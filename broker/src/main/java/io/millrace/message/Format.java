@@ -1,7 +1,6 @@
 package io.millrace.message;
 
 import io.millrace.message.amqp091.BasicProperties;
-import io.millrace.message.amqp091.BrokerHeaders;
 
 /** The form in which a message's properties arrived, and are stored. Stored by position. */
 public enum Format {
@@ -9,12 +8,15 @@ public enum Format {
     /** See {@link Batches}. */
     KAFKA_BATCH,
     /** See {@link Marker}. */
-    MARKER;
+    MARKER,
+    /** See {@link Neutral#encode}. */
+    NEUTRAL;
 
-    /** The typed headers that a receiver would see. */
-    Fields headers(Envelope envelope) {
-        return this == AMQP_091
-                ? BasicProperties.parse(BrokerHeaders.apply(envelope, 0)).headers()
-                : Fields.EMPTY;
+    Neutral neutral(byte[] properties) {
+        return switch (this) {
+            case AMQP_091 -> BasicProperties.parse(properties).toNeutral();
+            case NEUTRAL -> Neutral.decode(properties);
+            default -> Neutral.EMPTY;
+        };
     }
 }

@@ -209,7 +209,7 @@ public final class Store implements AutoCloseable {
         return disk;
     }
 
-    Sizes sizes() {
+    public Sizes sizes() {
         return sizes;
     }
 

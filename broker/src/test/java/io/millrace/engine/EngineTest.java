@@ -51,7 +51,7 @@ class EngineTest {
     /** No front end lets a message without properties through, and routing it by its headers throws. */
     private static final Command POISON = new Publish(
             new Message(
-                    new Envelope(Format.AMQP_091, new Address("amq.headers", ""), 0, -1, List.of(), new byte[0]),
+                    new Envelope(Format.AMQP_091, new Address("amq.headers", ""), 0, -1, new byte[0]),
                     new Body.InMemory(new byte[0])),
             false,
             true);

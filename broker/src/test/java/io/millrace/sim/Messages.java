@@ -9,7 +9,6 @@ import io.millrace.message.Message;
 import io.millrace.message.Value;
 import io.millrace.message.amqp091.FieldWriter;
 import java.nio.ByteBuffer;
-import java.util.List;
 
 /** Makes messages that each carry an id, in the place of AMQP's timestamp so that a body may be empty. */
 public final class Messages {
@@ -42,8 +41,7 @@ public final class Messages {
                 .int64(++lastId)
                 .toArray();
         return new Message(
-                new Envelope(Format.AMQP_091, address, priority, ttlMillis, List.of(), properties),
-                new Body.InMemory(body));
+                new Envelope(Format.AMQP_091, address, priority, ttlMillis, properties), new Body.InMemory(body));
     }
 
     static Value value(Object value) {

@@ -13,7 +13,9 @@ public record DeclareQueue(String name, Access access, boolean durable, boolean 
         /** Others may only publish to it, and it ends with its client. */
         EXCLUSIVE,
         /** The same, but others may also ask whether it exists. */
-        REPLIES
+        REPLIES,
+        /** It has no name of its own, and serves one consumer of a stream. Only the engine makes one. */
+        TAP
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,47 @@ public record Arguments(Fields fields, String owner) {
             throw invalid(name, "{" + fault + "," + number + "}");
         }
         return number;
+    }
+
+    public boolean has(String name) {
+        return fields.get(name) != null;
+    }
+
+    /** Any kind of number. */
+    public double decimal(String name, double min, double max, double otherwise) {
+        Value value = fields.get(name);
+        if (value == null) {
+            return otherwise;
+        }
+        Value.Type type = value.canonical().type();
+        double number = type == Value.Type.INT64 || type == Value.Type.DOUBLE || type == Value.Type.DECIMAL
+                ? Double.parseDouble(value.toString())
+                : Double.NaN;
+        if (Double.isNaN(number) || number < min || number > max) {
+            throw invalid(name, "expected a number from " + min + " to " + max);
+        }
+        return number;
+    }
+
+    /** A count with one of RabbitMQ's units, such as {@code 7D}, in milliseconds. */
+    public long interval(String name, long otherwise) {
+        Value value = fields.get(name);
+        if (value == null) {
+            return otherwise;
+        }
+        String text = value.toString();
+        if (value.type() != Value.Type.TEXT || !text.matches("[0-9]{1,8}[YMDhms]")) {
+            throw invalid(name, "'" + text + "' is not a count with a unit of Y, M, D, h, m or s");
+        }
+        long seconds = switch (text.charAt(text.length() - 1)) {
+            case 'Y' -> 365 * 86_400;
+            case 'M' -> 30 * 86_400;
+            case 'D' -> 86_400;
+            case 'h' -> 3_600;
+            case 'm' -> 60;
+            default -> 1;
+        };
+        return Long.parseLong(text.substring(0, text.length() - 1)) * seconds * 1000;
     }
 
     public boolean flag(String name) {
@@ -69,6 +111,14 @@ public record Arguments(Fields fields, String owner) {
             throw invalid(name, "'" + value + "' is not supported; use one of " + String.join(", ", words));
         }
         return value.toString();
+    }
+
+    /** The same for constants, each spelled in lower case with hyphens. */
+    public <E extends Enum<E>> E choice(String name, E[] constants) {
+        List<String> words = Arrays.stream(constants)
+                .map(each -> each.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+                .toList();
+        return constants[words.indexOf(choice(name, words.toArray(String[]::new)))];
     }
 
     public RefusedException invalid(String name, String fault) {

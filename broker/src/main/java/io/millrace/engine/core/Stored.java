@@ -19,12 +19,13 @@ public final class Stored {
     public static final int STREAM = 13;
     public static final int PARTITION = 14;
     public static final int TRANSACTOR = 15;
+    public static final int FEED = 30;
 
     /** Keyed by ledger, deadline and offset. */
     public static final int EXPIRY_ROW = Store.FIRST_FREE_TAG;
 
     /** Keyed by ledger and offset. */
-    public static final int DELIVERY_COUNT_ROW = Store.FIRST_FREE_TAG + 1;
+    public static final int HISTORY_ROW = Store.FIRST_FREE_TAG + 1;
 
     /** Keyed by partition and the section's end. */
     public static final int SECTION_ROW = Store.FIRST_FREE_TAG + 2;
@@ -34,6 +35,18 @@ public final class Stored {
 
     /** Keyed by partition and the offset of the transaction's marker. */
     public static final int ABORTED_ROW = Store.FIRST_FREE_TAG + 4;
+
+    /** Keyed by ledger, due time and offset. */
+    public static final int HELD_ROW = Store.FIRST_FREE_TAG + 20;
+
+    /** Keyed by ledger and the digest of a group's name. */
+    public static final int GROUP_LINE_ROW = Store.FIRST_FREE_TAG + 21;
+
+    /** Keyed by ledger and offset; it holds the group's next offset. */
+    public static final int GROUP_LINK_ROW = Store.FIRST_FREE_TAG + 22;
+
+    /** Keyed by generation and the digest of an id. */
+    public static final int REPEAT_ROW = Store.FIRST_FREE_TAG + 23;
 
     private Stored() {}
 }

@@ -4,6 +4,7 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
+import io.millrace.engine.routing.Target;
 import io.millrace.message.Address;
 import io.millrace.message.Death;
 import io.millrace.message.Envelope;
@@ -93,7 +94,7 @@ final class DeadLetters {
             context.spendWork(1);
             Entry entry = kept.read(offset);
             if (forward(entry.message(), true)) {
-                kept.release(kept.take(offset, entry, false).offset());
+                kept.release(kept.take(offset, entry).offset());
             }
             retryFrom = offset + 1;
         }
@@ -126,10 +127,10 @@ final class DeadLetters {
 
     /** Returns whether it had somewhere to go, and every queue there took it. */
     private boolean forward(Message dead, boolean allOrNone) {
-        List<Queue> targets = queue.host().route(dead.envelope()).stream()
+        List<Target> targets = queue.host().route(dead.envelope()).stream()
                 .filter(target -> !wouldLoop(dead.envelope(), target))
                 .toList();
-        List<Queue> willing = targets.stream()
+        List<Target> willing = targets.stream()
                 .filter(target -> target.hasRoomForDeadLetter(dead.body().size()))
                 .toList();
         boolean whole = !targets.isEmpty() && willing.size() == targets.size();
@@ -142,7 +143,7 @@ final class DeadLetters {
     }
 
     /** A message may come back to a queue only if a consumer has rejected it since. Nothing else would stop it. */
-    private static boolean wouldLoop(Envelope envelope, Queue target) {
+    private static boolean wouldLoop(Envelope envelope, Target target) {
         for (Death death : envelope.deaths()) {
             if (death.reason() == Death.Reason.REJECTED) {
                 return false;

@@ -3,11 +3,14 @@ package io.millrace.engine.queue;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.codec.Decoder;
+import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Outcome;
+import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
+import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.store.Entry;
 import io.millrace.store.Invariant;
@@ -16,27 +19,37 @@ import io.millrace.store.OffsetSet;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
-import io.millrace.store.table.Keys;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A queue's progress through one log: which messages wait, and what is known of those that came back. */
+/**
+ * A queue's progress through one log. Each message that the log keeps is in one of four states: it waits, it stands behind
+ * another of its group, it is held until a time, or it is taken.
+ */
 public final class Ledger extends Persistent {
+    /** A message that is due is read from wherever it lies. */
+    private static final int DUE_WORK = 4;
+
     private final Queue queue;
     private final int level;
     private final Log log;
     private final OffsetSet waiting;
-    private final ExpiryIndex expiries;
+    private final Histories histories = new Histories(store().table(), id());
 
-    /** The waiting messages whose delivery count is in the table. */
-    private final OffsetSet counted;
+    /**
+     * The waiting messages that expire before one that stands ahead of them. The others reach the head by the time they are
+     * due, so a queue whose messages all have one TTL stores nothing here.
+     */
+    private final TimeIndex expiries = new TimeIndex(store().table(), Stored.EXPIRY_ROW, id());
 
+    private @Nullable Parking parking;
     private long waitingBytes;
-
-    /** Messages leave in order, so any that waits below this offset has been delivered before. */
-    private long deliveredEnd;
 
     /** The latest time at which a message in the log expires by its own TTL. */
     private long latestDeadline;
+
+    /** Its deliveries since a lower level last had one, up to its share. */
+    private int streak;
 
     Ledger(Store store, Queue queue, int level) {
         super(store);
@@ -44,8 +57,6 @@ public final class Ledger extends Persistent {
         this.level = level;
         this.log = new Log(store);
         this.waiting = new OffsetSet();
-        this.counted = new OffsetSet();
-        this.expiries = new ExpiryIndex(store.table(), id());
     }
 
     Ledger(Store store, Saved saved, Restored restored) {
@@ -55,20 +66,29 @@ public final class Ledger extends Persistent {
         this.level = in.count();
         this.log = restored.get(Log.class, in.number());
         this.waitingBytes = in.number();
-        this.deliveredEnd = in.number();
         this.latestDeadline = in.number();
+        this.streak = in.count();
         this.waiting = OffsetSet.read(in);
-        this.counted = OffsetSet.read(in);
-        this.expiries = new ExpiryIndex(store.table(), id(), in);
+        histories.read(in);
+        expiries.read(in);
+        if (in.flag()) {
+            parking().read(in);
+        }
+    }
+
+    /** When a message's own delay is over. Its time to live counts from then. */
+    static long readyMillis(Entry entry) {
+        return entry.timeMillis()
+                + Math.min(entry.message().envelope().delay().lengthAt(entry.timeMillis()), Delay.MAX_MILLIS);
     }
 
     /** When a message expires by its own TTL, or {@link Task#NEVER}. */
     static long ownDeadline(Entry entry) {
         long ttlMillis = entry.message().envelope().ttlMillis();
-        return ttlMillis == Envelope.NO_TTL ? Task.NEVER : entry.timeMillis() + ttlMillis;
+        return ttlMillis == Envelope.NO_TTL ? Task.NEVER : readyMillis(entry) + ttlMillis;
     }
 
-    /** Ends a lease on one of its messages. */
+    /** Ends a session's lease on one of its messages. */
     public void settle(long offset, int deliveryCount, Outcome outcome) {
         if (isDeleted()) {
             return;
@@ -76,7 +96,7 @@ public final class Ledger extends Persistent {
         if (outcome == Outcome.ACCEPT) {
             release(offset);
         } else {
-            queue.takeBack(new Taken(this, offset, true, deliveryCount, log.read(offset)), outcome);
+            queue.takeBack(new Taken(this, offset, true, deliveryCount, 0, log.read(offset)), outcome);
         }
     }
 
@@ -85,20 +105,47 @@ public final class Ledger extends Persistent {
         queue.countReturning(change);
     }
 
+    public int level() {
+        return level;
+    }
+
     Queue queue() {
         return queue;
     }
 
-    int level() {
-        return level;
-    }
-
+    /** The messages that could go now. */
     long size() {
         return waiting.size();
     }
 
+    /** The same, with those that stand behind them in their groups. */
+    long length() {
+        return size() + (parking == null ? 0 : parking.groups.behind().size());
+    }
+
+    /** Of those in its length. */
     long bytes() {
-        return waitingBytes;
+        return waitingBytes + (parking == null ? 0 : parking.behindBytes);
+    }
+
+    long delayed() {
+        return parking == null ? 0 : parking.held.offsets().size() - parking.lent.size();
+    }
+
+    /** Those that are lent or on a lease. */
+    long out() {
+        return log.size() - length() - delayed();
+    }
+
+    int streak() {
+        return streak;
+    }
+
+    void setStreak(int count) {
+        if (count != streak) {
+            touch();
+            streak = count;
+        }
     }
 
     /** The offset of the first waiting message from this one on, or {@link OffsetSet#NONE}. */
@@ -106,72 +153,167 @@ public final class Ledger extends Persistent {
         return waiting.ceiling(offset);
     }
 
+    /** The waiting message to deliver next. Groups take turns, or a long old one would keep all newer ones waiting. */
+    long nextToGo() {
+        if (parking == null || !queue.options().orderedGroups()) {
+            return waiting.first();
+        }
+        if (parking.round.isEmpty()) {
+            touch();
+            parking.round = waiting.copy();
+        }
+        return parking.round.first();
+    }
+
     Entry read(long offset) {
         return log.read(offset);
     }
 
-    void append(Entry entry) {
+    /** Returns its offset. */
+    long append(Entry entry) {
         touch();
         long deadline = ownDeadline(entry);
         latestDeadline = log.size() == 0 ? deadline : Math.max(latestDeadline, deadline);
-        addWaiting(log.append(entry), entry);
+        long offset = log.append(entry);
+        Digest group = groupOf(entry);
+        if (group == null || parking().groups.join(group, offset)) {
+            place(offset, entry, dueMillis(entry));
+        } else {
+            parking().behindBytes += entry.message().body().size();
+        }
+        return offset;
     }
 
     /** Takes a message out of those that wait, to deliver it or to be rid of it. */
-    Taken take(long offset, Entry entry, boolean toDeliver) {
+    Taken take(long offset, Entry entry) {
         touch();
         Invariant.check(waiting.remove(offset), "a message was taken that did not wait");
         waitingBytes -= entry.message().body().size();
         expiries.remove(ownDeadline(entry), offset);
-        int deliveryCount = 0;
-        if (counted.remove(offset)) {
-            deliveryCount = new Decoder(requireNonNull(store().table().get(countKey(offset)))).count();
-            store().table().delete(countKey(offset));
+        if (parking != null) {
+            parking.round.remove(offset);
         }
-        boolean redelivered = offset < deliveredEnd;
-        if (toDeliver && !redelivered) {
-            deliveredEnd = offset + 1;
-        }
-        return new Taken(this, offset, redelivered, deliveryCount, entry);
+        return taken(offset, entry);
     }
 
-    /** Puts a message back in its old place. */
-    void putBack(Taken taken, int deliveryCount) {
+    /** Takes the message that stands behind a taken one in its group, if that could go now. */
+    @Nullable
+    Taken takeBehind(Taken ahead) {
+        Digest group = groupOf(ahead.entry());
+        long offset = group == null ? Groups.NONE : parking().groups.peek(group);
+        if (group == null || offset == Groups.NONE) {
+            return null;
+        }
+        Entry entry = log.read(offset);
+        if (dueMillis(entry) > queue.nowMillis() || queue.deadline(entry) < queue.nowMillis()) {
+            return null;
+        }
         touch();
-        addWaiting(taken.offset(), taken.entry());
-        if (deliveryCount > 0) {
-            counted.add(taken.offset());
-            store().table()
-                    .insert(
-                            countKey(taken.offset()),
-                            new Encoder(5).number(deliveryCount).toArray());
+        parking().groups.admitNext(group);
+        parking().behindBytes -= entry.message().body().size();
+        return taken(offset, entry);
+    }
+
+    /** Puts a message back in its old place, from this time on. */
+    void putBack(Taken taken, int deliveryCount, long dueMillis) {
+        touch();
+        histories.add(taken.offset(), new Histories.History(deliveryCount, taken.firstLentMillis(), 0));
+        Digest group = groupOf(taken.entry());
+        long next = group == null ? taken.offset() : parking().groups.comeBack(group, taken.offset());
+        if (next == taken.offset()) {
+            place(next, taken.entry(), dueMillis);
+        } else {
+            parking().behindBytes += taken.entry().message().body().size();
+            letIn(next, dueMillis);
         }
     }
 
+    /** Leaves a taken message with its receiver until this time, and takes it back then. */
+    void lend(Taken taken, long dueMillis) {
+        touch();
+        long firstMillis = taken.firstLentMillis() == 0 ? queue.nowMillis() : taken.firstLentMillis();
+        histories.add(taken.offset(), new Histories.History(taken.deliveryCount(), firstMillis, dueMillis));
+        parking().lent.add(taken.offset());
+        hold(taken.offset(), dueMillis);
+    }
+
+    boolean isLent(long offset) {
+        return parking != null && parking.lent.contains(offset);
+    }
+
+    boolean isWaiting(long offset) {
+        return waiting.contains(offset);
+    }
+
+    /** How often a message that is not taken has been returned; -1 if it has never been out, or is gone. */
+    int returnsOf(long offset) {
+        Histories.History history = histories.find(offset);
+        return history == null ? -1 : history.count();
+    }
+
+    /** Ends a loan, which leaves the message taken. */
+    Taken recall(long offset) {
+        touch();
+        parking().lent.remove(offset);
+        parking().held.remove(requireNonNull(histories.find(offset)).dueMillis(), offset);
+        return taken(offset, log.read(offset));
+    }
+
+    /** Is done with a message that is taken. */
     void release(long offset) {
+        Digest group = parking == null || !queue.options().orderedGroups() ? null : groupOf(log.read(offset));
         log.release(offset);
+        if (group != null) {
+            touch();
+            letIn(parking().groups.leave(group, offset), 0);
+        }
+    }
+
+    /** Ends the delays and loans whose time has come, as far as the batch has time for. */
+    void endHolds(Context context) {
+        while (earliestHeldMillis() <= context.nowMillis() && context.mayWork()) {
+            touch();
+            for (TimeIndex.Due due : parking().held.due(context.nowMillis())) {
+                context.spendWork(DUE_WORK);
+                if (isLent(due.offset())) {
+                    queue.takeBack(recall(due.offset()), Outcome.RETURN);
+                } else {
+                    parking().held.remove(due.millis(), due.offset());
+                    place(due.offset(), log.read(due.offset()), 0);
+                }
+            }
+        }
+    }
+
+    long earliestHeldMillis() {
+        return parking == null ? Task.NEVER : parking.held.earliestMillis();
     }
 
     /** Some of the messages that have expired behind one that has not. */
     List<Long> expiredOutOfTurn(long nowMillis) {
         touch();
-        return expiries.due(nowMillis);
+        return expiries.due(nowMillis).stream().map(TimeIndex.Due::offset).toList();
     }
 
     long earliestOutOfTurnMillis() {
         return expiries.earliestMillis();
     }
 
+    /** Drops all but those on a session's lease. */
     void purge() {
         touch();
         log.releaseAll(waiting);
-        forgetWaiting();
+        if (parking != null) {
+            log.releaseAll(parking.held.offsets());
+            log.releaseAll(parking.groups.behind());
+        }
+        forgetAll();
     }
 
     void delete() {
         markDeleted();
         log.delete();
-        forgetWaiting();
+        forgetAll();
     }
 
     @Override
@@ -182,31 +324,77 @@ public final class Ledger extends Persistent {
     @Override
     protected void write(Encoder out) {
         out.number(queue.id()).number(level).number(log.id());
-        out.number(waitingBytes).number(deliveredEnd).number(latestDeadline);
+        out.number(waitingBytes).number(latestDeadline).number(streak);
         waiting.write(out);
-        counted.write(out);
+        histories.write(out);
         expiries.write(out);
+        out.flag(parking != null);
+        if (parking != null) {
+            parking.write(out);
+        }
     }
 
-    private void addWaiting(long offset, Entry entry) {
+    private Taken taken(long offset, Entry entry) {
+        Histories.History history = histories.remove(offset);
+        return history == null
+                ? new Taken(this, offset, false, 0, 0, entry)
+                : new Taken(this, offset, true, history.count(), history.firstMillis(), entry);
+    }
+
+    /** Places a message that no longer stands behind another, if there is one. */
+    private void letIn(long offset, long notBeforeMillis) {
+        if (offset != Groups.NONE) {
+            Entry entry = log.read(offset);
+            parking().behindBytes -= entry.message().body().size();
+            place(offset, entry, Math.max(notBeforeMillis, dueMillis(entry)));
+        }
+    }
+
+    private void place(long offset, Entry entry, long dueMillis) {
+        if (dueMillis > queue.nowMillis()) {
+            hold(offset, dueMillis);
+            return;
+        }
         waiting.add(offset);
         waitingBytes += entry.message().body().size();
         if (ownDeadline(entry) < latestDeadline) {
             expiries.add(ownDeadline(entry), offset);
         }
-    }
-
-    private void forgetWaiting() {
-        waiting.clear();
-        waitingBytes = 0;
-        expiries.clear();
-        if (!counted.isEmpty()) {
-            counted.clear();
-            store().table().deleteAll(Stored.DELIVERY_COUNT_ROW, id());
+        if (level != DeadLetters.LEVEL) {
+            queue.onWaiting(entry);
         }
     }
 
-    private byte[] countKey(long offset) {
-        return Keys.of(Stored.DELIVERY_COUNT_ROW, id(), offset);
+    private void hold(long offset, long dueMillis) {
+        parking().held.add(dueMillis, offset);
+        queue.wakeBy(dueMillis);
+    }
+
+    private long dueMillis(Entry entry) {
+        boolean leavesItToQueue = !entry.message().envelope().delay().isSet() && level != DeadLetters.LEVEL;
+        return leavesItToQueue ? entry.timeMillis() + queue.options().defaultDelayMillis() : readyMillis(entry);
+    }
+
+    private @Nullable Digest groupOf(Entry entry) {
+        boolean isOrdered = queue.options().orderedGroups() && level != DeadLetters.LEVEL;
+        byte[] group = isOrdered ? entry.message().envelope().sent().group() : null;
+        return group == null ? null : Digest.of(group);
+    }
+
+    private Parking parking() {
+        if (parking == null) {
+            parking = new Parking(store().table(), id());
+        }
+        return parking;
+    }
+
+    private void forgetAll() {
+        waiting.clear();
+        waitingBytes = 0;
+        expiries.clear();
+        histories.clear();
+        if (parking != null) {
+            parking.clear();
+        }
     }
 }

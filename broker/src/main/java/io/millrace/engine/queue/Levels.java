@@ -2,6 +2,7 @@ package io.millrace.engine.queue;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,19 +46,37 @@ final class Levels {
         return null;
     }
 
-    long size() {
-        long size = 0;
+    /** The highest level at which a message waits, unless it has had its share and one waits below. */
+    @Nullable
+    Ledger next(int share) {
+        Ledger chosen = null;
         for (Ledger ledger : ledgers) {
-            size += ledger.size();
+            if (ledger.size() > 0) {
+                chosen = ledger;
+                if (share == 0 || ledger.streak() < share) {
+                    break;
+                }
+            }
         }
-        return size;
+        return chosen;
     }
 
-    long bytes() {
-        long bytes = 0;
-        for (Ledger ledger : ledgers) {
-            bytes += ledger.bytes();
+    void countDelivery(Ledger served, int share) {
+        if (share > 0) {
+            for (Ledger ledger : ledgers) {
+                if (ledger.level() > served.level()) {
+                    ledger.setStreak(0);
+                }
+            }
+            served.setStreak(served.level() == 0 ? 0 : Math.min(served.streak() + 1, share));
         }
-        return bytes;
+    }
+
+    long sum(ToLongFunction<Ledger> figure) {
+        long sum = 0;
+        for (Ledger ledger : ledgers) {
+            sum += figure.applyAsLong(ledger);
+        }
+        return sum;
     }
 }

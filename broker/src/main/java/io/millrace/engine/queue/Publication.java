@@ -3,7 +3,7 @@ package io.millrace.engine.queue;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.core.Context;
-import io.millrace.message.Death;
+import io.millrace.engine.routing.Target;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import java.util.HashMap;
@@ -14,9 +14,9 @@ import java.util.Map;
 public final class Publication {
     private final Context context;
     private final Message message;
-    private final List<Queue> targets;
+    private final List<Target> targets;
 
-    Publication(Context context, Message message, List<Queue> targets) {
+    Publication(Context context, Message message, List<Target> targets) {
         this.context = context;
         this.message = message;
         this.targets = targets;
@@ -25,10 +25,10 @@ public final class Publication {
     /** Refuses unless every queue has room for all that it would get from these together. */
     public static void requireRoomForAll(List<Publication> publications) {
         record Load(long count, long bytes) {}
-        Map<Queue, Load> loads = new HashMap<>();
+        Map<Target, Load> loads = new HashMap<>();
         for (Publication publication : publications) {
             Load one = new Load(1, publication.message.body().size());
-            for (Queue queue : publication.targets) {
+            for (Target queue : publication.targets) {
                 Load load = loads.merge(queue, one, (a, b) -> new Load(a.count + b.count, a.bytes + b.bytes));
                 if (!queue.hasRoomFor(load.count, load.bytes)) {
                     throw PRECONDITION_FAILED.because(
@@ -47,14 +47,12 @@ public final class Publication {
         Entry entry = new Entry(context.nowMillis(), message);
         boolean whole = true;
         for (int i = 0; i < targets.size(); i++) {
-            Queue queue = targets.get(i);
+            Target queue = targets.get(i);
             if (queue.hasRoomFor(1, message.body().size())) {
-                queue.append(entry);
+                queue.accept(entry);
             } else {
                 whole = false;
-                if (queue.options().overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX) {
-                    queue.deadLetters().send(message, Death.Reason.OVERFLOW, false);
-                }
+                queue.onRefused(message);
             }
         }
         // Each copy may push another message out of a full queue.

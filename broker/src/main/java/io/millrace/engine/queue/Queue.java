@@ -1,7 +1,7 @@
 package io.millrace.engine.queue;
 
 import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
-import static java.util.Objects.requireNonNull;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
@@ -11,30 +11,37 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
-import io.millrace.engine.routing.Destination;
+import io.millrace.engine.routing.Target;
+import io.millrace.engine.stream.Feed;
+import io.millrace.engine.stream.Position;
 import io.millrace.message.Death;
+import io.millrace.message.Envelope;
+import io.millrace.message.Fields;
+import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Messages that wait for competing consumers. Changes only note what is to do; {@link #run} then does it. */
-public final class Queue extends Task implements Destination {
+public final class Queue extends Task implements Target, Feed.Reader {
     static final long NO_OWNER = 0;
-
-    /** With two priorities, the higher gets this many deliveries for each of the lower. */
-    private static final int HIGH_PRIORITY_SHARE = 2;
 
     private final VirtualHost host;
     private final DeclareQueue declaration;
-    private final QueueOptions options;
+
     private final long owner;
     private final Levels levels = new Levels();
     private final Subscribers subscribers = new Subscribers();
     private final DeadLetters deadLetters;
+    private Fields overrides = Fields.EMPTY;
+    private QueueOptions options;
+    private @Nullable Feed feed;
+    private @Nullable Repeats repeats;
     private long lastUsedMillis;
-    private int highPriorityStreak;
+    private boolean paused;
 
     /** Messages whose leases have ended, and that are not yet back in their places. Newer ones wait for them. */
     private int returning;
@@ -54,29 +61,94 @@ public final class Queue extends Task implements Destination {
         this.host = restored.get(VirtualHost.class, in.number());
         this.owner = in.number();
         this.lastUsedMillis = in.number();
-        this.highPriorityStreak = in.count();
+        this.paused = in.flag();
         this.declaration = DeclareQueue.read(in);
-        this.options = QueueOptions.of(declaration, declaration.name());
+        this.overrides = Fields.read(in);
+        this.options = QueueOptions.of(declaration, overrides, declaration.name());
         this.deadLetters = new DeadLetters(context, this);
         deadLetters.read(in);
+        if (in.flag()) {
+            repeats().read(in);
+        }
     }
 
+    @Override
     public String name() {
         return declaration.name();
     }
 
+    @Override
     public String describe() {
         return host.describeQueue(name());
     }
 
-    /** The messages that wait; those out on a lease do not count. */
+    /** The messages that wait, for a consumer or for their turn in a group. Those that are out or delayed do not count. */
     public long size() {
-        return levels.size();
+        return levels.sum(Ledger::length);
     }
 
-    /** The same, with those that are on their way back from a lease. */
-    public long sizeWithReturning() {
-        return size() + returning;
+    /** The same, with those that are on their way back from a lease, and those that it has yet to take from its stream. */
+    public long backlog() {
+        return size() + returning + (feed == null ? 0 : feed.backlog());
+    }
+
+    public long delayedCount() {
+        return levels.sum(Ledger::delayed);
+    }
+
+    /** Those on a lease or lent. */
+    public long outCount() {
+        return levels.sum(Ledger::out) - returning;
+    }
+
+    public Loans loans() {
+        return new Loans(this);
+    }
+
+    public boolean isPaused() {
+        return paused;
+    }
+
+    /** A paused queue takes messages and delivers none. */
+    public void setPaused(boolean wanted) {
+        touch();
+        paused = wanted;
+        runSoon();
+    }
+
+    public Fields overrides() {
+        return overrides;
+    }
+
+    /** Sets the arguments that count in place of the declaration's. Those that shape what it has stored cannot change. */
+    public void override(Fields arguments) {
+        QueueOptions next = QueueOptions.of(declaration, arguments, describe());
+        if (next.orderedGroups() != options.orderedGroups()
+                || !Objects.equals(next.source(), options.source())
+                || !next.type().equals(options.type())) {
+            throw PRECONDITION_FAILED.because(
+                    "x-queue-type, x-ordered-groups and x-source-stream of " + describe() + " cannot change");
+        }
+        touch();
+        overrides = arguments;
+        options = next;
+        markUsed();
+        runBy(nowMillis());
+    }
+
+    /** Drops what it has taken from its stream and not yet delivered, and goes on from elsewhere. */
+    public void rewind(Position position) {
+        if (feed == null) {
+            throw PRECONDITION_FAILED.because(describe() + " has no " + QueueOptions.SOURCE);
+        }
+        Arrays.stream(levels.all()).forEach(Ledger::purge);
+        feed.moveTo(position);
+        runSoon();
+    }
+
+    @Override
+    public void onMore() {
+        runSoon();
     }
 
     public int consumerCount() {
@@ -94,7 +166,7 @@ public final class Queue extends Task implements Destination {
     public void markUsed() {
         if (options.idleMillis() != QueueOptions.UNLIMITED) {
             touch();
-            lastUsedMillis = context().nowMillis();
+            lastUsedMillis = nowMillis();
             runBy(idleDeadline());
         }
     }
@@ -134,25 +206,28 @@ public final class Queue extends Task implements Destination {
     /** Takes the next message to deliver, past any that have expired. */
     public @Nullable Taken poll() {
         for (Ledger ledger = nextLedger(); ledger != null; ledger = nextLedger()) {
-            long offset = ledger.waitingFrom(0);
+            long offset = ledger.nextToGo();
             Entry entry = ledger.read(offset);
             // Not at its deadline yet: that lets a TTL of 0 reach a consumer that is waiting.
-            if (deadline(entry) >= context().nowMillis()) {
-                countTowardShare(ledger);
-                return ledger.take(offset, entry, true);
+            if (deadline(entry) >= nowMillis()) {
+                levels.countDelivery(ledger, options.priorityShare());
+                return ledger.take(offset, entry);
             }
             if (!context().mayWork()) {
-                runBy(context().nowMillis());
+                runBy(nowMillis());
                 break;
             }
-            discard(ledger.take(offset, entry, false), Death.Reason.EXPIRED);
+            discard(ledger.take(offset, entry), Death.Reason.EXPIRED);
         }
         return null;
     }
 
-    /** Drops all that waits, kept dead letters too, and returns how many messages waited. */
+    /** Drops all but what is on a lease, kept dead letters and its stream's records too, and returns how many messages waited. */
     public long purge() {
-        long size = size();
+        long size = backlog() - returning;
+        if (feed != null) {
+            feed.moveTo(new Position(Position.Kind.OFFSET, Long.MAX_VALUE));
+        }
         Arrays.stream(levels.all()).forEach(Ledger::purge);
         deadLetters.purge();
         return size;
@@ -163,6 +238,12 @@ public final class Queue extends Task implements Destination {
         host.forget(this);
         Arrays.stream(levels.all()).forEach(Ledger::delete);
         deadLetters.delete();
+        if (feed != null) {
+            feed.delete();
+        }
+        if (repeats != null) {
+            repeats.delete();
+        }
         subscribers.list().forEach(Subscriber::onQueueDeleted);
     }
 
@@ -186,6 +267,19 @@ public final class Queue extends Task implements Destination {
         return deadLetters;
     }
 
+    @Nullable
+    Ledger level(int level) {
+        return levels.find(level);
+    }
+
+    long nowMillis() {
+        return context().nowMillis();
+    }
+
+    void adopt(Feed source) {
+        feed = source;
+    }
+
     void adopt(Ledger ledger) {
         if (ledger.level() == DeadLetters.LEVEL) {
             deadLetters.adopt(ledger);
@@ -195,39 +289,80 @@ public final class Queue extends Task implements Destination {
     }
 
     /** Kept dead letters count, so that a queue whose dead letters have nowhere to go fills up and says so. */
-    boolean hasRoomFor(long count, long bytes) {
-        return options.overflow() == QueueOptions.Overflow.DROP_HEAD
+    @Override
+    public boolean hasRoomFor(long count, long bytes) {
+        return options.overflow().drops()
                 || !exceedsLimits(count + deadLetters.keptCount(), bytes + deadLetters.keptBytes());
     }
 
     /** Here they do not, or two queues that dead-letter to each other could each wait for the other. */
-    boolean hasRoomForDeadLetter(long bytes) {
-        return options.overflow() == QueueOptions.Overflow.DROP_HEAD || !exceedsLimits(1, bytes);
+    @Override
+    public boolean hasRoomForDeadLetter(long bytes) {
+        return options.overflow().drops() || !exceedsLimits(1, bytes);
     }
 
-    void append(Entry entry) {
+    @Override
+    public boolean accept(Entry entry) {
+        byte[] id = options.dedupWindowMillis() == 0
+                ? null
+                : entry.message().envelope().sent().deduplicationId();
+        if (id != null) {
+            touch();
+            if (!repeats().add(id, options.dedupWindowMillis())) {
+                return false;
+            }
+            runBy(repeats().dueMillis(options.dedupWindowMillis()));
+        }
+        append(entry);
+        return true;
+    }
+
+    @Override
+    public void append(Entry entry) {
         int level = options.level(entry.message().envelope().priority());
         Ledger ledger = levels.find(level);
         (ledger != null ? ledger : levels.add(new Ledger(store(), this, level))).append(entry);
+        runSoon();
+    }
+
+    @Override
+    public void onRefused(Message message) {
+        if (options.overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX) {
+            deadLetters.send(message, Death.Reason.OVERFLOW, false);
+        }
+    }
+
+    void onWaiting(Entry entry) {
         runBy(deadline(entry));
         runSoon();
     }
 
-    /** Ends a lease in any way but acceptance. */
+    /** Ends a lease or a loan in any way but acceptance. */
     void takeBack(Taken taken, Outcome outcome) {
-        int deliveryCount = options.countsDeliveries() ? Math.min(taken.deliveryCount(), Integer.MAX_VALUE - 1) + 1 : 0;
+        Retries retries = options.retries();
+        boolean counts = retries.counted() || taken.firstLentMillis() != 0;
+        int returns = counts ? Math.min(taken.deliveryCount(), Integer.MAX_VALUE - 1) + 1 : 0;
         runSoon();
         if (outcome == Outcome.REJECT) {
             discard(taken, Death.Reason.REJECTED);
-        } else if (outcome == Outcome.RETURN && deliveryCount > options.deliveryLimit()) {
-            discard(taken, Death.Reason.DELIVERY_LIMIT);
-        } else if (deadline(taken.entry()) <= context().nowMillis()) {
+        } else if (outcome == Outcome.RETURN && returns > retries.limit()) {
+            giveUpOn(taken, returns);
+        } else if (deadline(taken.entry()) <= nowMillis()) {
             discard(taken, Death.Reason.EXPIRED);
         } else {
             context().spendWork(1);
-            taken.ledger().putBack(taken, deliveryCount);
-            runBy(deadline(taken.entry()));
+            taken.ledger()
+                    .putBack(
+                            taken,
+                            returns,
+                            outcome == Outcome.RETURN ? nowMillis() + retries.backOffMillis(returns) : 0);
         }
+    }
+
+    long deadline(Entry entry) {
+        long own = Ledger.ownDeadline(entry);
+        long ttlMillis = options.messageTtlMillis();
+        return ttlMillis == QueueOptions.UNLIMITED ? own : Math.min(own, Ledger.readyMillis(entry) + ttlMillis);
     }
 
     void countReturning(int change) {
@@ -245,16 +380,27 @@ public final class Queue extends Task implements Destination {
 
     @Override
     protected void run() {
-        dispatch();
+        if (declaration.access() == DeclareQueue.Access.TAP && feed != null && !feed.isAttached()) {
+            delete();
+            return;
+        }
         boolean due = isDue();
         if (due) {
+            Arrays.stream(levels.all()).forEach(ledger -> ledger.endHolds(context()));
+        }
+        boolean unfinished = !dispatch();
+        if (isDue()) {
             deadLetters.retryIfDue();
+            if (repeats != null) {
+                touch();
+                repeats.age(options.dedupWindowMillis());
+            }
             Arrays.stream(levels.all()).forEach(this::expire);
-            runAt(Math.max(context().nowMillis(), nextDeadline()));
+            runAt(Math.max(nowMillis(), unfinished ? 0 : nextDeadline()));
         }
         dropOverflow();
         // Last, or a timer that is late would drop dead letters along with the queue.
-        if (due && idleDeadline() <= context().nowMillis() && context().mayWork()) {
+        if (due && idleDeadline() <= nowMillis() && context().mayWork()) {
             delete();
         }
     }
@@ -266,72 +412,116 @@ public final class Queue extends Task implements Destination {
 
     @Override
     protected void writeFields(Encoder out) {
-        out.number(host.id()).number(owner).number(lastUsedMillis).number(highPriorityStreak);
+        out.number(host.id()).number(owner).number(lastUsedMillis).flag(paused);
         declaration.write(out);
+        overrides.write(out);
         deadLetters.write(out);
+        out.flag(repeats != null);
+        if (repeats != null) {
+            repeats.write(out);
+        }
     }
 
-    private void dispatch() {
-        while (size() > 0 && returning == 0) {
+    /** Returns false if the batch ran out of time for it. */
+    private boolean dispatch() {
+        while (returning == 0 && hasMore()) {
             Subscriber subscriber = options.singleActiveConsumer() ? subscribers.singleActive() : subscribers.next();
-            Taken taken = subscriber == null ? null : poll();
-            if (subscriber == null || taken == null) {
-                return;
+            if (subscriber == null) {
+                return true;
+            }
+            Taken taken = poll();
+            if (taken == null) {
+                return !hasMore();
             }
             subscribers.deliver(subscriber, taken);
         }
+        return true;
     }
 
+    private boolean hasMore() {
+        return !paused && (levels.occupied(false) != null || (feed != null && feed.hasMore()));
+    }
+
+    /** Takes from its stream only when it has nothing else. */
     private @Nullable Ledger nextLedger() {
-        return levels.occupied(highPriorityStreak >= HIGH_PRIORITY_SHARE);
+        while (feed != null && levels.occupied(false) == null && hasMore()) {
+            if (!context().mayWork()) {
+                runBy(nowMillis());
+                return null;
+            }
+            Entry entry = feed.next();
+            if (entry != null) {
+                accept(declaration.access() == DeclareQueue.Access.TAP ? asReplayed(entry) : entry);
+            }
+        }
+        return paused ? null : levels.next(options.priorityShare());
     }
 
-    private void countTowardShare(Ledger served) {
-        if (options.twoPriorities() && (served.level() > 0 || highPriorityStreak > 0)) {
-            touch();
-            highPriorityStreak = served.level() > 0 ? Math.min(highPriorityStreak + 1, HIGH_PRIORITY_SHARE) : 0;
+    /** A stream's own consumers get every message, in its order. */
+    private static Entry asReplayed(Entry entry) {
+        Envelope envelope = entry.message().envelope();
+        return new Entry(
+                entry.timeMillis(),
+                new Message(
+                        envelope.movedTo(envelope.address()), entry.message().body()));
+    }
+
+    private void giveUpOn(Taken taken, int returns) {
+        switch (options.retries().poison()) {
+            case DEAD_LETTER -> discard(taken, Death.Reason.DELIVERY_LIMIT);
+            case DROP -> taken.ledger().release(taken.offset());
+            case PAUSE -> {
+                taken.ledger().putBack(taken, returns, 0);
+                setPaused(true);
+            }
         }
     }
 
+    private Repeats repeats() {
+        if (repeats == null) {
+            repeats = new Repeats(context());
+        }
+        return repeats;
+    }
+
     private void expire(Ledger ledger) {
-        long now = context().nowMillis();
+        long now = nowMillis();
         while (ledger.size() > 0 && context().mayWork()) {
             long head = ledger.waitingFrom(0);
             List<Long> expired = deadline(ledger.read(head)) <= now ? List.of(head) : ledger.expiredOutOfTurn(now);
             if (expired.isEmpty()) {
                 return;
             }
-            expired.forEach(offset -> discard(ledger.take(offset, ledger.read(offset), false), Death.Reason.EXPIRED));
+            expired.forEach(offset -> discard(ledger.take(offset, ledger.read(offset)), Death.Reason.EXPIRED));
             // The expired head may have been all that kept a consumer waiting.
             runSoon();
         }
     }
 
     private void dropOverflow() {
-        while (options.overflow() == QueueOptions.Overflow.DROP_HEAD && exceedsLimits(0, 0)) {
+        while (options.overflow().drops() && exceedsLimits(0, 0)) {
             if (!context().mayWork()) {
-                runBy(context().nowMillis());
+                runBy(nowMillis());
                 return;
             }
-            Ledger ledger = requireNonNull(levels.occupied(options.twoPriorities()));
+            Ledger ledger =
+                    levels.occupied(options.twoPriorities() || options.overflow() == QueueOptions.Overflow.DROP_LOWEST);
+            if (ledger == null) {
+                return;
+            }
             long head = ledger.waitingFrom(0);
-            discard(ledger.take(head, ledger.read(head), false), Death.Reason.OVERFLOW);
+            discard(ledger.take(head, ledger.read(head)), Death.Reason.OVERFLOW);
         }
     }
 
     private boolean exceedsLimits(long moreMessages, long moreBytes) {
-        return size() + moreMessages > options.maxLength() || levels.bytes() + moreBytes > options.maxBytes();
+        return size() + moreMessages > options.maxLength()
+                || levels.sum(Ledger::bytes) + moreBytes > options.maxBytes();
     }
 
     private void discard(Taken taken, Death.Reason reason) {
         taken.ledger().release(taken.offset());
         deadLetters.send(taken.entry().message(), reason, true);
-    }
-
-    private long deadline(Entry entry) {
-        long own = Ledger.ownDeadline(entry);
-        long ttlMillis = options.messageTtlMillis();
-        return ttlMillis == QueueOptions.UNLIMITED ? own : Math.min(own, entry.timeMillis() + ttlMillis);
     }
 
     private long idleDeadline() {
@@ -341,7 +531,11 @@ public final class Queue extends Task implements Destination {
 
     private long nextDeadline() {
         long next = Math.min(idleDeadline(), deadLetters.retryAtMillis());
+        if (repeats != null) {
+            next = Math.min(next, repeats.dueMillis(options.dedupWindowMillis()));
+        }
         for (Ledger ledger : levels.all()) {
+            next = Math.min(next, ledger.earliestHeldMillis());
             if (ledger.size() > 0) {
                 long head = deadline(ledger.read(ledger.waitingFrom(0)));
                 next = Math.min(next, Math.min(head, ledger.earliestOutOfTurnMillis()));

@@ -4,16 +4,23 @@ import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.core.Arguments;
+import io.millrace.engine.stream.Position;
+import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
+import io.millrace.message.Value;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a queue behaves, as its arguments say. A limit that is not set is {@link #UNLIMITED}.
  *
- * @param twoPriorities priorities above 4 go first, but leave every third delivery to the rest
+ * @param twoPriorities there is one level for priorities above 4, and one for the rest
+ * @param priorityShare a level gets this many deliveries for each that it leaves to those below; 0 to leave them none
+ * @param dedupWindowMillis 0 to drop no repeats
+ * @param source the stream that feeds it
  * @param leaseTimeoutMillis 0 to leave it to the broker's setting
  */
 record QueueOptions(
@@ -25,8 +32,12 @@ record QueueOptions(
         Overflow overflow,
         int maxPriority,
         boolean twoPriorities,
-        boolean countsDeliveries,
-        long deliveryLimit,
+        int priorityShare,
+        Retries retries,
+        long defaultDelayMillis,
+        long dedupWindowMillis,
+        boolean orderedGroups,
+        @Nullable String source,
         @Nullable String deadLetterExchange,
         @Nullable String deadLetterKey,
         boolean keepsRefusedDeadLetters,
@@ -35,7 +46,9 @@ record QueueOptions(
 
     static final long UNLIMITED = Long.MAX_VALUE;
 
-    private static final int QUORUM_DELIVERY_LIMIT = 20;
+    static final String SOURCE = "x-source-stream";
+
+    private static final int QUORUM_PRIORITY_SHARE = 2;
 
     /** The arguments in which a repeated declaration must agree, beside the type. */
     private static final List<String> COMPARED = List.of(
@@ -51,30 +64,36 @@ record QueueOptions(
             "x-queue-mode",
             "x-queue-version",
             "x-single-active-consumer",
-            "x-delivery-limit");
-
-    /** Ignoring these would promise a behaviour that the queue does not have. */
-    private static final List<String> UNSUPPORTED = List.of(
-            "x-max-age",
-            "x-source-stream",
+            "x-delivery-limit",
+            "x-poison-action",
             "x-retry-delay",
             "x-retry-multiplier",
             "x-retry-max-delay",
+            "x-priority-share",
+            "x-default-delay",
             "x-dedup-window",
-            "x-ordered-groups");
+            "x-ordered-groups",
+            SOURCE);
 
     enum Overflow {
         DROP_HEAD,
         REJECT_PUBLISH,
-        REJECT_PUBLISH_DLX
+        REJECT_PUBLISH_DLX,
+        /** The head of the lowest priority goes. */
+        DROP_LOWEST;
+
+        boolean drops() {
+            return this == DROP_HEAD || this == DROP_LOWEST;
+        }
     }
 
-    static QueueOptions of(DeclareQueue declaration, String description) {
-        Arguments arguments = new Arguments(declaration.arguments(), description);
-        for (String name : UNSUPPORTED) {
-            if (arguments.fields().get(name) != null) {
-                throw arguments.invalid(name, "not supported");
-            }
+    /** @param overrides arguments that count in place of the declaration's */
+    static QueueOptions of(DeclareQueue declaration, Fields overrides, String description) {
+        Map<String, Value> merged = new LinkedHashMap<>(declaration.arguments().entries());
+        merged.putAll(overrides.entries());
+        Arguments arguments = new Arguments(new Fields(merged), description);
+        if (arguments.has("x-max-age")) {
+            throw arguments.invalid("x-max-age", "only a stream has it");
         }
         String type = arguments.choice("x-queue-type", "classic", "quorum");
         boolean quorum = type.equals("quorum");
@@ -87,21 +106,31 @@ record QueueOptions(
         if (deadLetterKey != null && deadLetterExchange == null) {
             throw arguments.invalid("x-dead-letter-routing-key", "routing_key_but_no_dlx_defined");
         }
-        String overflow = arguments.choice("x-overflow", "drop-head", "reject-publish", "reject-publish-dlx");
         int maxPriority = (int) arguments.integer("x-max-priority", 0, 255, 0);
-        long deliveryLimit =
-                arguments.integer("x-delivery-limit", Long.MIN_VALUE, UNLIMITED, quorum ? QUORUM_DELIVERY_LIMIT : -1);
+        boolean ordered = arguments.flag("x-ordered-groups");
+        if (ordered && maxPriority > 0) {
+            throw arguments.invalid("x-max-priority", "priorities would break the order of x-ordered-groups");
+        }
+        String source = arguments.name(SOURCE);
+        if (source == null && arguments.has(Position.ARGUMENT)) {
+            throw arguments.invalid(Position.ARGUMENT, "it needs " + SOURCE);
+        }
+        boolean twoPriorities = quorum && maxPriority == 0 && !ordered;
         return new QueueOptions(
                 type,
                 arguments.integer("x-message-ttl", 0, Envelope.MAX_TTL_MILLIS, UNLIMITED),
                 arguments.integer("x-expires", 1, Envelope.MAX_TTL_MILLIS, UNLIMITED),
                 arguments.integer("x-max-length", 0, UNLIMITED, UNLIMITED),
                 arguments.integer("x-max-length-bytes", 0, UNLIMITED, UNLIMITED),
-                Overflow.valueOf(overflow.toUpperCase(Locale.ROOT).replace('-', '_')),
+                arguments.choice("x-overflow", Overflow.values()),
                 maxPriority,
-                quorum && maxPriority == 0,
-                quorum || deliveryLimit >= 0,
-                deliveryLimit < 0 ? UNLIMITED : deliveryLimit,
+                twoPriorities,
+                (int) arguments.integer("x-priority-share", 0, 1_000_000, twoPriorities ? QUORUM_PRIORITY_SHARE : 0),
+                Retries.of(arguments, quorum),
+                arguments.integer("x-default-delay", 0, Delay.MAX_MILLIS, 0),
+                arguments.integer("x-dedup-window", 0, Delay.MAX_MILLIS, 0),
+                ordered,
+                source,
                 deadLetterExchange,
                 deadLetterKey,
                 arguments
@@ -120,7 +149,7 @@ record QueueOptions(
         return twoPriorities ? (priority > 4 ? 1 : 0) : Math.min(priority, maxPriority);
     }
 
-    private static void requireLasting(DeclareQueue declaration, String description) {
+    static void requireLasting(DeclareQueue declaration, String description) {
         String property = declaration.access() != DeclareQueue.Access.SHARED
                 ? "exclusive-owner"
                 : declaration.autoDelete() ? "auto-delete" : declaration.durable() ? null : "non-durable";

@@ -6,5 +6,7 @@ import io.millrace.store.Entry;
  * A message that no longer waits, and that its log keeps until it is settled.
  *
  * @param deliveryCount how often it was returned, if its queue counts that
+ * @param firstLentMillis 0 if it has not been lent before
  */
-public record Taken(Ledger ledger, long offset, boolean redelivered, int deliveryCount, Entry entry) {}
+public record Taken(
+        Ledger ledger, long offset, boolean redelivered, int deliveryCount, long firstLentMillis, Entry entry) {}

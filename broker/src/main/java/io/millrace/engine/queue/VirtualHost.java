@@ -1,10 +1,13 @@
 package io.millrace.engine.queue;
 
+import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
 import static io.millrace.engine.command.Refusal.Reason.NAME_TAKEN;
 import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import static io.millrace.engine.command.Refusal.Reason.RESOURCE_LOCKED;
 
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.stream.StreamRef;
@@ -13,10 +16,16 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.routing.Router;
+import io.millrace.engine.routing.Target;
 import io.millrace.engine.stream.AllStreams;
+import io.millrace.engine.stream.Feed;
+import io.millrace.engine.stream.Position;
+import io.millrace.engine.stream.Stream;
 import io.millrace.engine.stream.Streams;
 import io.millrace.engine.transaction.Transactors;
+import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
+import io.millrace.message.Fields;
 import io.millrace.message.Message;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -46,8 +55,8 @@ public final class VirtualHost extends Persistent {
         super(context.store());
         this.context = context;
         this.name = name;
-        this.router = new Router(store(), id(), name, queues);
-        this.streams = new Streams(context, allStreams, id(), queues::containsKey);
+        this.router = new Router(store(), id(), name, this::findTarget);
+        this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         router.createStandardExchanges();
     }
@@ -56,8 +65,8 @@ public final class VirtualHost extends Persistent {
         super(context.store(), saved);
         this.context = context;
         this.name = saved.state().text();
-        this.router = new Router(store(), id(), name, queues);
-        this.streams = new Streams(context, allStreams, id(), queues::containsKey);
+        this.router = new Router(store(), id(), name, this::findTarget);
+        this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
     }
 
@@ -80,6 +89,10 @@ public final class VirtualHost extends Persistent {
             Ledger ledger = restored.add(new Ledger(store, saved, restored));
             ledger.queue().adopt(ledger);
         });
+        store.load(Stored.FEED, saved -> {
+            Queue queue = restored.get(Queue.class, saved.state().number());
+            queue.adopt(new Feed(context, saved, queue.host().streams, queue));
+        });
         Router.loadBindings(store, restored);
         Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
         return hosts;
@@ -101,20 +114,47 @@ public final class VirtualHost extends Persistent {
         return queues.containsKey(queueName);
     }
 
+    public @Nullable Stream findStream(String streamName) {
+        return streams.find(StreamRef.named(streamName));
+    }
+
+    /** The queue or stream that may be bound under this name, if there is one. */
+    public @Nullable Target findTarget(String targetName, long client) {
+        Queue queue = find(targetName, client);
+        return queue != null ? queue : findStream(targetName);
+    }
+
+    /** A consumer of a stream gets a queue of its own. */
+    public Queue openToConsume(Consume request, long client) {
+        if (findStream(request.queue()) != null) {
+            DeclareQueue tap = StreamsAsQueues.tap(request.queue(), request.arguments());
+            return create(tap, QueueOptions.of(tap, Fields.EMPTY, describeQueue(request.queue())), Queue.NO_OWNER);
+        }
+        Queue queue = require(request.queue(), client);
+        if (request.arguments().get(Position.ARGUMENT) != null) {
+            throw new Arguments(request.arguments(), queue.describe())
+                    .invalid(Position.ARGUMENT, "only a consumer of a stream has it");
+        }
+        queue.requireOpenTo(request.exclusive());
+        return queue;
+    }
+
     public Queue declare(DeclareQueue declaration, long client) {
         String description = describeQueue(declaration.name());
+        if (declaration.access() == DeclareQueue.Access.TAP) {
+            throw ACCESS_REFUSED.because("only the broker makes such a queue");
+        }
         Queue queue = find(declaration.name(), client);
         if (queue != null && queue.declaration().access() != declaration.access()) {
             throw locked(queue);
         }
-        if (streams.find(StreamRef.named(declaration.name())) != null) {
+        if (findStream(declaration.name()) != null) {
             throw NAME_TAKEN.because("the name of " + description + " is held by a stream");
         }
-        QueueOptions options = QueueOptions.of(declaration, description);
+        QueueOptions options = QueueOptions.of(declaration, Fields.EMPTY, description);
         boolean shared = declaration.access() == DeclareQueue.Access.SHARED;
         if (queue == null) {
-            queue = new Queue(context, this, declaration, options, shared ? Queue.NO_OWNER : client);
-            remember(queue);
+            queue = create(declaration, options, shared ? Queue.NO_OWNER : client);
         } else {
             DeclareQueue current = queue.declaration();
             Arguments received = new Arguments(declaration.arguments(), description);
@@ -150,7 +190,10 @@ public final class VirtualHost extends Persistent {
     public Queue require(String queueName, long client) {
         Queue queue = find(queueName, client);
         if (queue == null) {
-            throw NOT_FOUND.because("no " + describeQueue(queueName));
+            throw findStream(queueName) == null
+                    ? NOT_FOUND.because("no " + describeQueue(queueName))
+                    : NAME_TAKEN.because(
+                            describeQueue(queueName) + " is a stream, which does not support this operation");
         }
         return queue;
     }
@@ -163,21 +206,23 @@ public final class VirtualHost extends Persistent {
     /** Routes a message that a client sent, and refuses an exchange that takes none. Nothing changes yet. */
     public Publication prepare(Message message) {
         router.requireOpenToPublishers(message.envelope().address().exchange());
+        if (message.envelope().delay().lengthAt(context.nowMillis()) > Delay.MAX_MILLIS) {
+            throw PRECONDITION_FAILED.because("a message may be delayed by a year at most");
+        }
         return new Publication(context, message, route(message.envelope()));
     }
 
-    @SuppressWarnings("unchecked") // The router leaves out exchanges, and all else is a queue.
-    List<Queue> route(Envelope envelope) {
-        return (List<Queue>) (List<?>) router.route(envelope);
+    List<Target> route(Envelope envelope) {
+        return router.route(envelope);
     }
 
     void forget(Queue queue) {
-        queues.remove(queue.name());
+        queues.remove(queue.name(), queue);
         queuesByOwner.getOrDefault(queue.owner(), Collections.emptySet()).remove(queue);
         router.unbindAll(queue);
     }
 
-    String describeQueue(String queueName) {
+    public String describeQueue(String queueName) {
         return "queue '" + queueName + "' in vhost '" + name + "'";
     }
 
@@ -191,7 +236,30 @@ public final class VirtualHost extends Persistent {
         out.text(name);
     }
 
+    private Queue create(DeclareQueue declaration, QueueOptions options, long owner) {
+        String source = options.source();
+        Position position = Position.of(
+                new Arguments(declaration.arguments(), describeQueue(declaration.name())), context.nowMillis());
+        if (source != null) {
+            streams.requireReadable(source);
+        }
+        Queue queue = new Queue(context, this, declaration, options, owner);
+        if (source != null) {
+            queue.adopt(new Feed(context, streams, queue, source, position));
+        }
+        remember(queue);
+        return queue;
+    }
+
+    private @Nullable Target findTarget(String targetName) {
+        Queue queue = queues.get(targetName);
+        return queue != null ? queue : findStream(targetName);
+    }
+
     private void remember(Queue queue) {
+        if (queue.declaration().access() == DeclareQueue.Access.TAP) {
+            return;
+        }
         queues.put(queue.name(), queue);
         if (queue.owner() != Queue.NO_OWNER) {
             queuesByOwner

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,19 +39,19 @@ public final class Router {
     private final Store store;
     private final long hostId;
     private final String hostName;
-    private final Map<String, ? extends Destination> queues;
+    private final Function<String, @Nullable Target> targets;
     private final Map<String, Exchange> exchanges = new HashMap<>();
     private final Map<Binding.Identity, Binding> bindings = new HashMap<>();
 
     /** Each set is in the order of creation. */
     private final Map<Long, Set<Binding>> bindingsByDestination = new HashMap<>();
 
-    /** @param queues a live view of the host's queues by name, to which the default exchange routes */
-    public Router(Store store, long hostId, String hostName, Map<String, ? extends Destination> queues) {
+    /** @param targets the host's queues and streams by name, to which the default exchange routes */
+    public Router(Store store, long hostId, String hostName, Function<String, @Nullable Target> targets) {
         this.store = store;
         this.hostId = hostId;
         this.hostName = hostName;
-        this.queues = queues;
+        this.targets = targets;
     }
 
     public static void loadExchanges(Store store, Restored restored, LongFunction<Router> routerOfHost) {
@@ -153,12 +154,12 @@ public final class Router {
         removeAll(bindingsTo(destination));
     }
 
-    /** The queues that a message goes to: each once, in the order of their creation. */
-    public List<Destination> route(Envelope envelope) {
+    /** The queues and streams that a message goes to: each once, in the order of their creation. */
+    public List<Target> route(Envelope envelope) {
         Address address = envelope.address();
         if (address.exchange().equals(DEFAULT_EXCHANGE) && address.hasOneKey()) {
-            Destination queue = queues.get(address.key());
-            return queue == null ? List.of() : List.of(queue);
+            Target only = targets.apply(address.key());
+            return only == null ? List.of() : List.of(only);
         }
         List<Destination> found = new ArrayList<>();
         addExchange(address.exchange(), address, found);
@@ -173,15 +174,15 @@ public final class Router {
             }
         }
         found.sort(BY_ID);
-        List<Destination> targets = new ArrayList<>(found.size());
+        List<Target> distinct = new ArrayList<>(found.size());
         long previous = 0;
         for (Destination destination : found) {
-            if (destination.id() != previous && !(destination instanceof Exchange)) {
-                targets.add(destination);
+            if (destination.id() != previous && destination instanceof Target target) {
+                distinct.add(target);
             }
             previous = destination.id();
         }
-        return targets;
+        return distinct;
     }
 
     long hostId() {
@@ -190,7 +191,7 @@ public final class Router {
 
     private void addExchange(String name, Address address, List<Destination> found) {
         if (name.equals(DEFAULT_EXCHANGE)) {
-            address.allKeys().stream().map(queues::get).filter(Objects::nonNull).forEach(found::add);
+            address.allKeys().stream().map(targets).filter(Objects::nonNull).forEach(found::add);
         } else if (exchanges.containsKey(name)) {
             found.add(exchanges.get(name));
         }

@@ -11,6 +11,7 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Queue;
 import io.millrace.engine.queue.Subscriber;
 import io.millrace.engine.queue.Taken;
+import io.millrace.engine.queue.VirtualHost;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import java.util.Comparator;
@@ -64,14 +65,12 @@ final class Consumer extends Persistent implements Subscriber {
         this.turn = in.number();
     }
 
-    static void start(Context context, Session session, Queue queue, Consume request, int prefetch) {
-        Arguments arguments = new Arguments(request.arguments(), queue.describe());
+    static void start(Context context, Session session, Consume request, int prefetch) {
+        VirtualHost host = session.client().host();
+        Arguments arguments = new Arguments(request.arguments(), host.describeQueue(request.queue()));
         int priority = (int) arguments.integer("x-priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
         long leaseTimeoutMillis = arguments.integer("x-consumer-timeout", 1, Long.MAX_VALUE, 0);
-        if (request.arguments().get("x-stream-offset") != null) {
-            throw arguments.invalid("x-stream-offset", "not supported");
-        }
-        queue.requireOpenTo(request.exclusive());
+        Queue queue = host.openToConsume(request, session.client().id());
         Consumer consumer = new Consumer(context, session, queue, request, priority, leaseTimeoutMillis);
         consumer.prefetch = prefetch;
         consumer.attach();

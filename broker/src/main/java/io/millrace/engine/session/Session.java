@@ -122,8 +122,7 @@ public final class Session extends Persistent {
         if (consumers.containsKey(request.tag())) {
             throw NOT_ALLOWED.because("attempt to reuse consumer tag '" + request.tag() + "'");
         }
-        Queue queue = client.host().require(request.queue(), client.id());
-        Consumer.start(context, this, queue, request, consumerPrefetch);
+        Consumer.start(context, this, request, consumerPrefetch);
     }
 
     public void cancel(String tag) {

@@ -7,10 +7,16 @@ import io.millrace.engine.core.Context;
 /** What the streams of all virtual hosts share. */
 public final class AllStreams {
     private final Context context;
+    private final Unpackers unpackers;
     private long partitions;
 
     public AllStreams(Context context) {
         this.context = context;
+        this.unpackers = new Unpackers(context.store().sizes().cacheBytes());
+    }
+
+    Unpackers unpackers() {
+        return unpackers;
     }
 
     void requireRoomFor(long more) {

@@ -20,6 +20,7 @@ import io.millrace.message.Batches;
 import io.millrace.message.Excerpt;
 import io.millrace.message.Marker;
 import io.millrace.message.Message;
+import io.millrace.message.Placed;
 import io.millrace.store.Entry;
 import io.millrace.store.Log;
 import io.millrace.store.Saved;
@@ -177,6 +178,23 @@ public final class Partition extends Task implements PartitionView, Participant 
         return start;
     }
 
+    /** Appends a message that is not a batch. */
+    void append(Message message) {
+        touch();
+        add(message, 1, context().nowMillis());
+    }
+
+    /** Only for a stream that has never been compacted. */
+    Placed find(long offset) {
+        return log.find(offset);
+    }
+
+    /** @param producerId -1 for a record that is in no transaction */
+    boolean isAborted(long producerId, long offset) {
+        return producerId >= 0
+                && abortedIn(offset, offset + 1).stream().anyMatch(aborted -> aborted.producerId() == producerId);
+    }
+
     /** The settings have changed. */
     void review() {
         runBy(context().nowMillis());
@@ -229,6 +247,7 @@ public final class Partition extends Task implements PartitionView, Participant 
         log.append(new Entry(now, message, count));
         sections.add(count, bytes, timestamp, now);
         Watch.tell(watches, Math.max(1, bytes));
+        stream.onAppend(index);
     }
 
     /** Returns when the oldest of those that are left is due to go. */

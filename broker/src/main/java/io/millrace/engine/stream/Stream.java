@@ -1,9 +1,16 @@
 package io.millrace.engine.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.codec.Encoder;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.routing.Target;
 import io.millrace.engine.view.StreamView;
+import io.millrace.message.Envelope;
+import io.millrace.message.Message;
+import io.millrace.message.kafka.RecordMapping;
+import io.millrace.store.Entry;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import java.util.ArrayList;
@@ -11,13 +18,16 @@ import java.util.List;
 import java.util.SortedMap;
 
 /** A named set of partitions with common settings. */
-public final class Stream extends Persistent implements StreamView {
+public final class Stream extends Persistent implements StreamView, Target {
     private final Context context;
     private final Streams streams;
     private final String name;
     private final List<Partition> partitions = new ArrayList<>(1);
     private SortedMap<String, String> settings;
     private StreamOptions options;
+
+    /** From then on its replicas may differ, so the engine must not read it. */
+    private boolean everCompacted;
 
     Stream(Context context, Streams streams, String name, SortedMap<String, String> settings) {
         super(context.store());
@@ -34,6 +44,7 @@ public final class Stream extends Persistent implements StreamView {
         this.streams = streams;
         this.name = saved.state().text();
         this.settings = saved.state().textMap();
+        this.everCompacted = saved.state().flag();
         this.options = streams.optionsFor(settings);
     }
 
@@ -50,6 +61,66 @@ public final class Stream extends Persistent implements StreamView {
     @Override
     public List<Partition> partitions() {
         return partitions;
+    }
+
+    /** The offsets that it keeps, in all partitions. */
+    public long size() {
+        return partitions.stream()
+                .mapToLong(partition -> partition.end() - partition.start())
+                .sum();
+    }
+
+    public int feedCount() {
+        return streams.feedsOf(name).size();
+    }
+
+    @Override
+    public String describe() {
+        return "stream '" + name + "'";
+    }
+
+    @Override
+    public boolean hasRoomFor(long count, long bytes) {
+        return true;
+    }
+
+    @Override
+    public boolean hasRoomForDeadLetter(long bytes) {
+        return true;
+    }
+
+    @Override
+    public boolean accept(Entry entry) {
+        append(entry);
+        return true;
+    }
+
+    /** Messages with one key, or else with one routing key, share a partition and so keep their order. */
+    @Override
+    public void append(Entry entry) {
+        int index = 0;
+        if (partitions.size() > 1) {
+            Envelope envelope = entry.message().envelope();
+            byte[] key = envelope.sent().key();
+            index = RecordMapping.partitionOf(
+                    key != null ? key : envelope.address().key().getBytes(UTF_8), partitions.size());
+        }
+        partitions.get(index).append(entry.message());
+    }
+
+    @Override
+    public void onRefused(Message message) {
+        throw new IllegalStateException("a stream always has room");
+    }
+
+    boolean wasEverCompacted() {
+        return everCompacted || options.compacts();
+    }
+
+    void onAppend(int partition) {
+        for (Feed feed : streams.feedsOf(name)) {
+            feed.onAppend(partition);
+        }
     }
 
     StreamOptions options() {
@@ -71,6 +142,7 @@ public final class Stream extends Persistent implements StreamView {
 
     void configure(SortedMap<String, String> changed) {
         touch();
+        everCompacted |= options.compacts();
         settings = changed;
         options = streams.optionsFor(changed);
         partitions.forEach(Partition::review);
@@ -89,6 +161,6 @@ public final class Stream extends Persistent implements StreamView {
 
     @Override
     protected void write(Encoder out) {
-        out.number(streams.hostId()).text(name).textMap(settings);
+        out.number(streams.hostId()).text(name).textMap(settings).flag(everCompacted);
     }
 }

@@ -2,8 +2,10 @@ package io.millrace.engine.stream;
 
 import static io.millrace.engine.command.Refusal.Reason.ALREADY_EXISTS;
 import static io.millrace.engine.command.Refusal.Reason.BAD_PARTITION_COUNT;
+import static io.millrace.engine.command.Refusal.Reason.BAD_SETTING;
 import static io.millrace.engine.command.Refusal.Reason.NAME_TAKEN;
 import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import static io.millrace.engine.command.Refusal.Reason.UNKNOWN_ID;
 
 import io.millrace.engine.command.stream.ConfigureStream;
@@ -14,12 +16,16 @@ import io.millrace.engine.command.stream.StreamInfo;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.SmallSets;
 import io.millrace.engine.core.Stored;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +37,16 @@ public final class Streams {
     private final long hostId;
     private final Predicate<String> isQueue;
     private final SortedMap<String, Stream> byName = new TreeMap<>();
+    private final Consumer<Stream> onDeleted;
     private final Map<Long, Stream> byId = new HashMap<>();
 
+    /** By the name of their stream, each set in the order of creation. */
+    private final Map<String, Set<Feed>> feeds = new HashMap<>();
+
     /** @param isQueue whether a queue has this name */
-    public Streams(Context context, AllStreams all, long hostId, Predicate<String> isQueue) {
+    public Streams(
+            Context context, AllStreams all, long hostId, Predicate<String> isQueue, Consumer<Stream> onDeleted) {
+        this.onDeleted = onDeleted;
         this.context = context;
         this.all = all;
         this.hostId = hostId;
@@ -80,6 +92,14 @@ public final class Streams {
         return partition;
     }
 
+    /** Refuses a stream that cannot feed a queue. */
+    public void requireReadable(String name) {
+        if (require(StreamRef.named(name)).wasEverCompacted()) {
+            throw PRECONDITION_FAILED.because(
+                    "stream '" + name + "' is or was compacted, so only Kafka's consumers can read it");
+        }
+    }
+
     public StreamInfo create(CreateStream request) {
         String name = request.name();
         if (byName.containsKey(name)) {
@@ -91,7 +111,7 @@ public final class Streams {
         if (request.partitions() < 1) {
             throw BAD_PARTITION_COUNT.because("a stream needs at least one partition, not " + request.partitions());
         }
-        optionsFor(request.settings());
+        requireValid(name, request.settings());
         all.requireRoomFor(request.partitions());
         if (request.dryRun()) {
             return new StreamInfo(name, 0);
@@ -99,6 +119,7 @@ public final class Streams {
         Stream stream = new Stream(context, this, name, request.settings());
         remember(stream);
         stream.growTo(request.partitions());
+        feedsOf(name).forEach(feed -> feed.attach(stream));
         return new StreamInfo(name, stream.id());
     }
 
@@ -120,7 +141,7 @@ public final class Streams {
         SortedMap<String, String> settings = request.removeAll() ? new TreeMap<>() : new TreeMap<>(stream.settings());
         request.removed().forEach(settings::remove);
         settings.putAll(request.set());
-        optionsFor(settings);
+        requireValid(stream.name(), settings);
         if (!request.dryRun()) {
             stream.configure(settings);
         }
@@ -130,15 +151,41 @@ public final class Streams {
         byName.remove(stream.name());
         byId.remove(stream.id());
         stream.delete();
+        onDeleted.accept(stream);
+        feedsOf(stream.name()).forEach(Feed::onStreamDeleted);
         return new StreamInfo(stream.name(), stream.id());
     }
 
     public void onRulesChanged() {
-        all().forEach(stream -> stream.configure(stream.settings()));
+        for (Stream stream : all()) {
+            SortedMap<String, String> settings = new TreeMap<>(stream.settings());
+            if (optionsFor(settings).compacts() && !feedsOf(stream.name()).isEmpty()) {
+                // A new default must not compact what a queue reads.
+                settings.put("cleanup.policy", "delete");
+            }
+            stream.configure(settings);
+        }
     }
 
     StreamOptions optionsFor(Map<String, String> settings) {
         return StreamOptions.of(settings, context.progress().streamRules().defaults());
+    }
+
+    Set<Feed> feedsOf(String name) {
+        return feeds.getOrDefault(name, Collections.emptySet());
+    }
+
+    void addFeed(Feed feed) {
+        feeds.put(feed.streamName(), SmallSets.with(feedsOf(feed.streamName()), feed));
+        Stream stream = byName.get(feed.streamName());
+        if (stream != null) {
+            feed.attach(stream);
+        }
+    }
+
+    void removeFeed(Feed feed) {
+        Set<Feed> others = SmallSets.without(feedsOf(feed.streamName()), feed);
+        feeds.compute(feed.streamName(), (name, old) -> others.isEmpty() ? null : others);
     }
 
     AllStreams shared() {
@@ -147,6 +194,13 @@ public final class Streams {
 
     long hostId() {
         return hostId;
+    }
+
+    private void requireValid(String name, Map<String, String> settings) {
+        if (optionsFor(settings).compacts() && !feedsOf(name).isEmpty()) {
+            throw BAD_SETTING.because(
+                    "stream '" + name + "' cannot be compacted while a queue or an AMQP consumer reads it");
+        }
     }
 
     private void remember(Stream stream) {

@@ -4,19 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.codec.MalformedException;
 import io.millrace.message.Fields;
+import io.millrace.message.Neutral;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A view of the property flags and list of a content header. Properties that nobody asks for stay undecoded. */
 public final class BasicProperties {
+    private static final int CONTENT_TYPE = 0;
     private static final int HEADERS = 2;
     private static final int DELIVERY_MODE = 3;
     private static final int PRIORITY = 4;
+    private static final int CORRELATION_ID = 5;
     private static final int REPLY_TO = 6;
     private static final int EXPIRATION = 7;
+    private static final int MESSAGE_ID = 8;
     private static final int TIMESTAMP = 9;
     private static final int USER_ID = 11;
     private static final int COUNT = 14;
+    private static final byte PERSISTENT = 2;
 
     private final byte[] bytes;
     private final int flags;
@@ -33,6 +38,32 @@ public final class BasicProperties {
             throw new MalformedException("the content properties do not match their flags");
         }
         return properties;
+    }
+
+    /** Text that is too long for a property is cut. */
+    static BasicProperties of(Neutral neutral) {
+        BasicProperties properties = new BasicProperties(new byte[2])
+                .with(DELIVERY_MODE, new byte[] {PERSISTENT})
+                .withText(CONTENT_TYPE, neutral.contentType())
+                .withText(CORRELATION_ID, neutral.correlationId())
+                .withText(REPLY_TO, neutral.replyTo())
+                .withText(MESSAGE_ID, neutral.id());
+        long millis = neutral.timestampMillis();
+        return millis < 0
+                ? properties
+                : properties.with(
+                        TIMESTAMP, new FieldWriter().int64(millis / 1000).toArray());
+    }
+
+    public Neutral toNeutral() {
+        long seconds = has(TIMESTAMP) ? reader(TIMESTAMP).int64() : -1;
+        return new Neutral(
+                text(MESSAGE_ID),
+                text(CONTENT_TYPE),
+                text(CORRELATION_ID),
+                replyTo(),
+                seconds < 0 || seconds > Long.MAX_VALUE / 1000 ? -1 : seconds * 1000,
+                headers());
     }
 
     public byte[] bytes() {
@@ -64,11 +95,17 @@ public final class BasicProperties {
     }
 
     public BasicProperties withReplyTo(String replyTo) {
-        return with(REPLY_TO, new FieldWriter().shortString(replyTo).toArray());
+        return withText(REPLY_TO, replyTo);
     }
 
     BasicProperties withoutExpiration() {
         return with(EXPIRATION, new byte[0]);
+    }
+
+    private BasicProperties withText(int property, @Nullable String text) {
+        return text == null
+                ? this
+                : with(property, new FieldWriter().shortString(text).toArray());
     }
 
     private BasicProperties with(int property, byte[] encoded) {

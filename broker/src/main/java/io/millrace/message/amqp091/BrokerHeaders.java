@@ -3,6 +3,8 @@ package io.millrace.message.amqp091;
 import io.millrace.message.Death;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
+import io.millrace.message.Format;
+import io.millrace.message.Neutral;
 import io.millrace.message.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,28 +12,54 @@ import java.util.Map;
 
 /** Shows what the broker knows of a message as the headers that RabbitMQ's clients expect. */
 public final class BrokerHeaders {
+    /** A header frame cannot be split, and other protocols allow more than the usual frame holds. */
+    private static final int MAX_FOREIGN_BYTES = 96 << 10;
+
     private BrokerHeaders() {}
 
-    /** The properties for a receiver: the stored bytes themselves, unless the message has a history. */
+    /** The properties for a receiver: the stored bytes themselves, unless they are of another format or the message has a history. */
     public static byte[] apply(Envelope envelope, int deliveryCount) {
-        List<Death> deaths = envelope.deaths();
-        if (deaths.isEmpty() && deliveryCount == 0) {
+        if (envelope.format() != Format.AMQP_091) {
+            return translate(envelope, deliveryCount);
+        }
+        if (!envelope.hasHistory() && deliveryCount == 0) {
             return envelope.properties();
         }
         BasicProperties properties = BasicProperties.parse(envelope.properties());
-        Map<String, Value> headers = new LinkedHashMap<>(properties.headers().entries());
+        return (envelope.deaths().isEmpty() ? properties : properties.withoutExpiration())
+                .withHeaders(addTo(properties.headers(), envelope, deliveryCount))
+                .bytes();
+    }
+
+    public static Fields addTo(Fields sent, Envelope envelope, int deliveryCount) {
+        List<Death> deaths = envelope.deaths();
+        Map<String, Value> headers = new LinkedHashMap<>(sent.entries());
+        headers.putAll(envelope.notes().entries());
         if (deliveryCount > 0) {
             headers.put("x-delivery-count", Value.of(deliveryCount));
         }
         if (!deaths.isEmpty()) {
-            properties = properties.withoutExpiration();
             headers.put(
                     "x-death",
                     new Value.Array(deaths.stream().map(BrokerHeaders::table).toList()));
             deaths.stream().filter(Death::first).forEach(first -> summarise("x-first-death-", first, headers));
             summarise("x-last-death-", deaths.get(0), headers);
         }
-        return properties.withHeaders(new Fields(headers)).bytes();
+        return new Fields(headers);
+    }
+
+    private static byte[] translate(Envelope envelope, int deliveryCount) {
+        Neutral sent = envelope.sent();
+        BasicProperties properties = BasicProperties.of(sent);
+        byte[] whole = properties
+                .withHeaders(addTo(sent.headers(), envelope, deliveryCount))
+                .bytes();
+        if (whole.length <= MAX_FOREIGN_BYTES) {
+            return whole;
+        }
+        Fields notice = Fields.EMPTY.with(
+                "x-headers-omitted", Value.of(sent.headers().entries().size()));
+        return properties.withHeaders(addTo(notice, envelope, deliveryCount)).bytes();
     }
 
     private static void summarise(String prefix, Death death, Map<String, Value> headers) {

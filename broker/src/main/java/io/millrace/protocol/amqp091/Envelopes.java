@@ -2,7 +2,9 @@ package io.millrace.protocol.amqp091;
 
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
+import io.millrace.codec.MalformedException;
 import io.millrace.message.Address;
+import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Format;
@@ -50,14 +52,22 @@ final class Envelopes {
             properties = properties.withReplyTo(directReplies.address());
         }
         Envelope envelope = new Envelope(
-                Format.AMQP_091,
-                full.hasOneKey() ? address : full,
-                properties.priority(),
-                ttlMillis(properties.expiration()),
-                List.of(),
-                properties.bytes());
+                        Format.AMQP_091,
+                        full.hasOneKey() ? address : full,
+                        properties.priority(),
+                        ttlMillis(properties.expiration()),
+                        properties.bytes())
+                .withDelay(delay(headers));
         last = bytes.length <= MAX_REMEMBERED_BYTES ? envelope : null;
         return envelope;
+    }
+
+    private static Delay delay(Fields headers) {
+        try {
+            return Delay.of(headers);
+        } catch (MalformedException e) {
+            throw PRECONDITION_FAILED.because("invalid message: " + e.getMessage());
+        }
     }
 
     private static List<String> routingKeys(Fields headers, String name) {

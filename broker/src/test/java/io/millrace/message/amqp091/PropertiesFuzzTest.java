@@ -42,8 +42,7 @@ class PropertiesFuzzTest {
         assertThat(Fields.read(new Decoder(stored.toArray()))).isEqualTo(headers);
 
         Address address = new Address("", "q");
-        Envelope dead = new Envelope(Format.AMQP_091, address, 0, 5, List.of(), input)
-                .died("q", Death.Reason.EXPIRED, 0, address);
+        Envelope dead = new Envelope(Format.AMQP_091, address, 0, 5, input).died("q", Death.Reason.EXPIRED, 0, address);
         BasicProperties shown = BasicProperties.parse(BrokerHeaders.apply(dead, 1));
         assertThat(shown.headers().entries()).containsKeys("x-death", "x-delivery-count");
         assertThat(shown.expiration()).isNull();

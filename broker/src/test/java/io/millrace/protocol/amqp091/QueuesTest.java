@@ -158,10 +158,10 @@ class QueuesTest extends ClientFixture {
         "x-expires, 0",
         "x-max-priority, 256",
         "x-overflow, spill",
-        "x-queue-type, stream",
+        "x-queue-type, heap",
         "x-dead-letter-routing-key, without-an-exchange",
         "x-max-age, 1D",
-        "x-retry-delay, 1000"
+        "x-retry-multiplier, 2"
     })
     void aBadOrUnsupportedArgumentIsRefusedByName(String name, String text) throws Exception {
         Map<String, Object> arguments = Map.of(name, text.matches("-?\\d+") ? (Object) Long.valueOf(text) : text);

@@ -7,14 +7,18 @@ import io.millrace.message.Marker;
 import io.millrace.message.Message;
 import io.millrace.message.Placed;
 import io.millrace.message.kafka.RecordCursor;
+import io.millrace.message.kafka.RecordMapping;
 import io.millrace.protocol.kafka.api.Brokers;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.record.internal.ControlRecordType;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
 import org.apache.kafka.common.record.internal.EndTransactionMarker;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** Lays the messages of an excerpt end to end as record batches, each stamped with its offset. */
 public final class BatchWriter {
@@ -43,7 +47,7 @@ public final class BatchWriter {
         switch (message.envelope().format()) {
             case KAFKA_BATCH -> addBatch(placed);
             case MARKER -> addMarker(placed, Marker.of(message));
-            case AMQP_091 -> throw new IllegalStateException("a stream holds a message that is not a batch");
+            default -> addAsRecord(placed);
         }
     }
 
@@ -65,6 +69,17 @@ public final class BatchWriter {
         if (Batches.hasAppendTime(placed.message())) {
             batch.setMaxTimestamp(TimestampType.LOG_APPEND_TIME, placed.timeMillis());
         }
+    }
+
+    /** A message of another protocol becomes a batch of one. */
+    private void addAsRecord(Placed placed) {
+        Body body = placed.message().body();
+        ByteBuffer value = ByteBuffer.allocate(body.size() + Excerpt.SLACK_BYTES);
+        source.copy(body, value);
+        SimpleRecord record = RecordMapping.toRecord(
+                placed.message().envelope().neutral(), Arrays.copyOf(value.array(), body.size()), placed.timeMillis());
+        out.writeBytes(MemoryRecords.withRecords(placed.offset(), Compression.NONE, Brokers.LEADER_EPOCH, record)
+                .buffer());
     }
 
     private void addMarker(Placed placed, Marker marker) {

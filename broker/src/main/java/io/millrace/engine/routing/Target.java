@@ -1,0 +1,24 @@
+package io.millrace.engine.routing;
+
+import io.millrace.message.Message;
+import io.millrace.store.Entry;
+
+/** Where a routed message ends up: a queue or a stream. */
+public interface Target extends Destination {
+    String name();
+
+    String describe();
+
+    boolean hasRoomFor(long count, long bytes);
+
+    boolean hasRoomForDeadLetter(long bytes);
+
+    /** Takes a message from a client, unless it is a repeat that it must drop. Returns whether it did. */
+    boolean accept(Entry entry);
+
+    /** Takes a message that the broker moves. */
+    void append(Entry entry);
+
+    /** A client's message has found no room here. */
+    void onRefused(Message message);
+}

@@ -7,6 +7,7 @@ import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
 import io.millrace.engine.command.stream.Append;
+import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.engine.command.stream.ConfigureStream;
 import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.DeleteStream;
@@ -51,6 +52,10 @@ final class Calls {
             }
             case CONFIGURE_STREAM -> {
                 streams.configure((ConfigureStream) request);
+                yield Reply.DONE;
+            }
+            case CONFIGURE_DEFAULTS -> {
+                streams.configure((ConfigureDefaults) request);
                 yield Reply.DONE;
             }
             case TRUNCATE -> truncate(streams, (Truncate) request);

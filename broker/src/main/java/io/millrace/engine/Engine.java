@@ -107,7 +107,7 @@ public final class Engine {
     /** Null if there is no such virtual host. */
     public @Nullable HostView view(String virtualHost) {
         VirtualHost host = hosts.get(virtualHost);
-        return host == null ? null : new HostReader(context, origins, host);
+        return host == null ? null : new HostReader(context, origins, host, appliedIndex());
     }
 
     /** Moves past an index of the journal that holds no batch. */

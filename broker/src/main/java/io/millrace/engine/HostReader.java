@@ -10,10 +10,11 @@ import io.millrace.engine.view.StreamView;
 import io.millrace.engine.view.TransactorView;
 import java.util.Collection;
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a virtual host to queries. */
-record HostReader(Context context, Origins origins, VirtualHost host) implements HostView {
+record HostReader(Context context, Origins origins, VirtualHost host, long appliedIndex) implements HostView {
     @Override
     public long timeMillis() {
         return context.nowMillis();
@@ -32,6 +33,11 @@ record HostReader(Context context, Origins origins, VirtualHost host) implements
     @Override
     public StreamRules streamRules() {
         return context.progress().streamRules();
+    }
+
+    @Override
+    public SortedMap<String, String> streamDefaults() {
+        return host.streams().defaults();
     }
 
     @Override

@@ -26,7 +26,7 @@ final class ConfigCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         for (Setting setting : Setting.values()) {
             out.printf(
-                    "%-24s %-16s %s%n",
+                    "%-48s %-20s %s%n",
                     setting.key(),
                     settings.show(setting).isEmpty() ? "\"\"" : settings.show(setting),
                     settings.source(setting));

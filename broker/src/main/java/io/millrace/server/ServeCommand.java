@@ -1,7 +1,9 @@
 package io.millrace.server;
 
+import io.millrace.protocol.kafka.api.Brokers;
 import io.netty.util.NetUtil;
 import java.io.PrintWriter;
+import java.net.InetSocketAddress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,8 +30,11 @@ final class ServeCommand implements Runnable {
             out.println("Data folder  " + options.data());
             server.amqpAddresses()
                     .forEach(address -> out.println("AMQP 0-9-1   amqp://" + NetUtil.toSocketAddressString(address)));
-            server.kafkaAddresses()
-                    .forEach(address -> out.println("Kafka        " + NetUtil.toSocketAddressString(address)));
+            for (KafkaListeners.Listener listener : options.kafka().listeners()) {
+                server.kafkaAddresses(listener.name())
+                        .forEach(address -> out.println(
+                                "Kafka        " + NetUtil.toSocketAddressString(address) + remark(listener, address)));
+            }
             server.httpAddresses()
                     .forEach(address -> out.println("HTTP         http://" + NetUtil.toSocketAddressString(address)));
             boolean guest = options.user().equals(ServerOptions.GUEST)
@@ -40,6 +45,18 @@ final class ServeCommand implements Runnable {
             out.flush();
             server.awaitEnd();
         }
+    }
+
+    private static String remark(KafkaListeners.Listener listener, InetSocketAddress address) {
+        if (listener.isConfined()) {
+            return ", on loopback only without " + Setting.KAFKA_ALLOW_ANONYMOUS.key();
+        }
+        String advertised = listener.endpoint(address.getPort());
+        boolean isPlain = advertised.equals(NetUtil.toSocketAddressString(
+                NetUtil.toAddressString(listener.addresses().get(0)), address.getPort()));
+        return isPlain || listener.advertisedHost().equals(Brokers.ADDRESS_CALLED)
+                ? ""
+                : ", advertised as " + advertised;
     }
 
     /** A stop that was asked for and went well exits with 0, not with the signal's number. */

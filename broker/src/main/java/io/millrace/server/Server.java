@@ -9,11 +9,12 @@ import io.millrace.node.NodeRunner;
 import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.protocol.kafka.KafkaServer;
 import io.millrace.store.disk.DamageException;
-import io.netty.util.NetUtil;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +34,7 @@ final class Server implements AutoCloseable {
     private final KafkaServer kafka;
     private final List<InetSocketAddress> httpAddresses;
     private List<InetSocketAddress> amqpAddresses = List.of();
-    private List<InetSocketAddress> kafkaAddresses = List.of();
+    private final Map<String, List<InetSocketAddress>> kafkaAddresses = new HashMap<>();
     private boolean closed;
 
     /** Opens the data and the HTTP port. Clients are served only after {@link #awaitReady}. */
@@ -58,7 +59,7 @@ final class Server implements AutoCloseable {
         this.network = starting.join();
         runner.borrowFrom(network::currentLoop);
         this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
-        this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node());
+        this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control());
         try {
             this.httpAddresses = http.join();
 
@@ -96,8 +97,8 @@ final class Server implements AutoCloseable {
         return amqpAddresses;
     }
 
-    synchronized List<InetSocketAddress> kafkaAddresses() {
-        return kafkaAddresses;
+    synchronized List<InetSocketAddress> kafkaAddresses(String listener) {
+        return kafkaAddresses.getOrDefault(listener, List.of());
     }
 
     /** Returns when the node has stopped, or throws what stopped it. */
@@ -133,15 +134,13 @@ final class Server implements AutoCloseable {
             return null;
         }
         amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
-        kafkaAddresses = network.listen(
-                "Kafka",
-                options.addresses(),
-                options.kafka().port(),
-                socket -> kafka.accept(socket, KafkaOptions.LISTENER));
         SortedMap<String, String> endpoints = new TreeMap<>();
-        kafkaAddresses.stream()
-                .findFirst()
-                .ifPresent(address -> endpoints.put(KafkaOptions.LISTENER, NetUtil.toSocketAddressString(address)));
+        for (KafkaListeners.Listener listener : options.kafka().listeners()) {
+            List<InetSocketAddress> bound = network.listen(
+                    "Kafka", listener.addresses(), listener.port(), socket -> kafka.accept(socket, listener.name()));
+            kafkaAddresses.put(listener.name(), bound);
+            endpoints.put(listener.name(), listener.endpoint(bound.get(0).getPort()));
+        }
         return runner.node().announce(endpoints);
     }
 

@@ -80,11 +80,18 @@ record ServerOptions(
         String data = settings.text(Setting.DATA);
         int maxUnacknowledged = settings.integer(Setting.MAX_UNACKNOWLEDGED, 0, Integer.MAX_VALUE);
         ClusterSettings cluster = new ClusterSettings(settings, InetAddress::getByName);
-        KafkaOptions kafka = KafkaOptions.of(settings, port(settings, Setting.KAFKA_ENABLED, Setting.KAFKA_PORT));
+        MeshSettings mesh = cluster.mesh(addresses.get(0));
+        Path folder = Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
+                .toAbsolutePath()
+                .normalize();
+        Integer kafkaPort = port(settings, Setting.KAFKA_ENABLED, Setting.KAFKA_PORT);
+        KafkaOptions kafka = KafkaOptions.of(
+                settings,
+                kafkaPort == null ? List.of() : new KafkaListeners(settings, addresses, mesh).all(kafkaPort),
+                folder,
+                cluster.nodeId());
         return new ServerOptions(
-                Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
-                        .toAbsolutePath()
-                        .normalize(),
+                folder,
                 addresses,
                 user.isEmpty() ? GUEST : user,
                 user.isEmpty() ? GUEST : password,
@@ -99,7 +106,7 @@ record ServerOptions(
                 Set.copyOf(skipped),
                 settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
                 cluster.nodeId(),
-                cluster.mesh(addresses.get(0)),
+                mesh,
                 port(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT),
                 port(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT),
                 amqp(settings),
@@ -114,6 +121,17 @@ record ServerOptions(
     @Override
     public String toString() {
         return "the options of the server in " + data;
+    }
+
+    /** IPv4, and IPv6 where there is one. */
+    static List<InetAddress> loopback() {
+        InetAddress v4 = NetUtil.LOCALHOST4;
+        InetAddress v6 = NetUtil.LOCALHOST6;
+        try {
+            return NetworkInterface.getByInetAddress(v6) == null ? List.of(v4) : List.of(v4, v6);
+        } catch (SocketException e) {
+            return List.of(v4);
+        }
     }
 
     private static AmqpSettings amqp(Settings settings) {
@@ -154,13 +172,8 @@ record ServerOptions(
     private static List<InetAddress> addresses(Settings settings) {
         String bind = settings.text(Setting.BIND).strip();
         try {
-            if (!bind.isEmpty()) {
-                return List.of(InetAddress.getByName(bind));
-            }
-            InetAddress v4 = NetUtil.LOCALHOST4;
-            InetAddress v6 = NetUtil.LOCALHOST6;
-            return NetworkInterface.getByInetAddress(v6) == null ? List.of(v4) : List.of(v4, v6);
-        } catch (UnknownHostException | SocketException e) {
+            return bind.isEmpty() ? loopback() : List.of(InetAddress.getByName(bind));
+        } catch (UnknownHostException e) {
             throw settings.invalid(Setting.BIND, "an address of this machine");
         }
     }

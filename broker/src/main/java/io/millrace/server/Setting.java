@@ -11,7 +11,7 @@ enum Setting {
     DATA("data", "data", "The data folder."),
     BIND("bind", "", "The address to listen on. Empty means loopback, IPv4 and IPv6."),
     PORT_OFFSET("port-offset", "0", "Added to every port."),
-    DEV("dev", "false", "Allows guest/guest on any address."),
+    DEV("dev", "false", "Allows guest/guest and anonymous Kafka clients on any address."),
     ADMIN_USER("admin.user", "", "The user who may log in, in place of guest."),
     ADMIN_PASSWORD("admin.password", "", "That user's password."),
     VIRTUAL_HOSTS("virtual-hosts", "/", "Created at start-up if they are missing. None is ever deleted."),
@@ -51,9 +51,88 @@ enum Setting {
     AMQP_MAX_CONNECTIONS("amqp.max-connections", "20000", "For this node."),
     KAFKA_ENABLED("kafka.enabled", "true", "Whether to serve the Kafka protocol."),
     KAFKA_PORT("kafka.port", "9092", "0 means any free port."),
+    KAFKA_LISTENERS("kafka.listeners", "", "A list of NAME://HOST:PORT. Empty means one, PLAINTEXT, at kafka.port."),
+    KAFKA_ADVERTISED_LISTENERS(
+            "kafka.advertised.listeners", "", "The address that each listener's clients are sent to."),
+    KAFKA_PROTOCOL_MAP("kafka.listener.security.protocol.map", "", "A list of LISTENER:PLAINTEXT."),
+    KAFKA_CONTROLLER_LISTENERS("kafka.controller.listener.names", "", "Listeners that are not opened."),
+    KAFKA_ALLOW_ANONYMOUS("kafka.allow-anonymous", "false", "Serves Kafka, which has no login, beyond loopback."),
+    KAFKA_VIRTUAL_HOST(
+            "kafka.virtual-host",
+            "/",
+            "Where Kafka clients work. The default yields to the first of virtual-hosts if that lacks it."),
+    KAFKA_MAX_PARTITIONS("kafka.max-partitions", "1000000", "Of all streams together, up to 128 for each MiB of heap."),
+    KAFKA_MAX_AUTO_CREATED(
+            "kafka.max-auto-created-topics", "10000", "No topic is created on first use once there are this many."),
+    KAFKA_MAX_INFLATED(
+            "kafka.max-inflated-size", "100MiB", "The most that a compressed batch holds, up to 1/16 of the heap."),
+    KAFKA_MAX_REQUEST(
+            "kafka.socket.request.max.bytes",
+            "104857600",
+            "The largest produce request, up to 1/16 of the heap. Others get a quarter."),
+    KAFKA_MAX_CONNECTIONS("kafka.max.connections", "20000", "For this node."),
+    KAFKA_MAX_IDLE("kafka.connections.max.idle.ms", "600000", "An idle connection is then closed. -1 means never."),
+    KAFKA_DELETE_TOPICS("kafka.delete.topic.enable", "true", "Whether Kafka clients may delete topics."),
+    KAFKA_MAX_TRANSACTION_TIMEOUT(
+            "kafka.transaction.max.timeout.ms", "900000", "The most that a producer may ask for."),
+    KAFKA_TRANSACTOR_EXPIRY("kafka.transactional.id.expiration.ms", "604800000", "How long an unused id is kept."),
+    KAFKA_PRODUCER_EXPIRY(
+            "kafka.producer.id.expiration.ms", "86400000", "How long a silent producer's repeats are known."),
     KAFKA_AUTO_CREATE("kafka.auto.create.topics.enable", "true", "Whether a topic is created on first use."),
     KAFKA_PARTITIONS("kafka.num.partitions", "1", "For a topic that is created without a number."),
-    KAFKA_RETENTION("kafka.log.retention.ms", "604800000", "The default of retention.ms. -1 means for ever.");
+    KAFKA_RETENTION("kafka.log.retention.ms", "604800000", "The default of retention.ms. -1 means for ever."),
+    KAFKA_RETENTION_MINUTES(
+            "kafka.log.retention.minutes", "", "The default of retention.ms, unless log.retention.ms is set."),
+    KAFKA_RETENTION_HOURS(
+            "kafka.log.retention.hours", "168", "The default of retention.ms, unless a finer unit is set."),
+    KAFKA_RETENTION_BYTES("kafka.log.retention.bytes", "-1", "The default of retention.bytes."),
+    KAFKA_CLEANUP_POLICY("kafka.log.cleanup.policy", "delete", "The default of cleanup.policy."),
+    KAFKA_SEGMENT_BYTES("kafka.log.segment.bytes", "1073741824", "The default of segment.bytes."),
+    KAFKA_ROLL("kafka.log.roll.ms", "604800000", "The default of segment.ms."),
+    KAFKA_ROLL_HOURS("kafka.log.roll.hours", "168", "The default of segment.ms, unless log.roll.ms is set."),
+    KAFKA_MAX_MESSAGE("kafka.message.max.bytes", "1048588", "The default of max.message.bytes."),
+    KAFKA_TIMESTAMP_TYPE("kafka.log.message.timestamp.type", "CreateTime", "The default of message.timestamp.type."),
+    KAFKA_TIMESTAMP_BEFORE(
+            "kafka.log.message.timestamp.before.max.ms",
+            "9223372036854775807",
+            "The default of message.timestamp.before.max.ms."),
+    KAFKA_TIMESTAMP_AFTER(
+            "kafka.log.message.timestamp.after.max.ms", "3600000", "The default of message.timestamp.after.max.ms."),
+    KAFKA_DELETE_RETENTION("kafka.log.cleaner.delete.retention.ms", "86400000", "The default of delete.retention.ms."),
+    KAFKA_MIN_COMPACTION_LAG("kafka.log.cleaner.min.compaction.lag.ms", "0", "The default of min.compaction.lag.ms."),
+    KAFKA_MAX_COMPACTION_LAG(
+            "kafka.log.cleaner.max.compaction.lag.ms", "9223372036854775807", "The default of max.compaction.lag.ms."),
+    KAFKA_CLEANABLE_RATIO("kafka.log.cleaner.min.cleanable.ratio", "0.5", "The default of min.cleanable.dirty.ratio."),
+    KAFKA_AUTO_LEADER_REBALANCE_ENABLE("kafka.auto.leader.rebalance.enable", "true"),
+    KAFKA_BROKER_ID("kafka.broker.id", ""),
+    KAFKA_COMPRESSION_TYPE("kafka.compression.type", "producer"),
+    KAFKA_CONTROLLER_QUORUM_BOOTSTRAP_SERVERS("kafka.controller.quorum.bootstrap.servers", ""),
+    KAFKA_CONTROLLER_QUORUM_VOTERS("kafka.controller.quorum.voters", ""),
+    KAFKA_DEFAULT_REPLICATION_FACTOR("kafka.default.replication.factor", "1"),
+    KAFKA_INTER_BROKER_LISTENER_NAME("kafka.inter.broker.listener.name", ""),
+    KAFKA_LOG_CLEANER_BACKOFF_MS("kafka.log.cleaner.backoff.ms", "15000"),
+    KAFKA_LOG_CLEANER_THREADS("kafka.log.cleaner.threads", "1"),
+    KAFKA_LOG_FLUSH_INTERVAL_MESSAGES("kafka.log.flush.interval.messages", "9223372036854775807"),
+    KAFKA_LOG_FLUSH_INTERVAL_MS("kafka.log.flush.interval.ms", "9223372036854775807"),
+    KAFKA_LOG_RETENTION_CHECK_INTERVAL_MS("kafka.log.retention.check.interval.ms", "300000"),
+    KAFKA_MIN_INSYNC_REPLICAS("kafka.min.insync.replicas", "1"),
+    KAFKA_NODE_ID("kafka.node.id", ""),
+    KAFKA_NUM_IO_THREADS("kafka.num.io.threads", "8"),
+    KAFKA_NUM_NETWORK_THREADS("kafka.num.network.threads", "3"),
+    KAFKA_NUM_RECOVERY_THREADS_PER_DATA_DIR("kafka.num.recovery.threads.per.data.dir", "2"),
+    KAFKA_OFFSETS_TOPIC_NUM_PARTITIONS("kafka.offsets.topic.num.partitions", "50"),
+    KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR("kafka.offsets.topic.replication.factor", "1"),
+    KAFKA_PROCESS_ROLES("kafka.process.roles", "broker,controller"),
+    KAFKA_REPLICA_FETCH_MAX_BYTES("kafka.replica.fetch.max.bytes", "1048576"),
+    KAFKA_SHARE_COORDINATOR_STATE_TOPIC_MIN_ISR("kafka.share.coordinator.state.topic.min.isr", "1"),
+    KAFKA_SHARE_COORDINATOR_STATE_TOPIC_REPLICATION_FACTOR(
+            "kafka.share.coordinator.state.topic.replication.factor", "1"),
+    KAFKA_SOCKET_RECEIVE_BUFFER_BYTES("kafka.socket.receive.buffer.bytes", "-1"),
+    KAFKA_SOCKET_SEND_BUFFER_BYTES("kafka.socket.send.buffer.bytes", "-1"),
+    KAFKA_TRANSACTION_STATE_LOG_MIN_ISR("kafka.transaction.state.log.min.isr", "1"),
+    KAFKA_TRANSACTION_STATE_LOG_NUM_PARTITIONS("kafka.transaction.state.log.num.partitions", "50"),
+    KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR("kafka.transaction.state.log.replication.factor", "1"),
+    KAFKA_UNCLEAN_LEADER_ELECTION_ENABLE("kafka.unclean.leader.election.enable", "false");
 
     private final String key;
     private final String defaultValue;
@@ -63,6 +142,11 @@ enum Setting {
         this.key = key;
         this.defaultValue = defaultValue;
         this.description = description;
+    }
+
+    /** One that Kafka's configurations commonly carry. */
+    Setting(String key, String defaultValue) {
+        this(key, defaultValue, "Accepted as in Kafka, and without effect.");
     }
 
     /** Ignores letter case, and takes an underscore for a hyphen. */

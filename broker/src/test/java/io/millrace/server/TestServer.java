@@ -56,7 +56,11 @@ public final class TestServer implements AutoCloseable {
     }
 
     public int kafkaPort() {
-        return server.kafkaAddresses().get(0).getPort();
+        return kafkaPort("PLAINTEXT");
+    }
+
+    public int kafkaPort(String listener) {
+        return server.kafkaAddresses(listener).get(0).getPort();
     }
 
     public String httpUrl() {

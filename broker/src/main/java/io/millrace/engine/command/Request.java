@@ -3,6 +3,7 @@ package io.millrace.engine.command;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.stream.Append;
+import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.engine.command.stream.ConfigureStream;
 import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.DeleteStream;
@@ -22,6 +23,7 @@ public interface Request<R extends Reply> {
         DELETE_STREAM,
         GROW_STREAM,
         CONFIGURE_STREAM,
+        CONFIGURE_DEFAULTS,
         TRUNCATE,
         APPEND,
         INIT_PRODUCER,
@@ -48,6 +50,7 @@ public interface Request<R extends Reply> {
             case DELETE_STREAM -> DeleteStream.read(in);
             case GROW_STREAM -> GrowStream.read(in);
             case CONFIGURE_STREAM -> ConfigureStream.read(in);
+            case CONFIGURE_DEFAULTS -> ConfigureDefaults.read(in);
             case TRUNCATE -> Truncate.read(in);
             case APPEND -> Append.read(in);
             case INIT_PRODUCER -> InitProducer.read(in);

@@ -20,6 +20,7 @@ public final class Stored {
     public static final int PARTITION = 14;
     public static final int TRANSACTOR = 15;
     public static final int FEED = 30;
+    public static final int STREAM_DEFAULTS = 29;
 
     /** Keyed by ledger, deadline and offset. */
     public static final int EXPIRY_ROW = Store.FIRST_FREE_TAG;

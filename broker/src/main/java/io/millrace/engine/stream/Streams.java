@@ -8,6 +8,7 @@ import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import static io.millrace.engine.command.Refusal.Reason.UNKNOWN_ID;
 
+import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.engine.command.stream.ConfigureStream;
 import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.GrowStream;
@@ -39,6 +40,7 @@ public final class Streams {
     private final SortedMap<String, Stream> byName = new TreeMap<>();
     private final Consumer<Stream> onDeleted;
     private final Map<Long, Stream> byId = new HashMap<>();
+    private @Nullable StreamDefaults defaults;
 
     /** By the name of their stream, each set in the order of creation. */
     private final Map<String, Set<Feed>> feeds = new HashMap<>();
@@ -54,6 +56,10 @@ public final class Streams {
     }
 
     public static void load(Context context, Restored restored, LongFunction<Streams> streamsOfHost) {
+        context.store().load(Stored.STREAM_DEFAULTS, saved -> {
+            StreamDefaults defaults = new StreamDefaults(context.store(), saved);
+            streamsOfHost.apply(defaults.hostId()).defaults = defaults;
+        });
         context.store().load(Stored.STREAM, saved -> {
             Streams streams = streamsOfHost.apply(saved.state().number());
             streams.remember(restored.add(new Stream(context, saved, streams)));
@@ -147,6 +153,24 @@ public final class Streams {
         }
     }
 
+    public void configure(ConfigureDefaults request) {
+        SortedMap<String, String> settings = request.removeAll() ? new TreeMap<>() : new TreeMap<>(defaults());
+        request.removed().forEach(settings::remove);
+        settings.putAll(request.set());
+        optionsFor(settings);
+        if (!request.dryRun() && !settings.equals(defaults())) {
+            if (defaults == null) {
+                defaults = new StreamDefaults(context.store(), hostId);
+            }
+            defaults.set(settings);
+            onRulesChanged();
+        }
+    }
+
+    public SortedMap<String, String> defaults() {
+        return defaults == null ? Collections.emptySortedMap() : defaults.settings();
+    }
+
     public StreamInfo delete(Stream stream) {
         byName.remove(stream.name());
         byId.remove(stream.id());
@@ -168,7 +192,10 @@ public final class Streams {
     }
 
     StreamOptions optionsFor(Map<String, String> settings) {
-        return StreamOptions.of(settings, context.progress().streamRules().defaults());
+        Map<String, String> inForce =
+                new HashMap<>(context.progress().streamRules().defaults());
+        inForce.putAll(defaults());
+        return StreamOptions.of(settings, inForce);
     }
 
     Set<Feed> feedsOf(String name) {

@@ -5,12 +5,16 @@ import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import java.util.Collection;
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** One virtual host, and the cluster around it. */
 public interface HostView {
     /** The time of the last batch. */
     long timeMillis();
+
+    /** The index of the last batch. */
+    long appliedIndex();
 
     /** The cluster's members, by rising id. */
     List<? extends NodeView> nodes();
@@ -20,6 +24,9 @@ public interface HostView {
     NodeView coordinator(String name);
 
     StreamRules streamRules();
+
+    /** Those that clients have set, which go before the rules'. The map never changes. */
+    SortedMap<String, String> streamDefaults();
 
     /** In the order of their names. */
     Collection<? extends StreamView> streams();

@@ -197,6 +197,7 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
                     caller,
                     listener,
                     (InetSocketAddress) socket.remoteAddress(),
+                    (InetSocketAddress) socket.localAddress(),
                     socket.alloc(),
                     closed);
             conversation = new Conversation(caller, new Pipeline(server.apis(), peer, socket, this::wake));

@@ -1,7 +1,9 @@
 package io.millrace.protocol.kafka;
 
-import io.millrace.protocol.kafka.admin.ConfigApis;
+import io.millrace.node.ClusterControl;
 import io.millrace.node.Node;
+import io.millrace.protocol.kafka.admin.AdminApis;
+import io.millrace.protocol.kafka.admin.ConfigApis;
 import io.millrace.protocol.kafka.api.Apis;
 import io.millrace.protocol.kafka.api.KafkaSettings;
 import io.millrace.protocol.kafka.metadata.MetadataApis;
@@ -18,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaServer {
     private final KafkaSettings settings;
     private final Node node;
+    private final ClusterControl cluster;
     private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private @Nullable Apis apis;
 
-    public KafkaServer(KafkaSettings settings, Node node) {
+    public KafkaServer(KafkaSettings settings, Node node, ClusterControl cluster) {
         this.settings = settings;
         this.node = node;
+        this.cluster = cluster;
     }
 
     /** Takes over a socket that the listener of this name has just accepted. */
@@ -53,6 +57,7 @@ public final class KafkaServer {
         if (apis == null) {
             apis = new Apis();
             MetadataApis.addTo(apis);
+            AdminApis.addTo(apis, cluster);
             ConfigApis configs = ConfigApis.addTo(apis);
             RecordApis.addTo(apis);
             TransactionApis.addTo(apis);

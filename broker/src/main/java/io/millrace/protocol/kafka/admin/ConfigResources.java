@@ -29,6 +29,11 @@ public interface ConfigResources {
     /** All of its configs, with those that have their defaults. */
     CompletableFuture<List<Config>> describe(ApiCall call, String resource);
 
+    /** What an edit of a list starts from. */
+    default CompletableFuture<List<Config>> beforeEdit(ApiCall call, String resource) {
+        return describe(call, resource);
+    }
+
     CompletableFuture<?> alter(ApiCall call, String resource, Change change);
 
     /** The names of the resources. */

@@ -50,7 +50,7 @@ public final class ApiCall {
 
     /** Only within a query. */
     public Brokers brokers(HostView host) {
-        return new Brokers(host, peer.node(), peer.listener());
+        return new Brokers(host, peer);
     }
 
     /** From any thread, before the response is complete: runs this once the response is sent, or never will be. */

@@ -3,7 +3,7 @@ package io.millrace.protocol.kafka.api;
 import io.millrace.codec.Mixer;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
-import io.millrace.node.Node;
+import io.netty.util.NetUtil;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,18 +18,25 @@ public final class Brokers {
     /** Readers see only what is committed, so no log is ever cut back, and there is nothing for an epoch to tell. */
     public static final int LEADER_EPOCH = 0;
 
+    /** A lone node advertises this host to send each client to the address that the client has called. */
+    public static final String ADDRESS_CALLED = "0.0.0.0";
+
     public record Broker(int id, String host, int port) {}
 
     private final List<Integer> members;
     private final Map<Integer, Broker> live = new TreeMap<>();
     private final List<Integer> liveIds;
 
-    Brokers(HostView host, Node self, String listener) {
+    Brokers(HostView host, Peer client) {
         this.members = host.nodes().stream().map(NodeView::node).toList();
         for (NodeView node : host.nodes()) {
-            String endpoint = node.endpoints().get(listener);
-            if (endpoint != null && self.isServing(node.node())) {
-                live.put(node.node(), new Broker(node.node(), Utils.getHost(endpoint), Utils.getPort(endpoint)));
+            String endpoint = node.endpoints().get(client.listener());
+            if (endpoint != null && client.node().isServing(node.node())) {
+                String name = Utils.getHost(endpoint);
+                if (name.equals(ADDRESS_CALLED)) {
+                    name = NetUtil.toAddressString(client.localAddress().getAddress());
+                }
+                live.put(node.node(), new Broker(node.node(), name, Utils.getPort(endpoint)));
             }
         }
         this.liveIds = List.copyOf(live.keySet());

@@ -1,6 +1,8 @@
 package io.millrace.protocol.kafka.api;
 
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 
 /**
  * What the operator decides about the Kafka front end.
@@ -8,6 +10,7 @@ import java.time.Duration;
  * @param maxRequestBytes for a produce request; any other may have a quarter of it
  * @param maxInflatedBytes the most that one compressed batch may hold
  * @param maxAutoCreatedTopics no topic is created on first use once there are this many
+ * @param shown the broker's configs, as clients are told
  */
 public record KafkaSettings(
         String virtualHost,
@@ -18,4 +21,9 @@ public record KafkaSettings(
         boolean autoCreatesTopics,
         int maxAutoCreatedTopics,
         int defaultPartitions,
-        Duration maxTransactionTimeout) {}
+        boolean deletesTopics,
+        Duration maxTransactionTimeout,
+        Path dataFolder,
+        Map<String, Shown> shown) {
+    public record Shown(String value, boolean isDefault) {}
+}

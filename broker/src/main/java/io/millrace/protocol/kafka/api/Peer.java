@@ -18,5 +18,6 @@ public record Peer(
         Caller caller,
         String listener,
         InetSocketAddress address,
+        InetSocketAddress localAddress,
         ByteBufAllocator allocator,
         CompletableFuture<?> closed) {}

@@ -3,10 +3,16 @@ package io.millrace.protocol.kafka.metadata;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Apis;
 import io.millrace.protocol.kafka.api.Brokers;
+import io.millrace.protocol.kafka.api.Operations;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.admin.EndpointType;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
+import org.apache.kafka.common.message.DescribeClusterRequestData;
+import org.apache.kafka.common.message.DescribeClusterResponseData;
+import org.apache.kafka.common.message.DescribeClusterResponseData.DescribeClusterBroker;
+import org.apache.kafka.common.message.DescribeTopicPartitionsRequestData;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
@@ -28,6 +34,11 @@ public final class MetadataApis {
                 ApiKeys.METADATA,
                 MetadataRequestData.class,
                 (call, request) -> new TopicMetadata(call, request).answer());
+        apis.serve(
+                ApiKeys.DESCRIBE_TOPIC_PARTITIONS,
+                DescribeTopicPartitionsRequestData.class,
+                (call, request) -> new PartitionPage(call, request).answer());
+        apis.serve(ApiKeys.DESCRIBE_CLUSTER, DescribeClusterRequestData.class, MetadataApis::describeCluster);
         apis.serve(ApiKeys.FIND_COORDINATOR, FindCoordinatorRequestData.class, MetadataApis::findCoordinator);
     }
 
@@ -42,6 +53,30 @@ public final class MetadataApis {
             throw Errors.REBOOTSTRAP_REQUIRED.exception();
         }
         return apis.describe();
+    }
+
+    private static CompletableFuture<DescribeClusterResponseData> describeCluster(
+            ApiCall call, DescribeClusterRequestData request) {
+        if (request.endpointType() == EndpointType.CONTROLLER.id()) {
+            throw Errors.MISMATCHED_ENDPOINT_TYPE.exception("there are no controllers; use bootstrap.servers");
+        } else if (request.endpointType() != EndpointType.BROKER.id()) {
+            throw Errors.UNSUPPORTED_ENDPOINT_TYPE.exception();
+        }
+        return call.caller().query(call::brokers).thenApply(brokers -> {
+            DescribeClusterResponseData response = new DescribeClusterResponseData()
+                    .setClusterId(call.ids().cluster())
+                    .setControllerId(brokers.controller());
+            for (Brokers.Broker broker : brokers.live()) {
+                response.brokers()
+                        .add(new DescribeClusterBroker()
+                                .setBrokerId(broker.id())
+                                .setHost(broker.host())
+                                .setPort(broker.port()));
+            }
+            return request.includeClusterAuthorizedOperations()
+                    ? response.setClusterAuthorizedOperations(Operations.CLUSTER)
+                    : response;
+        });
     }
 
     /** Any node could serve a transactional id, but a client asks for one all the same. */

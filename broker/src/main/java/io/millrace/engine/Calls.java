@@ -1,11 +1,14 @@
 package io.millrace.engine;
 
+import static io.millrace.engine.command.Refusal.Reason.NOT_COORDINATOR;
 import static io.millrace.engine.command.Refusal.Reason.WRONG_TRANSACTION_STATE;
 
 import io.millrace.engine.command.Call;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.group.ConfigureGroup;
+import io.millrace.engine.command.group.GroupRequest;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.engine.command.stream.ConfigureStream;
@@ -18,6 +21,7 @@ import io.millrace.engine.command.transaction.EndTransaction;
 import io.millrace.engine.command.transaction.Enlist;
 import io.millrace.engine.command.transaction.InitProducer;
 import io.millrace.engine.command.transaction.ProducerId;
+import io.millrace.engine.group.GroupCalls;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
 import io.millrace.engine.stream.Partition;
@@ -32,15 +36,17 @@ final class Calls {
     private Calls() {}
 
     /** Returns null if the answer comes later. */
-    static @Nullable Reply answer(Client client, Call call) {
+    static @Nullable Reply answer(Origins origins, Client client, Call call) {
         try {
-            return answer(client.host(), call.request());
+            return carryOut(origins, client, call);
         } catch (RefusedException e) {
             return e.refusal();
         }
     }
 
-    private static Reply answer(VirtualHost host, Request<?> request) {
+    private static @Nullable Reply carryOut(Origins origins, Client client, Call call) {
+        VirtualHost host = client.host();
+        Request<?> request = call.request();
         Streams streams = host.streams();
         return switch (request.kind()) {
             case CATCH_UP -> Reply.DONE;
@@ -63,6 +69,23 @@ final class Calls {
             case INIT_PRODUCER -> host.transactors().init((InitProducer) request);
             case ENLIST -> enlist(host, (Enlist) request);
             case END_TRANSACTION -> host.transactors().end((EndTransaction) request);
+            case JOIN_GROUP,
+                    SYNC_GROUP,
+                    LEAVE_GROUP,
+                    EXPIRE_MEMBERS,
+                    SUBSCRIBE,
+                    SET_TARGETS,
+                    RECONCILE,
+                    COMMIT_OFFSETS,
+                    DELETE_OFFSETS,
+                    DELETE_GROUP -> {
+                requireCoordinator(origins, client, ((GroupRequest<?>) request).group());
+                yield GroupCalls.answer(host.groups(), host.transactors(), client, call);
+            }
+            case CONFIGURE_GROUP -> {
+                host.groups().configure((ConfigureGroup) request);
+                yield Reply.DONE;
+            }
         };
     }
 
@@ -98,5 +121,12 @@ final class Calls {
             partitions.forEach(partition -> transactor.enlist(host.streams().require(partition)));
         }
         return new Enlist.Result(unknown);
+    }
+
+    private static void requireCoordinator(Origins origins, Client client, String group) {
+        Origin coordinator = origins.coordinator(group);
+        if (coordinator == null || coordinator.node() != client.node()) {
+            throw NOT_COORDINATOR.because("another node coordinates group '" + group + "'");
+        }
     }
 }

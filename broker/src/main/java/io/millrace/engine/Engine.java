@@ -19,6 +19,7 @@ import io.millrace.engine.core.Progress;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
+import io.millrace.engine.group.ReaderGroups;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
 import io.millrace.engine.session.LeaseLimit;
@@ -62,6 +63,7 @@ public final class Engine {
         this.streams = new AllStreams(context);
         this.hosts = VirtualHost.loadAll(context, streams, restored);
         this.clients = Client.loadAll(context, leaseLimit, restored);
+        ReaderGroups.loadMembers(context, restored);
         this.appliedIndex = store.checkpointIndex();
         this.origins = new Origins(store);
     }
@@ -170,7 +172,7 @@ public final class Engine {
             case CONFIGURE -> configure((Configure) command);
             case ANNOUNCE -> origin.announce(((Announce) command).endpoints());
             case CALL -> {
-                Reply reply = client == null ? null : Calls.answer(client, (Call) command);
+                Reply reply = client == null ? null : Calls.answer(origins, client, (Call) command);
                 if (reply != null) {
                     context.emit(clientNumber, new Effect.Answer(((Call) command).ticket(), reply));
                 }
@@ -251,6 +253,10 @@ public final class Engine {
         if (!settings.streams().equals(context.progress().streamRules())) {
             context.progress().setStreamRules(settings.streams());
             hosts.values().forEach(host -> host.streams().onRulesChanged());
+        }
+        if (!settings.groups().equals(context.progress().groupRules())) {
+            context.progress().setGroupRules(settings.groups());
+            hosts.values().forEach(host -> host.groups().onRulesChanged());
         }
     }
 

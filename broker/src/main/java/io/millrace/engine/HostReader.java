@@ -4,6 +4,7 @@ import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.view.GroupsView;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
 import io.millrace.engine.view.StreamView;
@@ -63,5 +64,10 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public @Nullable TransactorView transactor(String name) {
         return host.transactors().find(name);
+    }
+
+    @Override
+    public GroupsView groups() {
+        return host.groups();
     }
 }

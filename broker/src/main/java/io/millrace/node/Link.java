@@ -255,7 +255,7 @@ public final class Link {
 
     /** From any thread. The future completes on the engine's. */
     <T> CompletableFuture<T> query(Function<HostView, T> question) {
-        return links.queries().ask(this, question);
+        return links.queries().ask(virtualHost, this, question);
     }
 
     /** The future completes on the thread that reads. */
@@ -272,10 +272,6 @@ public final class Link {
 
     boolean hasUnflushed() {
         return !parcels.isEmpty();
-    }
-
-    String virtualHost() {
-        return virtualHost;
     }
 
     long client() {

@@ -3,6 +3,7 @@ package io.millrace.node;
 import io.millrace.engine.CommandFailedException;
 import io.millrace.engine.Engine;
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.view.HostView;
 import io.millrace.journal.Journal;
 import io.millrace.journal.Role;
 import io.millrace.store.disk.DamageException;
@@ -14,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,6 +102,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
      */
     public Link connect(Connect request, Runnable wakeClient) {
         return links.connect(request, wakeClient);
+    }
+
+    /** From any thread: asks this node's replica for no client. The question runs on the engine's thread, and must be quick. */
+    public <T> CompletableFuture<T> query(String virtualHost, Function<HostView, T> question) {
+        return links.queries().ask(virtualHost, null, question);
     }
 
     public int id() {

@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class Queries {
     private static final int MAX_PER_STEP = 256;
 
-    private record Query<T>(Link link, Function<HostView, T> question, CompletableFuture<T> answer) {
+    private record Query<T>(
+            String virtualHost, @Nullable Link link, Function<HostView, T> question, CompletableFuture<T> answer) {
         void run(@Nullable Engine engine) {
-            HostView host = engine == null || link.lostBecause() != null ? null : engine.view(link.virtualHost());
+            HostView host =
+                    engine == null || (link != null && link.lostBecause() != null) ? null : engine.view(virtualHost);
             if (host == null) {
                 answer.completeExceptionally(new LinkLostException());
             } else {
@@ -44,10 +46,10 @@ final class Queries {
         }
     }
 
-    /** From any thread. */
-    <T> CompletableFuture<T> ask(Link link, Function<HostView, T> question) {
+    /** From any thread. A client that is lost gets no answer. */
+    <T> CompletableFuture<T> ask(String virtualHost, @Nullable Link link, Function<HostView, T> question) {
         CompletableFuture<T> answer = new CompletableFuture<>();
-        waiting.add(new Query<>(link, question, answer));
+        waiting.add(new Query<>(virtualHost, link, question, answer));
         wake.run();
         return answer;
     }

@@ -91,6 +91,10 @@ final class Network implements AutoCloseable {
         return null;
     }
 
+    ScheduledExecutorService anyLoop() {
+        return loops.next();
+    }
+
     void stopListening() {
         listeners.forEach(listener -> listener.close().awaitUninterruptibly());
         listeners.clear();

@@ -59,7 +59,7 @@ final class Server implements AutoCloseable {
         this.network = starting.join();
         runner.borrowFrom(network::currentLoop);
         this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
-        this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control());
+        this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control(), network.anyLoop());
         try {
             this.httpAddresses = http.join();
 
@@ -140,6 +140,9 @@ final class Server implements AutoCloseable {
                     "Kafka", listener.addresses(), listener.port(), socket -> kafka.accept(socket, listener.name()));
             kafkaAddresses.put(listener.name(), bound);
             endpoints.put(listener.name(), listener.endpoint(bound.get(0).getPort()));
+        }
+        if (!endpoints.isEmpty()) {
+            kafka.start();
         }
         return runner.node().announce(endpoints);
     }

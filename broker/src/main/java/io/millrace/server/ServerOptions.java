@@ -102,7 +102,8 @@ record ServerOptions(
                         maxUnacknowledged > 0
                                 ? maxUnacknowledged
                                 : Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LEASE,
-                        kafka.streams()),
+                        kafka.streams(),
+                        KafkaGroupOptions.rules(settings)),
                 Set.copyOf(skipped),
                 settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
                 cluster.nodeId(),

@@ -103,6 +103,36 @@ enum Setting {
     KAFKA_MAX_COMPACTION_LAG(
             "kafka.log.cleaner.max.compaction.lag.ms", "9223372036854775807", "The default of max.compaction.lag.ms."),
     KAFKA_CLEANABLE_RATIO("kafka.log.cleaner.min.cleanable.ratio", "0.5", "The default of min.cleanable.dirty.ratio."),
+    KAFKA_GROUP_INITIAL_DELAY(
+            "kafka.group.initial.rebalance.delay.ms",
+            "3000",
+            "How long an empty classic group waits for more members."),
+    KAFKA_GROUP_MIN_SESSION(
+            "kafka.group.min.session.timeout.ms", "6000", "The least that a classic member may ask for."),
+    KAFKA_GROUP_MAX_SESSION(
+            "kafka.group.max.session.timeout.ms", "1800000", "The most that a classic member may ask for."),
+    KAFKA_GROUP_MAX_SIZE("kafka.group.max.size", "2147483647", "Members of one classic group."),
+    KAFKA_CONSUMER_SESSION(
+            "kafka.group.consumer.session.timeout.ms",
+            "45000",
+            "How long a member of the consumer protocol may be silent."),
+    KAFKA_CONSUMER_MIN_SESSION(
+            "kafka.group.consumer.min.session.timeout.ms", "45000", "The least that a group may set."),
+    KAFKA_CONSUMER_MAX_SESSION(
+            "kafka.group.consumer.max.session.timeout.ms", "60000", "The most that a group may set."),
+    KAFKA_CONSUMER_HEARTBEAT(
+            "kafka.group.consumer.heartbeat.interval.ms", "5000", "How often such a member is told to report."),
+    KAFKA_CONSUMER_MIN_HEARTBEAT(
+            "kafka.group.consumer.min.heartbeat.interval.ms", "5000", "The least that a group may set."),
+    KAFKA_CONSUMER_MAX_HEARTBEAT(
+            "kafka.group.consumer.max.heartbeat.interval.ms", "15000", "The most that a group may set."),
+    KAFKA_CONSUMER_MAX_SIZE(
+            "kafka.group.consumer.max.size", "2147483647", "Members of one group of the consumer protocol."),
+    KAFKA_GROUP_MAX_BYTES("kafka.group.max.bytes", "0", "One group's memory, up to 1/8 of the heap. 0 means 1/32."),
+    KAFKA_MAX_GROUPS("kafka.max.groups", "0", "0 means 64 for each MiB of heap."),
+    KAFKA_OFFSETS_RETENTION("kafka.offsets.retention.minutes", "10080", "How long an offset outlasts its use."),
+    KAFKA_OFFSET_METADATA(
+            "kafka.offset.metadata.max.bytes", "4096", "The most that a client may store with an offset."),
     KAFKA_AUTO_LEADER_REBALANCE_ENABLE("kafka.auto.leader.rebalance.enable", "true"),
     KAFKA_BROKER_ID("kafka.broker.id", ""),
     KAFKA_COMPRESSION_TYPE("kafka.compression.type", "producer"),

@@ -28,7 +28,22 @@ public record Refusal(Reason reason, String text) implements Reply {
         STALE_EPOCH,
         UNKNOWN_PRODUCER,
         FENCED,
-        WRONG_TRANSACTION_STATE;
+        WRONG_TRANSACTION_STATE,
+        NOT_COORDINATOR,
+        UNKNOWN_GROUP,
+        GROUP_IN_USE,
+        GROUP_FULL,
+        UNKNOWN_MEMBER,
+        FENCED_INSTANCE,
+        UNRELEASED_INSTANCE,
+        WRONG_GENERATION,
+        REBALANCING,
+        NO_COMMON_PROTOCOL,
+        BAD_SESSION_TIMEOUT,
+        FENCED_MEMBER,
+        STALE_MEMBER,
+        METADATA_TOO_LARGE,
+        STILL_SUBSCRIBED;
 
         public RefusedException because(String text) {
             return new RefusedException(new Refusal(this, text));

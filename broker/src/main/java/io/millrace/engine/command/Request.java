@@ -2,6 +2,17 @@ package io.millrace.engine.command;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.group.CommitOffsets;
+import io.millrace.engine.command.group.ConfigureGroup;
+import io.millrace.engine.command.group.DeleteGroup;
+import io.millrace.engine.command.group.DeleteOffsets;
+import io.millrace.engine.command.group.ExpireMembers;
+import io.millrace.engine.command.group.JoinGroup;
+import io.millrace.engine.command.group.LeaveGroup;
+import io.millrace.engine.command.group.Reconcile;
+import io.millrace.engine.command.group.SetTargets;
+import io.millrace.engine.command.group.Subscribe;
+import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.engine.command.stream.ConfigureStream;
@@ -28,7 +39,18 @@ public interface Request<R extends Reply> {
         APPEND,
         INIT_PRODUCER,
         ENLIST,
-        END_TRANSACTION
+        END_TRANSACTION,
+        JOIN_GROUP,
+        SYNC_GROUP,
+        LEAVE_GROUP,
+        EXPIRE_MEMBERS,
+        SUBSCRIBE,
+        SET_TARGETS,
+        RECONCILE,
+        COMMIT_OFFSETS,
+        DELETE_OFFSETS,
+        DELETE_GROUP,
+        CONFIGURE_GROUP
     }
 
     Kind kind();
@@ -56,6 +78,17 @@ public interface Request<R extends Reply> {
             case INIT_PRODUCER -> InitProducer.read(in);
             case ENLIST -> Enlist.read(in);
             case END_TRANSACTION -> EndTransaction.read(in);
+            case JOIN_GROUP -> JoinGroup.read(in);
+            case SYNC_GROUP -> SyncGroup.read(in);
+            case LEAVE_GROUP -> LeaveGroup.read(in);
+            case EXPIRE_MEMBERS -> ExpireMembers.read(in);
+            case SUBSCRIBE -> Subscribe.read(in);
+            case SET_TARGETS -> SetTargets.read(in);
+            case RECONCILE -> Reconcile.read(in);
+            case COMMIT_OFFSETS -> CommitOffsets.read(in);
+            case DELETE_OFFSETS -> DeleteOffsets.read(in);
+            case DELETE_GROUP -> DeleteGroup.read(in);
+            case CONFIGURE_GROUP -> ConfigureGroup.read(in);
         };
     }
 

@@ -3,6 +3,7 @@ package io.millrace.engine.core;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.codec.Mixer;
+import io.millrace.engine.command.group.GroupRules;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -19,6 +20,7 @@ public final class Progress extends Persistent {
     private long identity;
     private long nextProducerId;
     private StreamRules streamRules = StreamRules.STANDARD;
+    private GroupRules groupRules = GroupRules.STANDARD;
 
     Progress(Store store) {
         super(store);
@@ -36,6 +38,7 @@ public final class Progress extends Persistent {
         identity = in.number();
         nextProducerId = in.number();
         streamRules = StreamRules.read(in);
+        groupRules = GroupRules.read(in);
     }
 
     /** Selects the behaviour of commands, so that an old journal replays as it first ran. It never falls. */
@@ -103,6 +106,15 @@ public final class Progress extends Persistent {
         streamRules = rules;
     }
 
+    public GroupRules groupRules() {
+        return groupRules;
+    }
+
+    public void setGroupRules(GroupRules rules) {
+        touch();
+        groupRules = rules;
+    }
+
     long timeMillis() {
         return timeMillis;
     }
@@ -133,5 +145,6 @@ public final class Progress extends Persistent {
                 .number(identity)
                 .number(nextProducerId);
         streamRules.write(out);
+        groupRules.write(out);
     }
 }

@@ -20,6 +20,13 @@ public final class Stored {
     public static final int PARTITION = 14;
     public static final int TRANSACTOR = 15;
     public static final int FEED = 30;
+    public static final int GROUP = 31;
+    public static final int GROUP_SETTINGS = 32;
+    public static final int PENDING_OFFSETS = 33;
+    public static final int CLASSIC_MEMBERSHIP = 34;
+    public static final int CLASSIC_MEMBER = 35;
+    public static final int ASSIGNED_MEMBERSHIP = 36;
+    public static final int ASSIGNED_MEMBER = 37;
     public static final int STREAM_DEFAULTS = 29;
 
     /** Keyed by ledger, deadline and offset. */
@@ -48,6 +55,9 @@ public final class Stored {
 
     /** Keyed by generation and the digest of an id. */
     public static final int REPEAT_ROW = Store.FIRST_FREE_TAG + 23;
+
+    /** Keyed by group, stream and partition index. */
+    public static final int OFFSET_ROW = Store.FIRST_FREE_TAG + 24;
 
     private Stored() {}
 }

@@ -15,6 +15,7 @@ import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.group.ReaderGroups;
 import io.millrace.engine.routing.Router;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.stream.AllStreams;
@@ -47,6 +48,7 @@ public final class VirtualHost extends Persistent {
     private final Router router;
     private final Streams streams;
     private final Transactors transactors;
+    private final ReaderGroups groups;
 
     /** Each set is in the order of creation. */
     private final Map<Long, Set<Queue>> queuesByOwner = new HashMap<>();
@@ -58,6 +60,8 @@ public final class VirtualHost extends Persistent {
         this.router = new Router(store(), id(), name, this::findTarget);
         this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
+        this.groups = new ReaderGroups(context, id(), streams);
+        streams.listen(groups::onStreamChanged);
         router.createStandardExchanges();
     }
 
@@ -68,6 +72,8 @@ public final class VirtualHost extends Persistent {
         this.router = new Router(store(), id(), name, this::findTarget);
         this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
+        this.groups = new ReaderGroups(context, id(), streams);
+        streams.listen(groups::onStreamChanged);
     }
 
     /** Reads the saved virtual hosts, by name, with all that is in them. */
@@ -94,6 +100,7 @@ public final class VirtualHost extends Persistent {
             queue.adopt(new Feed(context, saved, queue.host().streams, queue));
         });
         Router.loadBindings(store, restored);
+        ReaderGroups.load(context, restored, id -> restored.get(VirtualHost.class, id).groups);
         Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
         return hosts;
     }
@@ -108,6 +115,10 @@ public final class VirtualHost extends Persistent {
 
     public Transactors transactors() {
         return transactors;
+    }
+
+    public ReaderGroups groups() {
+        return groups;
     }
 
     public boolean hasQueue(String queueName) {

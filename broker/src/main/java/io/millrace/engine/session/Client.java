@@ -2,10 +2,12 @@ package io.millrace.engine.session;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Reply;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.effect.Effect;
+import io.millrace.engine.group.Asker;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -16,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, as the engine sees it. */
-public final class Client extends Persistent {
+public final class Client extends Persistent implements Asker {
     private final Context context;
     private final LeaseLimit leaseLimit;
     private final long number;
@@ -106,6 +108,11 @@ public final class Client extends Persistent {
         List.copyOf(sessions.values()).forEach(session -> session.close(lostByBroker));
         host.deleteQueuesOf(id());
         markDeleted();
+    }
+
+    @Override
+    public void answer(long ticket, Reply reply) {
+        emit(new Effect.Answer(ticket, reply));
     }
 
     void emit(Effect effect) {

@@ -19,9 +19,11 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.SmallSets;
 import io.millrace.engine.core.Stored;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -40,6 +42,7 @@ public final class Streams {
     private final SortedMap<String, Stream> byName = new TreeMap<>();
     private final Consumer<Stream> onDeleted;
     private final Map<Long, Stream> byId = new HashMap<>();
+    private final List<Consumer<Stream>> listeners = new ArrayList<>(1);
     private @Nullable StreamDefaults defaults;
 
     /** By the name of their stream, each set in the order of creation. */
@@ -65,6 +68,11 @@ public final class Streams {
             streams.remember(restored.add(new Stream(context, saved, streams)));
         });
         context.store().load(Stored.PARTITION, saved -> restored.add(new Partition(context, saved, restored)));
+    }
+
+    /** The listener hears of each stream that has come, grown or gone. */
+    public void listen(Consumer<Stream> listener) {
+        listeners.add(listener);
     }
 
     public Collection<Stream> all() {
@@ -125,6 +133,7 @@ public final class Streams {
         Stream stream = new Stream(context, this, name, request.settings());
         remember(stream);
         stream.growTo(request.partitions());
+        listeners.forEach(listener -> listener.accept(stream));
         feedsOf(name).forEach(feed -> feed.attach(stream));
         return new StreamInfo(name, stream.id());
     }
@@ -139,6 +148,7 @@ public final class Streams {
         all.requireRoomFor(request.partitions() - (long) count);
         if (!request.dryRun()) {
             stream.growTo(request.partitions());
+            listeners.forEach(listener -> listener.accept(stream));
         }
     }
 
@@ -175,6 +185,7 @@ public final class Streams {
         byName.remove(stream.name());
         byId.remove(stream.id());
         stream.delete();
+        listeners.forEach(listener -> listener.accept(stream));
         onDeleted.accept(stream);
         feedsOf(stream.name()).forEach(Feed::onStreamDeleted);
         return new StreamInfo(stream.name(), stream.id());

@@ -47,4 +47,6 @@ public interface HostView {
 
     @Nullable
     TransactorView transactor(String name);
+
+    GroupsView groups();
 }

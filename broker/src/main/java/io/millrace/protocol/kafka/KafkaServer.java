@@ -6,6 +6,8 @@ import io.millrace.protocol.kafka.admin.AdminApis;
 import io.millrace.protocol.kafka.admin.ConfigApis;
 import io.millrace.protocol.kafka.api.Apis;
 import io.millrace.protocol.kafka.api.KafkaSettings;
+import io.millrace.protocol.kafka.group.GroupApis;
+import io.millrace.protocol.kafka.group.Sessions;
 import io.millrace.protocol.kafka.metadata.MetadataApis;
 import io.millrace.protocol.kafka.records.RecordApis;
 import io.millrace.protocol.kafka.transaction.TransactionApis;
@@ -14,20 +16,29 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the Kafka protocol on the sockets that it is given. */
 public final class KafkaServer {
     private final KafkaSettings settings;
     private final Node node;
+    private final Sessions sessions;
     private final ClusterControl cluster;
     private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private @Nullable Apis apis;
 
-    public KafkaServer(KafkaSettings settings, Node node, ClusterControl cluster) {
+    /** @param timer keeps time for the members of groups */
+    public KafkaServer(KafkaSettings settings, Node node, ClusterControl cluster, ScheduledExecutorService timer) {
         this.settings = settings;
         this.node = node;
         this.cluster = cluster;
+        this.sessions = new Sessions(node, settings.virtualHost(), timer);
+    }
+
+    /** Call it once the node takes clients. */
+    public void start() {
+        sessions.start();
     }
 
     /** Takes over a socket that the listener of this name has just accepted. */
@@ -61,6 +72,7 @@ public final class KafkaServer {
             ConfigApis configs = ConfigApis.addTo(apis);
             RecordApis.addTo(apis);
             TransactionApis.addTo(apis);
+            GroupApis.addTo(apis, configs, sessions);
         }
         return apis;
     }

@@ -8,6 +8,7 @@ import io.millrace.engine.view.PartitionView;
 import io.millrace.engine.view.TransactorView;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Apis;
+import io.millrace.protocol.kafka.api.Patterns;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

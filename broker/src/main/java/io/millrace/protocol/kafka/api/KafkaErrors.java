@@ -44,7 +44,7 @@ public final class KafkaErrors {
         return message.length() > 1_000 ? message.substring(0, 1_000) + "..." : message;
     }
 
-    private static Errors of(Refusal.Reason reason) {
+    public static Errors of(Refusal.Reason reason) {
         return switch (reason) {
             case NOT_FOUND -> Errors.UNKNOWN_TOPIC_OR_PARTITION;
             case UNKNOWN_ID -> Errors.UNKNOWN_TOPIC_ID;
@@ -62,6 +62,21 @@ public final class KafkaErrors {
             case UNKNOWN_PRODUCER -> Errors.INVALID_PRODUCER_ID_MAPPING;
             case FENCED -> Errors.PRODUCER_FENCED;
             case WRONG_TRANSACTION_STATE -> Errors.INVALID_TXN_STATE;
+            case NOT_COORDINATOR -> Errors.NOT_COORDINATOR;
+            case UNKNOWN_GROUP -> Errors.GROUP_ID_NOT_FOUND;
+            case GROUP_IN_USE -> Errors.NON_EMPTY_GROUP;
+            case GROUP_FULL -> Errors.GROUP_MAX_SIZE_REACHED;
+            case UNKNOWN_MEMBER -> Errors.UNKNOWN_MEMBER_ID;
+            case FENCED_INSTANCE -> Errors.FENCED_INSTANCE_ID;
+            case UNRELEASED_INSTANCE -> Errors.UNRELEASED_INSTANCE_ID;
+            case WRONG_GENERATION -> Errors.ILLEGAL_GENERATION;
+            case REBALANCING -> Errors.REBALANCE_IN_PROGRESS;
+            case NO_COMMON_PROTOCOL -> Errors.INCONSISTENT_GROUP_PROTOCOL;
+            case BAD_SESSION_TIMEOUT -> Errors.INVALID_SESSION_TIMEOUT;
+            case FENCED_MEMBER -> Errors.FENCED_MEMBER_EPOCH;
+            case STALE_MEMBER -> Errors.STALE_MEMBER_EPOCH;
+            case METADATA_TOO_LARGE -> Errors.OFFSET_METADATA_TOO_LARGE;
+            case STILL_SUBSCRIBED -> Errors.GROUP_SUBSCRIBED_TO_TOPIC;
             case ACCESS_REFUSED, RESOURCE_LOCKED, PRECONDITION_FAILED, NOT_ALLOWED -> Errors.INVALID_REQUEST;
         };
     }

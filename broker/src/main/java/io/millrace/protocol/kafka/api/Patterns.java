@@ -1,27 +1,38 @@
-package io.millrace.protocol.kafka.admin;
+package io.millrace.protocol.kafka.api;
 
 import com.google.re2j.PatternSyntaxException;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.protocol.Errors;
 
 /** Clients' regular expressions, which are RE2's as in Kafka, and so match in linear time. */
-final class Patterns {
-    private static final int MAX_LENGTH = 1_000;
+public final class Patterns {
+    private static final int MAX_LENGTH = 10_000;
     private static final int MAX_EXPANDED_LENGTH = 100_000;
     private static final Pattern COUNTED = Pattern.compile("([)}?]|\\\\E)?\\{(?:\\d+,)?(\\d+),?}");
 
     private Patterns() {}
 
-    static Predicate<String> compile(String text) {
+    public static Predicate<String> compile(String text) {
         if (text.length() > MAX_LENGTH || expandedLength(text) > MAX_EXPANDED_LENGTH) {
             throw Errors.INVALID_REGULAR_EXPRESSION.exception("the pattern is too large");
         }
         try {
-            return com.google.re2j.Pattern.compile(text)::matches;
+            com.google.re2j.Pattern pattern = withinStack(() -> com.google.re2j.Pattern.compile(text));
+            return name -> withinStack(() -> pattern.matches(name));
         } catch (PatternSyntaxException e) {
             throw Errors.INVALID_REGULAR_EXPRESSION.exception(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The library recurses as deeply as a pattern nests. */
+    private static <T> T withinStack(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StackOverflowError e) {
+            throw Errors.INVALID_REGULAR_EXPRESSION.exception("the pattern is nested too deeply");
         }
     }
 

@@ -1,0 +1,208 @@
+package io.millrace.protocol.kafka.group;
+
+import io.millrace.codec.Printable;
+import io.millrace.engine.command.group.ClientInfo;
+import io.millrace.engine.command.group.JoinGroup;
+import io.millrace.engine.command.group.LeaveGroup;
+import io.millrace.engine.command.group.MemberRef;
+import io.millrace.engine.command.group.Offer;
+import io.millrace.engine.command.group.SyncGroup;
+import io.millrace.engine.view.ClassicView;
+import io.millrace.engine.view.GroupView;
+import io.millrace.engine.view.MembershipView;
+import io.millrace.protocol.kafka.api.ApiCall;
+import io.millrace.protocol.kafka.api.Apis;
+import io.millrace.protocol.kafka.api.KafkaErrors;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.internals.ConsumerProtocol;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
+import org.apache.kafka.common.message.ConsumerProtocolSubscription;
+import org.apache.kafka.common.message.HeartbeatRequestData;
+import org.apache.kafka.common.message.HeartbeatResponseData;
+import org.apache.kafka.common.message.JoinGroupRequestData;
+import org.apache.kafka.common.message.JoinGroupResponseData;
+import org.apache.kafka.common.message.JoinGroupResponseData.JoinGroupResponseMember;
+import org.apache.kafka.common.message.LeaveGroupRequestData;
+import org.apache.kafka.common.message.LeaveGroupRequestData.MemberIdentity;
+import org.apache.kafka.common.message.LeaveGroupResponseData;
+import org.apache.kafka.common.message.LeaveGroupResponseData.MemberResponse;
+import org.apache.kafka.common.message.SyncGroupRequestData;
+import org.apache.kafka.common.message.SyncGroupResponseData;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ByteBufferAccessor;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.ApiError;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves the members of classic groups. */
+final class ClassicApis {
+    private static final Logger LOG = LoggerFactory.getLogger(ClassicApis.class);
+    private static final int FIRST_JOIN_VERSION_CONFIRMING_ID = 4;
+    private static final int FIRST_JOIN_VERSION_WITH_NULL_PROTOCOL = 7;
+    private static final int FIRST_JOIN_VERSION_SKIPPING_ASSIGNMENT = 9;
+    private static final int FIRST_LEAVE_VERSION_WITH_MANY = 3;
+    private static final int MAX_ID_PREFIX_LENGTH = 1_024;
+    private static final int MAX_TOPICS = 100_000;
+
+    private final Sessions sessions;
+
+    ClassicApis(Sessions sessions) {
+        this.sessions = sessions;
+    }
+
+    void addTo(Apis apis) {
+        apis.serve(ApiKeys.JOIN_GROUP, JoinGroupRequestData.class, ClassicApis::join);
+        apis.serve(ApiKeys.SYNC_GROUP, SyncGroupRequestData.class, ClassicApis::sync);
+        apis.serve(ApiKeys.HEARTBEAT, HeartbeatRequestData.class, this::heartbeat);
+        apis.serve(ApiKeys.LEAVE_GROUP, LeaveGroupRequestData.class, ClassicApis::leave);
+    }
+
+    private static CompletableFuture<JoinGroupResponseData> join(ApiCall call, JoinGroupRequestData request) {
+        MemberRef member = Coordination.member(request.memberId(), request.groupInstanceId());
+        ClientInfo client = Coordination.client(call);
+        String prefix = member.isStatic() ? member.instance() : client.name();
+        List<Offer.Protocol> protocols = request.protocols().stream()
+                .map(protocol -> new Offer.Protocol(Coordination.name(protocol.name()), protocol.metadata()))
+                .toList();
+        Offer offer = new Offer(
+                request.sessionTimeoutMs(),
+                request.rebalanceTimeoutMs() < 0 ? request.sessionTimeoutMs() : request.rebalanceTimeoutMs(),
+                Coordination.name(request.protocolType()),
+                protocols,
+                request.protocolType().equals(ConsumerProtocol.PROTOCOL_TYPE) ? topicsOf(protocols) : null);
+        JoinGroupResponseData response = new JoinGroupResponseData()
+                .setMemberId(member.id())
+                .setProtocolName(call.version() >= FIRST_JOIN_VERSION_WITH_NULL_PROTOCOL ? null : "");
+        return call.caller()
+                .call(new JoinGroup(
+                        Coordination.groupId(request.groupId()),
+                        member,
+                        (prefix.length() > MAX_ID_PREFIX_LENGTH ? "member" : prefix) + "-" + UUID.randomUUID(),
+                        client,
+                        offer,
+                        call.version() >= FIRST_JOIN_VERSION_CONFIRMING_ID,
+                        call.version() >= FIRST_JOIN_VERSION_SKIPPING_ASSIGNMENT))
+                .handle((joined, failure) -> failure == null
+                        ? fill(response, joined)
+                        : response.setErrorCode(joinError(call, failure).code()));
+    }
+
+    private static JoinGroupResponseData fill(JoinGroupResponseData response, JoinGroup.Result joined) {
+        response.setMemberId(joined.memberId());
+        if (joined.isOnlyId()) {
+            return response.setErrorCode(Errors.MEMBER_ID_REQUIRED.code());
+        }
+        return response.setGenerationId(joined.generation())
+                .setProtocolType(joined.protocolType())
+                .setProtocolName(joined.protocol())
+                .setLeader(joined.leader())
+                .setSkipAssignment(joined.skipsAssignment())
+                .setMembers(joined.peers().stream()
+                        .map(peer -> new JoinGroupResponseMember()
+                                .setMemberId(peer.member().id())
+                                .setGroupInstanceId(
+                                        Coordination.nullIfEmpty(peer.member().instance()))
+                                .setMetadata(peer.metadata()))
+                        .toList());
+    }
+
+    /** The response has no room for a message, so one that somebody must act on goes to the log. */
+    private static Errors joinError(ApiCall call, Throwable failure) {
+        ApiError error = KafkaErrors.of(failure);
+        switch (error.error()) {
+            case INCONSISTENT_GROUP_PROTOCOL, INVALID_SESSION_TIMEOUT, GROUP_MAX_SIZE_REACHED, POLICY_VIOLATION ->
+                LOG.warn("{} cannot join: {}", call.peer().address(), Printable.of(error.message()));
+            default -> {}
+        }
+        return error.error();
+    }
+
+    /** Only offsets' expiry and deletion go by this. Null if the metadata is not that of a consumer. */
+    private static @Nullable List<String> topicsOf(List<Offer.Protocol> protocols) {
+        SortedSet<String> topics = new TreeSet<>();
+        try {
+            for (Offer.Protocol protocol : protocols) {
+                ByteBuffer metadata = ByteBuffer.wrap(protocol.metadata()).position(Short.BYTES);
+                if (metadata.getInt(Short.BYTES) > MAX_TOPICS - topics.size()) {
+                    return null;
+                }
+                topics.addAll(new ConsumerProtocolSubscription(new ByteBufferAccessor(metadata), (short) 0).topics());
+            }
+        } catch (RuntimeException e) {
+            return null;
+        }
+        return List.copyOf(topics);
+    }
+
+    private static CompletableFuture<SyncGroupResponseData> sync(ApiCall call, SyncGroupRequestData request) {
+        return call.caller()
+                .call(new SyncGroup(
+                        Coordination.groupId(request.groupId()),
+                        Coordination.member(request.memberId(), request.groupInstanceId()),
+                        request.generationId(),
+                        Coordination.name(request.protocolType()),
+                        Coordination.name(request.protocolName()),
+                        request.assignments().stream()
+                                .map(each -> new SyncGroup.Part(each.memberId(), each.assignment()))
+                                .toList()))
+                .thenApply(synced -> new SyncGroupResponseData()
+                        .setProtocolType(synced.protocolType())
+                        .setProtocolName(synced.protocol())
+                        .setAssignment(synced.assignment()));
+    }
+
+    private CompletableFuture<HeartbeatResponseData> heartbeat(ApiCall call, HeartbeatRequestData request) {
+        String name = Coordination.groupId(request.groupId());
+        MemberRef member = Coordination.member(request.memberId(), request.groupInstanceId());
+        return Coordination.ask(call, host -> {
+            GroupView group = Coordination.find(call, host, name);
+            if (group == null || !(group.membership() instanceof ClassicView classic)) {
+                throw new UnknownMemberIdException();
+            }
+            classic.checkGeneration(member, request.generationId());
+            sessions.heard(name, member.id());
+            Errors error = classic.state() == MembershipView.State.JOINING ? Errors.REBALANCE_IN_PROGRESS : Errors.NONE;
+            return new HeartbeatResponseData().setErrorCode(error.code());
+        });
+    }
+
+    private static CompletableFuture<LeaveGroupResponseData> leave(ApiCall call, LeaveGroupRequestData request) {
+        boolean many = call.version() >= FIRST_LEAVE_VERSION_WITH_MANY;
+        List<MemberIdentity> leaving =
+                many ? request.members() : List.of(new MemberIdentity().setMemberId(request.memberId()));
+        List<MemberRef> members = leaving.stream()
+                .map(each -> Coordination.member(each.memberId(), each.groupInstanceId()))
+                .toList();
+        return call.caller()
+                .call(new LeaveGroup(Coordination.groupId(request.groupId()), members, false))
+                .handle((outcomes, failure) -> {
+                    LeaveGroupResponseData response = new LeaveGroupResponseData();
+                    if (failure != null && !KafkaErrors.of(failure).is(Errors.GROUP_ID_NOT_FOUND)) {
+                        return response.setErrorCode(
+                                KafkaErrors.of(failure).error().code());
+                    }
+                    for (int position = 0; position < leaving.size(); position++) {
+                        Errors error =
+                                failure == null ? Coordination.error(outcomes, position) : Errors.UNKNOWN_MEMBER_ID;
+                        if (many) {
+                            response.members()
+                                    .add(new MemberResponse()
+                                            .setMemberId(leaving.get(position).memberId())
+                                            .setGroupInstanceId(
+                                                    leaving.get(position).groupInstanceId())
+                                            .setErrorCode(error.code()));
+                        } else {
+                            response.setErrorCode(error.code());
+                        }
+                    }
+                    return response;
+                });
+    }
+}

@@ -1,0 +1,135 @@
+package io.millrace.protocol.kafka.group;
+
+import io.millrace.codec.Mixer;
+import io.millrace.engine.command.Reply;
+import io.millrace.engine.command.group.MemberRef;
+import io.millrace.engine.command.group.PartitionId;
+import io.millrace.engine.command.group.SetTargets;
+import io.millrace.engine.command.group.Subscription;
+import io.millrace.engine.command.stream.StreamRef;
+import io.millrace.engine.view.AssignedView;
+import io.millrace.engine.view.HostView;
+import io.millrace.engine.view.StreamView;
+import io.millrace.node.Caller;
+import io.millrace.protocol.kafka.api.Ids;
+import io.millrace.protocol.kafka.api.Patterns;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out whether a group's targets still fit its members and the streams, and sets new ones if not. */
+final class Review {
+    private record Seen(long id, MemberRef ref, Subscription subscription, List<PartitionId> target) {}
+
+    private record Topic(long id, int partitions) {}
+
+    private final String name;
+    private final AssignedView group;
+    private final Ids ids;
+    private final int epoch;
+    private final boolean hasTargets;
+    private final long streamsHash;
+    private final long circumstances;
+    private final List<Seen> members;
+    private final Map<String, Topic> topics = new HashMap<>();
+
+    /** Within a query. It copies what it needs, as patterns and assignors may take too long for the engine's thread. */
+    Review(HostView host, String name, AssignedView group, Ids ids) {
+        this.name = name;
+        this.group = group;
+        this.ids = ids;
+        this.epoch = group.epoch();
+        this.hasTargets = group.targetEpoch() == epoch;
+        this.streamsHash = group.streamsHash();
+        this.circumstances = group.circumstances();
+        this.members = group.sessions().stream()
+                .map(each -> new Seen(each.id(), each.ref(), each.subscription(), each.target()))
+                .toList();
+        if (members.stream().anyMatch(member -> !member.subscription().pattern().isEmpty())) {
+            host.streams().forEach(this::note);
+        } else {
+            members.stream()
+                    .flatMap(member -> member.subscription().streams().stream())
+                    .distinct()
+                    .forEach(topic -> note(host.stream(StreamRef.named(topic))));
+        }
+    }
+
+    CompletableFuture<?> carryOut(Caller caller) {
+        return caller.read(this::divideIfStale)
+                .thenCompose(targets -> targets.isPresent()
+                        ? caller.call(targets.get())
+                        : caller.query(host -> {
+                            group.noteReviewed(circumstances);
+                            return Reply.DONE;
+                        }));
+    }
+
+    private void note(@Nullable StreamView stream) {
+        if (stream != null) {
+            topics.put(stream.name(), new Topic(stream.id(), stream.partitions().size()));
+        }
+    }
+
+    private Optional<SetTargets> divideIfStale() {
+        Map<String, List<String>> matches = new HashMap<>();
+        Map<List<Object>, Set<Uuid>> resolved = new HashMap<>();
+        Map<Uuid, Integer> sizes = new HashMap<>();
+        List<Division.Taker> takers = new ArrayList<>();
+        for (Seen member : members) {
+            Subscription wanted = member.subscription();
+            Set<Uuid> subscribed = resolved.computeIfAbsent(List.of(wanted.streams(), wanted.pattern()), absent -> {
+                List<String> names = new ArrayList<>(wanted.streams());
+                names.addAll(matches.computeIfAbsent(wanted.pattern(), this::matching));
+                return resolve(names, sizes);
+            });
+            takers.add(new Division.Taker(member.ref(), subscribed, member.target()));
+        }
+        long hash = sizes.entrySet().stream()
+                .mapToLong(
+                        topic -> Mixer.mix(Mixer.mix(ids.stream(topic.getKey()).id()) + topic.getValue()))
+                .sum();
+        if (hasTargets && hash == streamsHash) {
+            return Optional.empty();
+        }
+        String assignor = Division.choose(
+                members.stream().map(member -> member.subscription().assignor()).toList());
+        Map<String, List<PartitionId>> parts = new Division(ids, takers, sizes).divide(assignor);
+        return Optional.of(new SetTargets(
+                name,
+                group.id(),
+                epoch,
+                hash,
+                assignor,
+                members.stream()
+                        .map(member -> new SetTargets.Target(
+                                member.id(), parts.getOrDefault(member.ref().id(), List.of())))
+                        .toList()));
+    }
+
+    private List<String> matching(String pattern) {
+        return pattern.isEmpty()
+                ? List.of()
+                : topics.keySet().stream().filter(Patterns.compile(pattern)).toList();
+    }
+
+    /** Returns the ids of those that exist, and notes their sizes. */
+    private Set<Uuid> resolve(List<String> names, Map<Uuid, Integer> sizes) {
+        Set<Uuid> found = new HashSet<>();
+        for (String each : names) {
+            Topic topic = topics.get(each);
+            if (topic != null) {
+                found.add(ids.topic(topic.id()));
+                sizes.put(ids.topic(topic.id()), topic.partitions());
+            }
+        }
+        return found;
+    }
+}

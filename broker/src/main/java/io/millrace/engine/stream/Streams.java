@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -154,7 +155,8 @@ public final class Streams {
 
     public void configure(ConfigureStream request) {
         Stream stream = require(request.stream());
-        SortedMap<String, String> settings = request.removeAll() ? new TreeMap<>() : new TreeMap<>(stream.settings());
+        NavigableMap<String, String> settings =
+                request.removeAll() ? new TreeMap<>() : new TreeMap<>(stream.settings());
         request.removed().forEach(settings::remove);
         settings.putAll(request.set());
         requireValid(stream.name(), settings);
@@ -164,7 +166,7 @@ public final class Streams {
     }
 
     public void configure(ConfigureDefaults request) {
-        SortedMap<String, String> settings = request.removeAll() ? new TreeMap<>() : new TreeMap<>(defaults());
+        NavigableMap<String, String> settings = request.removeAll() ? new TreeMap<>() : new TreeMap<>(defaults());
         request.removed().forEach(settings::remove);
         settings.putAll(request.set());
         optionsFor(settings);

@@ -16,7 +16,7 @@ public interface ConfigResources {
     /** A config's value at one level. */
     record Value(String name, @Nullable String text, ConfigSource source) {}
 
-    /** @param values at least one: that in force, and then those that it overrides */
+    /** One config, with at least one value: that in force, and then those that it overrides. */
     record Config(String name, ConfigType type, boolean readOnly, List<Value> values) {
         Value inForce() {
             return values.get(0);

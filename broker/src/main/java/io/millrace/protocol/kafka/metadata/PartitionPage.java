@@ -8,7 +8,7 @@ import io.millrace.protocol.kafka.api.Brokers;
 import io.millrace.protocol.kafka.api.Operations;
 import java.util.Collection;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.internals.Topic;
@@ -24,7 +24,7 @@ final class PartitionPage {
     private static final int MAX_PARTITIONS = 2_000;
 
     private final ApiCall call;
-    private final SortedSet<String> named = new TreeSet<>();
+    private final NavigableSet<String> named = new TreeSet<>();
     private final String firstTopic;
     private final int firstPartition;
     private int room;
@@ -54,7 +54,7 @@ final class PartitionPage {
                         .filter(name -> name.compareTo(firstTopic) >= 0 && Topic.isValid(name))
                         .limit(room + 1L)
                         .toList()
-                : named.tailSet(firstTopic);
+                : named.tailSet(firstTopic, true);
         for (String name : names) {
             if (room == 0) {
                 return response.setNextCursor(cursor(name, 0));

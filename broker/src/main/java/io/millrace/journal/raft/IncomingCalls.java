@@ -75,7 +75,7 @@ final class IncomingCalls {
             respond(
                     reply,
                     AppendEntriesResponse.getDefaultInstance(),
-                    done -> raft.handleAppendEntriesRequest(request, done));
+                    done -> raft.handleAppendEntriesRequest(CoveredEntries.skip(request, log.manifest()), done));
         }
     }
 

@@ -3,6 +3,7 @@ package io.millrace.sim;
 import static io.millrace.sim.Promise.check;
 
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.Reply;
 import io.millrace.engine.effect.Effect;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -33,11 +34,35 @@ final class Audience implements Check {
         check(due.saysTheSameAs(new Heard(due.client(), effect, body)), "a client misheard", due, effect);
     }
 
+    /** A {@link Line} hears only of its own calls, and not of its connecting or of barriers. */
+    void hearReply(String user, Reply reply) {
+        if (!reply.equals(Reply.DONE)) {
+            skipWhatSaysNothing(user);
+            Heard due = unheard(user).peek();
+            hear(
+                    user,
+                    new Effect.Answer(
+                            due != null && due.effect() instanceof Effect.Answer answer ? answer.ticket() : 0, reply),
+                    null);
+        }
+    }
+
+    void requireAllRepliesHeardBy(String user) {
+        skipWhatSaysNothing(user);
+        requireAllHeardBy(user);
+    }
+
     void requireAllHeardBy(String user) {
         check(
                 unheard(user).isEmpty(),
                 "an effect never reached its client",
                 unheard(user).peek());
+    }
+
+    private void skipWhatSaysNothing(String user) {
+        unheard(user)
+                .removeIf(heard -> !(heard.effect() instanceof Effect.Answer answer)
+                        || answer.reply().equals(Reply.DONE));
     }
 
     private ArrayDeque<Heard> unheard(String user) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** A front end and its client in one. Like a real one, it looks at its link only after a wake-up. */
 final class Client {
@@ -46,6 +47,10 @@ final class Client {
             return link.admission() == Admission.OPEN && !link.isCongested();
         }
 
+        Line line() {
+            return Client.this.line();
+        }
+
         String user() {
             return user;
         }
@@ -67,8 +72,10 @@ final class Client {
     private final String user;
     private final History history;
     private final Link link;
+    private final Supplier<Line> dial;
     private final List<Session> sessions = new ArrayList<>();
     private int lastSession;
+    private Line line;
     private boolean woken;
     private String lostBecause;
     private Effect unfinished;
@@ -78,6 +85,15 @@ final class Client {
         this.user = user;
         this.history = history;
         this.link = node.connect(new Connect(host, user), () -> woken = true);
+        this.dial = () -> new Line(node, host, user + "-line", history);
+    }
+
+    /** A second connection to the same node, opened on first use. */
+    Line line() {
+        if (line == null) {
+            line = dial.get();
+        }
+        return line;
     }
 
     List<Session> sessions() {
@@ -93,12 +109,16 @@ final class Client {
 
     void flush() {
         link.flush();
+        if (line != null) {
+            line.caller().link().flush();
+        }
     }
 
     /** Takes up to this many effects and parts of bodies, and returns whether it had reason to look. */
     boolean read(int limit) {
+        boolean lineLooked = line != null && line.read();
         if (!woken) {
-            return false;
+            return lineLooked;
         }
         for (int left = limit; left > 0 && woken; left--) {
             woken = readOne();
@@ -115,10 +135,16 @@ final class Client {
 
     void requireAllHeard() {
         history.requireAllServed(user);
+        if (line != null) {
+            line.requireAllHeard();
+        }
     }
 
     void close() {
         link.close();
+        if (line != null) {
+            line.caller().close();
+        }
     }
 
     private boolean readOne() {

@@ -6,6 +6,7 @@ import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.node.Node;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -32,16 +33,24 @@ final class Crowd {
         Messages messages = new Messages();
         Workload modelled = new Traffic(dice.fork(), Model.HOST, messages);
         Workload wild = new Traffic(dice.fork(), "wild", messages);
+        Workload streams = new StreamTraffic(dice.fork(), history);
         if (seed % SEEDS_PER_FLOOD == 0) {
             workloads = List.of(new Flood(dice.fork(), messages), wild);
         } else {
-            workloads = dice.pick(List.of(modelled), List.of(modelled), List.of(modelled, wild), List.of(wild));
+            workloads = dice.pick(
+                    List.of(modelled),
+                    List.of(modelled),
+                    List.of(modelled, wild),
+                    List.of(wild),
+                    List.of(streams),
+                    List.of(streams),
+                    List.of(streams, wild));
         }
         configuration = new Configure(
                 workloads.stream().map(Workload::host).toList(),
                 dice.pick(0, 2_000, 60_000),
                 dice.pick(1_500, 1_000_000),
-                StreamRules.STANDARD);
+                new StreamRules(Collections.emptySortedMap(), 30, dice.pick(1_000, 10_000), dice.pick(2_000, 10_000)));
     }
 
     Configure configuration() {

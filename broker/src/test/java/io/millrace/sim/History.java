@@ -25,12 +25,13 @@ import java.util.Set;
  */
 final class History {
     /** @param batch null where consensus has used the index for itself */
-    private record Page(ByteBuffer bytes, Batch batch, List<Heard> effects) {}
+    private record Page(ByteBuffer bytes, Batch batch, List<Heard> effects, List<Bounds> partitions) {}
 
     private final List<Page> pages = new ArrayList<>();
     private final Map<String, List<Command.Kind>> sentByUser = new HashMap<>();
     private Audience audience;
     private Origins origins;
+    private StreamModel streams;
     private List<Check> checks;
     private Engine engine;
     private Step step;
@@ -42,12 +43,14 @@ final class History {
     /** Takes in the next entry, as {@link Journal#read} gives it. */
     void add(ByteBuffer bytes) {
         Batch batch = bytes.hasRemaining() ? Batch.read(new Decoder(bytes.duplicate())) : null;
-        pages.add(new Page(bytes, batch, new ArrayList<>()));
+        pages.add(new Page(bytes, batch, new ArrayList<>(), new ArrayList<>()));
         if (batch == null) {
             engine.pass(lastIndex());
         } else {
             apply(batch);
         }
+        partitions(lastIndex()).addAll(Bounds.ofAll(engine.view(StreamModel.HOST)));
+        streams.judge(partitions(lastIndex()), Map.of());
     }
 
     /** For the one loss that a lone node may take for a torn write. */
@@ -95,6 +98,11 @@ final class History {
         return page(index).effects();
     }
 
+    /** Retention and time-outs have no effects, so this is what shows them. */
+    List<Bounds> partitions(long index) {
+        return page(index).partitions();
+    }
+
     void applyTo(Engine other, long index) {
         if (batch(index) == null) {
             other.pass(index);
@@ -105,6 +113,10 @@ final class History {
 
     Audience audience() {
         return audience;
+    }
+
+    StreamModel streams() {
+        return streams;
     }
 
     Origins origins() {
@@ -137,7 +149,8 @@ final class History {
         pages.clear();
         audience = new Audience();
         origins = new Origins(sentByUser);
-        checks = List.of(origins, new Integrity(), new Model(), new Flood.Tally(), audience);
+        streams = new StreamModel();
+        checks = List.of(origins, new Integrity(), new Model(), streams, new Flood.Tally(), audience);
         Store store = new Store(new FakeDisk(new Dice(0)), new FakeTableFile(), new Store.Sizes(0, 1));
         engine = new Engine(store, (client, effect) -> step.effects().add(Heard.of(client, effect)), Set.of());
     }

@@ -40,6 +40,9 @@ final class Leftovers {
                 List.of(Stored.CLIENT, Stored.SESSION, Stored.CONSUMER, Stored.LEASE_PAGE, Stored.SETTLEMENTS)) {
             check(count(store, kind) == 0, "an object outlived its client", kind);
         }
+        for (int kind : List.of(Stored.STREAM, Stored.PARTITION, Stored.TRANSACTOR)) {
+            check(count(store, kind) == 0, "an object outlived its deletion or expiry", kind);
+        }
         check(count(store, Stored.QUEUE) == queues, "a queue outlived its deletion");
         check(count(store, Stored.LEDGER) <= queues, "a ledger outlived its queue");
         check(store.loadLogs().size() == count(store, Stored.LEDGER), "a log outlived its ledger");

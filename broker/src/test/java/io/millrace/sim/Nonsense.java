@@ -20,7 +20,6 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Refusal;
-import io.millrace.engine.command.Request;
 import io.millrace.engine.command.Rollback;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
@@ -60,15 +59,17 @@ final class Nonsense {
 
     private final Dice dice;
     private final Messages messages;
+    private final NonsenseRequests requests;
 
     Nonsense(Dice dice, Messages messages) {
         this.dice = dice;
         this.messages = messages;
+        this.requests = new NonsenseRequests(dice);
     }
 
     Command command() {
         return switch (dice.pick(Command.Kind.values())) {
-            case ANNOUNCE, CALL -> new Call(0, new Request.CatchUp());
+            case ANNOUNCE, CALL -> call();
             // The node sends these itself, so their turns go to the commands with the most to get wrong.
             case REGISTER, RETIRE, CONFIGURE, CONNECT, DECLARE_QUEUE ->
                 new DeclareQueue(name(), dice.pick(DeclareQueue.Access.values()), dice.flip(), dice.flip(), fields(0));
@@ -94,6 +95,10 @@ final class Nonsense {
                 new Commit(Stream.generate(this::publish).limit(dice.below(3)).toList());
             case ROLLBACK -> new Rollback();
         };
+    }
+
+    Call call() {
+        return new Call(0, requests.next());
     }
 
     private Publish publish() {

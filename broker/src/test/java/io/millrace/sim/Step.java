@@ -1,7 +1,10 @@
 package io.millrace.sim;
 
+import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.Register;
+import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Retire;
 import io.millrace.engine.effect.Effect;
 import java.util.List;
@@ -26,5 +29,21 @@ record Step(long timeMillis, int node, long client, int session, Command command
             }
         }
         return null;
+    }
+
+    /** Null if it comes later, or never. */
+    Reply replyTo(Call call) {
+        for (Heard heard : effects) {
+            if (heard.client() == client
+                    && heard.effect() instanceof Effect.Answer answer
+                    && answer.ticket() == call.ticket()) {
+                return answer.reply();
+            }
+        }
+        return null;
+    }
+
+    static boolean isRefusal(Reply reply, Refusal.Reason... reasons) {
+        return reply instanceof Refusal refusal && List.of(reasons).contains(refusal.reason());
     }
 }

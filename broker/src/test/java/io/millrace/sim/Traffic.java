@@ -81,7 +81,10 @@ final class Traffic implements Workload {
             actions.often(1, session -> session.send(flakyBinding(dice.flip()))).often(1, this::readSink);
         } else {
             Nonsense nonsense = new Nonsense(dice, messages);
-            actions.often(8, session -> session.send(nonsense.command()));
+            actions.often(8, session -> session.send(nonsense.command()))
+                    .often(
+                            15,
+                            session -> Stream.generate(nonsense::call).limit(4).forEach(session::send));
         }
     }
 

@@ -59,6 +59,13 @@ final class Twin {
             check(own.client() == other.client() && own.saysTheSameAs(other), "engines disagree", index, own, other);
         }
         check(effects.size() == expected.size(), "engines disagree", index, effects, expected);
+        List<Bounds> partitions = Bounds.ofAll(engine.view(StreamModel.HOST));
+        check(
+                partitions.equals(history.partitions(index)),
+                "engines disagree",
+                index,
+                partitions,
+                history.partitions(index));
     }
 
     private void stepCheckpoint() {

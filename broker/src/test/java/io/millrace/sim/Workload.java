@@ -1,6 +1,8 @@
 package io.millrace.sim;
 
 import io.millrace.engine.command.DeleteQueue;
+import io.millrace.engine.command.stream.DeleteStream;
+import io.millrace.engine.command.stream.StreamRef;
 import java.util.List;
 
 /** What clients do in one virtual host. */
@@ -15,11 +17,14 @@ interface Workload {
     /** After the faults: does what it takes for the host to end up without messages. */
     void drain(Client client);
 
-    /** The queues that may outlive their clients. */
+    /** The queues and streams that may outlive their clients. */
     List<String> queues();
 
     default void deleteQueues(Client client) {
         Client.Session session = client.openSession();
-        queues().forEach(name -> session.send(new DeleteQueue(name, false, false)));
+        for (String name : queues()) {
+            session.send(new DeleteQueue(name, false, false));
+            client.line().call(new DeleteStream(StreamRef.named(name)));
+        }
     }
 }

@@ -1,0 +1,36 @@
+package io.millrace.sim;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** One transaction, whose end reaches all its partitions in one step. */
+final class ModelTransaction {
+    private final long deadlineMillis;
+    private final Set<ModelPartition> partitions = new LinkedHashSet<>();
+    private boolean committed;
+
+    ModelTransaction(long deadlineMillis) {
+        this.deadlineMillis = deadlineMillis;
+    }
+
+    boolean isOverdue(long nowMillis) {
+        return nowMillis >= deadlineMillis;
+    }
+
+    boolean isCommitted() {
+        return committed;
+    }
+
+    boolean has(ModelPartition partition) {
+        return partitions.contains(partition);
+    }
+
+    void enlist(ModelPartition partition) {
+        partitions.add(partition);
+    }
+
+    void end(boolean commit, StreamModel.Moment now) {
+        committed = commit;
+        partitions.forEach(partition -> partition.addMarker(this, now));
+    }
+}

@@ -9,6 +9,10 @@ import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
 import io.millrace.engine.command.group.ConfigureGroup;
 import io.millrace.engine.command.group.GroupRequest;
+import io.millrace.engine.command.share.Acknowledge;
+import io.millrace.engine.command.share.Acquire;
+import io.millrace.engine.command.share.ForgetStreams;
+import io.millrace.engine.command.share.SetStarts;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.engine.command.stream.ConfigureStream;
@@ -86,6 +90,10 @@ final class Calls {
                 host.groups().configure((ConfigureGroup) request);
                 yield Reply.DONE;
             }
+            case ACQUIRE -> host.shares().acquire((Acquire) request, client.id());
+            case ACKNOWLEDGE -> host.shares().acknowledge((Acknowledge) request, client.id());
+            case SET_STARTS -> host.shares().setStarts((SetStarts) request);
+            case FORGET_STREAMS -> host.shares().forget((ForgetStreams) request);
         };
     }
 

@@ -7,6 +7,7 @@ import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.view.GroupsView;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
+import io.millrace.engine.view.SharesView;
 import io.millrace.engine.view.StreamView;
 import io.millrace.engine.view.TransactorView;
 import java.util.Collection;
@@ -69,5 +70,10 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public GroupsView groups() {
         return host.groups();
+    }
+
+    @Override
+    public SharesView shares() {
+        return host.shares();
     }
 }

@@ -2,6 +2,8 @@ package io.millrace.server;
 
 import io.millrace.engine.command.group.GroupRules;
 import io.millrace.engine.command.group.GroupType;
+import io.millrace.engine.command.share.SharePolicy;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -9,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 /** Reads the settings about Kafka's groups. */
 final class KafkaGroupOptions {
     private static final int HEAP_BYTES_PER_GROUP = 16 << 10;
+    private static final int MAX_SHARE_LOCKS = 10_000;
 
     private KafkaGroupOptions() {}
 
@@ -32,6 +35,7 @@ final class KafkaGroupOptions {
         SortedMap<String, GroupRules.Tunable> tunables = new TreeMap<>();
         tunables.put(GroupType.CONSUMER.label() + GroupRules.SESSION, session);
         tunables.put(GroupType.CONSUMER.label() + GroupRules.HEARTBEAT, heartbeat);
+        addShareTunables(settings, tunables);
         return new GroupRules(
                 settings.integer(Setting.KAFKA_GROUP_INITIAL_DELAY, 0, Integer.MAX_VALUE),
                 minSession,
@@ -40,6 +44,48 @@ final class KafkaGroupOptions {
                 settings.integer(Setting.KAFKA_OFFSET_METADATA, 0, Short.MAX_VALUE),
                 limits(settings),
                 tunables);
+    }
+
+    private static void addShareTunables(Settings settings, Map<String, GroupRules.Tunable> tunables) {
+        GroupRules.Tunable session = tunable(
+                settings,
+                Setting.KAFKA_SHARE_SESSION,
+                Setting.KAFKA_SHARE_MIN_SESSION,
+                Setting.KAFKA_SHARE_MAX_SESSION);
+        GroupRules.Tunable heartbeat = tunable(
+                settings,
+                Setting.KAFKA_SHARE_HEARTBEAT,
+                Setting.KAFKA_SHARE_MIN_HEARTBEAT,
+                Setting.KAFKA_SHARE_MAX_HEARTBEAT);
+        GroupRules.Tunable locks = tunable(
+                settings, Setting.KAFKA_SHARE_LOCKS, Setting.KAFKA_SHARE_MIN_LOCKS, Setting.KAFKA_SHARE_MAX_LOCKS);
+        settings.check(
+                Setting.KAFKA_SHARE_HEARTBEAT,
+                "less than " + Setting.KAFKA_SHARE_SESSION.key(),
+                heartbeat,
+                heartbeat.standard() < session.standard());
+        settings.check(
+                locks.standard() > MAX_SHARE_LOCKS ? Setting.KAFKA_SHARE_LOCKS : Setting.KAFKA_SHARE_MAX_LOCKS,
+                "at most " + MAX_SHARE_LOCKS,
+                locks,
+                locks.max() <= MAX_SHARE_LOCKS);
+        tunables.put(GroupType.SHARE.label() + GroupRules.SESSION, session);
+        tunables.put(GroupType.SHARE.label() + GroupRules.HEARTBEAT, heartbeat);
+        tunables.put(SharePolicy.LOCK_LIMIT, locks);
+        tunables.put(
+                SharePolicy.LOCK_DURATION,
+                tunable(
+                        settings,
+                        Setting.KAFKA_SHARE_LOCK_DURATION,
+                        Setting.KAFKA_SHARE_MIN_LOCK_DURATION,
+                        Setting.KAFKA_SHARE_MAX_LOCK_DURATION));
+        tunables.put(
+                SharePolicy.DELIVERY_LIMIT,
+                tunable(
+                        settings,
+                        Setting.KAFKA_SHARE_DELIVERIES,
+                        Setting.KAFKA_SHARE_MIN_DELIVERIES,
+                        Setting.KAFKA_SHARE_MAX_DELIVERIES));
     }
 
     private static GroupRules.Limits limits(Settings settings) {
@@ -51,7 +97,8 @@ final class KafkaGroupOptions {
                 bytes > 0 ? bytes : heap / 32,
                 heap / 8,
                 positive(settings, Setting.KAFKA_GROUP_MAX_SIZE),
-                positive(settings, Setting.KAFKA_CONSUMER_MAX_SIZE));
+                positive(settings, Setting.KAFKA_CONSUMER_MAX_SIZE),
+                positive(settings, Setting.KAFKA_SHARE_MAX_SIZE));
     }
 
     /** A bound that the operator has not set gives way to the value. */

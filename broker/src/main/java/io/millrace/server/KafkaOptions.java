@@ -80,6 +80,7 @@ record KafkaOptions(List<KafkaListeners.Listener> listeners, KafkaSettings front
                 settings.integer(Setting.KAFKA_PARTITIONS, 1, (int) maxPartitions),
                 settings.flag(Setting.KAFKA_DELETE_TOPICS),
                 Duration.ofMillis(settings.integer(Setting.KAFKA_MAX_TRANSACTION_TIMEOUT, 1, Integer.MAX_VALUE)),
+                settings.integer(Setting.KAFKA_SHARE_MAX_SESSIONS, 1, Integer.MAX_VALUE),
                 data,
                 shown);
         StreamRules streams = new StreamRules(

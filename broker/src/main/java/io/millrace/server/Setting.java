@@ -128,6 +128,32 @@ enum Setting {
             "kafka.group.consumer.max.heartbeat.interval.ms", "15000", "The most that a group may set."),
     KAFKA_CONSUMER_MAX_SIZE(
             "kafka.group.consumer.max.size", "2147483647", "Members of one group of the consumer protocol."),
+    KAFKA_SHARE_SESSION(
+            "kafka.group.share.session.timeout.ms", "45000", "How long a member of a share group may be silent."),
+    KAFKA_SHARE_MIN_SESSION("kafka.group.share.min.session.timeout.ms", "45000", "The least that a group may set."),
+    KAFKA_SHARE_MAX_SESSION("kafka.group.share.max.session.timeout.ms", "60000", "The most that a group may set."),
+    KAFKA_SHARE_HEARTBEAT(
+            "kafka.group.share.heartbeat.interval.ms", "5000", "How often such a member is told to report."),
+    KAFKA_SHARE_MIN_HEARTBEAT("kafka.group.share.min.heartbeat.interval.ms", "5000", "The least that a group may set."),
+    KAFKA_SHARE_MAX_HEARTBEAT("kafka.group.share.max.heartbeat.interval.ms", "15000", "The most that a group may set."),
+    KAFKA_SHARE_LOCK_DURATION(
+            "kafka.group.share.record.lock.duration.ms", "30000", "How long a record stays with such a member."),
+    KAFKA_SHARE_MIN_LOCK_DURATION(
+            "kafka.group.share.min.record.lock.duration.ms", "15000", "The least that a group may set."),
+    KAFKA_SHARE_MAX_LOCK_DURATION(
+            "kafka.group.share.max.record.lock.duration.ms", "60000", "The most that a group may set."),
+    KAFKA_SHARE_DELIVERIES(
+            "kafka.group.share.delivery.count.limit", "5", "How often a share group is given one record."),
+    KAFKA_SHARE_MIN_DELIVERIES("kafka.group.share.min.delivery.count.limit", "2", "The least that a group may set."),
+    KAFKA_SHARE_MAX_DELIVERIES("kafka.group.share.max.delivery.count.limit", "10", "The most that a group may set."),
+    KAFKA_SHARE_LOCKS(
+            "kafka.group.share.partition.max.record.locks",
+            "2000",
+            "Records of one partition that a share group may have in flight."),
+    KAFKA_SHARE_MIN_LOCKS("kafka.group.share.min.partition.max.record.locks", "100", "The least that a group may set."),
+    KAFKA_SHARE_MAX_LOCKS("kafka.group.share.max.partition.max.record.locks", "4000", "The most that a group may set."),
+    KAFKA_SHARE_MAX_SIZE("kafka.group.share.max.size", "200", "Members of one share group."),
+    KAFKA_SHARE_MAX_SESSIONS("kafka.group.share.max.share.sessions", "2000", "Share sessions on one node."),
     KAFKA_GROUP_MAX_BYTES("kafka.group.max.bytes", "0", "One group's memory, up to 1/8 of the heap. 0 means 1/32."),
     KAFKA_MAX_GROUPS("kafka.max.groups", "0", "0 means 64 for each MiB of heap."),
     KAFKA_OFFSETS_RETENTION("kafka.offsets.retention.minutes", "10080", "How long an offset outlasts its use."),

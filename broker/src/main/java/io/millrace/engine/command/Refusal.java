@@ -43,7 +43,8 @@ public record Refusal(Reason reason, String text) implements Reply {
         FENCED_MEMBER,
         STALE_MEMBER,
         METADATA_TOO_LARGE,
-        STILL_SUBSCRIBED;
+        STILL_SUBSCRIBED,
+        NOT_LOCKED;
 
         public RefusedException because(String text) {
             return new RefusedException(new Refusal(this, text));

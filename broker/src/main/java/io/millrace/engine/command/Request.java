@@ -13,6 +13,10 @@ import io.millrace.engine.command.group.Reconcile;
 import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.SyncGroup;
+import io.millrace.engine.command.share.Acknowledge;
+import io.millrace.engine.command.share.Acquire;
+import io.millrace.engine.command.share.ForgetStreams;
+import io.millrace.engine.command.share.SetStarts;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.engine.command.stream.ConfigureStream;
@@ -50,7 +54,11 @@ public interface Request<R extends Reply> {
         COMMIT_OFFSETS,
         DELETE_OFFSETS,
         DELETE_GROUP,
-        CONFIGURE_GROUP
+        CONFIGURE_GROUP,
+        ACQUIRE,
+        ACKNOWLEDGE,
+        SET_STARTS,
+        FORGET_STREAMS
     }
 
     Kind kind();
@@ -89,6 +97,10 @@ public interface Request<R extends Reply> {
             case DELETE_OFFSETS -> DeleteOffsets.read(in);
             case DELETE_GROUP -> DeleteGroup.read(in);
             case CONFIGURE_GROUP -> ConfigureGroup.read(in);
+            case ACQUIRE -> Acquire.read(in);
+            case ACKNOWLEDGE -> Acknowledge.read(in);
+            case SET_STARTS -> SetStarts.read(in);
+            case FORGET_STREAMS -> ForgetStreams.read(in);
         };
     }
 

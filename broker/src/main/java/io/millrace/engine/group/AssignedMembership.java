@@ -3,6 +3,7 @@ package io.millrace.engine.group;
 import static io.millrace.engine.command.Refusal.Reason.FENCED_INSTANCE;
 import static io.millrace.engine.command.Refusal.Reason.FENCED_MEMBER;
 import static io.millrace.engine.command.Refusal.Reason.STALE_MEMBER;
+import static io.millrace.engine.command.Refusal.Reason.UNKNOWN_GROUP;
 import static io.millrace.engine.command.Refusal.Reason.UNRELEASED_INSTANCE;
 
 import io.millrace.codec.Decoder;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +72,9 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
     public State state() {
         if (sessions().isEmpty()) {
             return State.EMPTY;
+        }
+        if (type == GroupType.SHARE) {
+            return State.STABLE;
         }
         if (targetEpoch != epoch) {
             return State.ASSIGNING;
@@ -220,6 +225,10 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
     /** A commit may cross the answer that raises the epoch. It stands for partitions that the member had by then. */
     @Override
     void checkCommit(CommitOffsets request, Set<PartitionId> partitions) {
+        if (type == GroupType.SHARE) {
+            throw UNKNOWN_GROUP.because(
+                    "Group " + group().name() + " is a share group, which has no committed offsets.");
+        }
         int claimed = request.epoch();
         if ((claimed < 0 && sessions().isEmpty()) || (request.transaction() != null && request.isAnonymous())) {
             return;
@@ -252,6 +261,11 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
     @Override
     void afterDepartures(List<AssignedMember> departed) {
         departed.forEach(handover::onDeparture);
+        Holdings holdings = group().holdings();
+        if (holdings != null) {
+            holdings.onDeparture(
+                    departed.stream().map(member -> member.ref().id()).collect(Collectors.toSet()));
+        }
         raiseEpoch();
         if (sessions().isEmpty()) {
             targetEpoch = epoch;

@@ -38,6 +38,7 @@ public final class Group extends Task implements GroupView {
     private final SortedMap<Long, PendingOffsets> pending = new TreeMap<>();
 
     private @Nullable Membership<?> membership;
+    private @Nullable Holdings holdings;
     private long bytes;
 
     /** When its last member left. No offset is older than that. */
@@ -90,6 +91,18 @@ public final class Group extends Task implements GroupView {
         return pending.values().stream().anyMatch(each -> each.has(partition));
     }
 
+    public boolean hasMember(String id) {
+        return membership().withId(id) != null;
+    }
+
+    public @Nullable Holdings holdings() {
+        return holdings;
+    }
+
+    public void adopt(Holdings own) {
+        holdings = own;
+    }
+
     ReaderGroups owner() {
         return owner;
     }
@@ -98,7 +111,7 @@ public final class Group extends Task implements GroupView {
         return bytes;
     }
 
-    void addBytes(long change) {
+    public void addBytes(long change) {
         bytes += change;
         owner.addBytes(change);
     }
@@ -142,6 +155,9 @@ public final class Group extends Task implements GroupView {
     }
 
     void onStreamDeleted(long stream) {
+        if (holdings != null) {
+            holdings.onStreamDeleted(stream);
+        }
         if (rows.has(stream)) {
             reviewBy(context().nowMillis() + DELETION_DELAY_MILLIS);
         }
@@ -161,7 +177,7 @@ public final class Group extends Task implements GroupView {
         }
     }
 
-    void reviewLater() {
+    public void reviewLater() {
         reviewBy(context().nowMillis() + lingerMillis());
     }
 
@@ -191,6 +207,7 @@ public final class Group extends Task implements GroupView {
             runAt(now);
         } else if (!rows.isEmpty()
                 || !pending.isEmpty()
+                || (holdings != null && !holdings.isEmpty())
                 || !membership().sessions().isEmpty()) {
             runAt(reviewMillis);
         } else {
@@ -212,6 +229,9 @@ public final class Group extends Task implements GroupView {
     private void delete() {
         List.copyOf(pending.values()).forEach(PendingOffsets::delete);
         membership().delete();
+        if (holdings != null) {
+            holdings.delete();
+        }
         endTask();
         rows.deleteAll();
         owner.forget(this);

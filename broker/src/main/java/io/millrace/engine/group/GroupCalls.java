@@ -87,6 +87,10 @@ public final class GroupCalls {
 
     private static void refuseMixing(ReaderGroups groups, String name, GroupType type, Refusal.Reason reason) {
         Group group = groups.find(name);
+        if (group != null && (group.membership().type() == GroupType.SHARE) != (type == GroupType.SHARE)) {
+            throw reason.because("Group " + name + " is a "
+                    + group.membership().type().label() + " group; it cannot become a " + type.label() + " group.");
+        }
         if (group != null
                 && group.membership().type() != type
                 && group.membership().state() != MembershipView.State.EMPTY) {

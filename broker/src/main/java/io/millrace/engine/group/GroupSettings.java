@@ -66,6 +66,7 @@ final class GroupSettings {
         values.putAll(request.set());
         request.set().forEach(this::checkBounds);
         checkHeartbeat(values, GroupType.CONSUMER);
+        checkHeartbeat(values, GroupType.SHARE);
         if (values.entrySet().stream()
                         .mapToLong(
                                 each -> each.getKey().length() + each.getValue().length())

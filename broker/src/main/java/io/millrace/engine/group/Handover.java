@@ -1,5 +1,6 @@
 package io.millrace.engine.group;
 
+import io.millrace.engine.command.group.GroupType;
 import io.millrace.engine.command.group.PartitionId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -44,9 +45,11 @@ final class Handover {
             return new Step(member.epoch(), released, revoked, List.of());
         }
         released.addAll(revoked);
+        // The members of a share group need not wait for each other.
+        Set<PartitionId> barred = member.membership().type() == GroupType.SHARE ? member.held() : held;
         List<PartitionId> taken = member.target().stream()
                 .filter(partition ->
-                        !held.contains(partition) || member.revoking().contains(partition))
+                        !barred.contains(partition) || member.revoking().contains(partition))
                 .toList();
         boolean same = member.epoch() == targetEpoch && released.isEmpty() && taken.isEmpty();
         return same ? null : new Step(targetEpoch, released, List.of(), taken);

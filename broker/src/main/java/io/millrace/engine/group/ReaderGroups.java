@@ -134,7 +134,7 @@ public final class ReaderGroups implements GroupsView {
         }
     }
 
-    Group require(String name) {
+    public Group require(String name) {
         Group group = byName.get(name);
         if (group == null) {
             throw UNKNOWN_GROUP.because("Group " + name + " not found.");
@@ -143,7 +143,7 @@ public final class ReaderGroups implements GroupsView {
     }
 
     /** Refuses if the group, which need not exist yet, cannot take this much more memory. */
-    void requireRoom(String name, long moreBytes) {
+    public void requireRoom(String name, long moreBytes) {
         GroupRules.Limits limits = rules().limits();
         Group group = byName.get(name);
         if (group == null && byName.size() >= limits.groups()) {
@@ -158,7 +158,7 @@ public final class ReaderGroups implements GroupsView {
     }
 
     /** Creates the group, or changes the type of an empty one. Call {@link #requireRoom} first. */
-    Group open(String name, GroupType type) {
+    public Group open(String name, GroupType type) {
         Group group = byName.get(name);
         if (group == null) {
             group = new Group(context, this, name);
@@ -170,7 +170,7 @@ public final class ReaderGroups implements GroupsView {
         }
         Membership<?> membership = switch (type) {
             case CLASSIC -> new ClassicMembership(context, group);
-            case CONSUMER -> new AssignedMembership(context, group, type);
+            case CONSUMER, SHARE -> new AssignedMembership(context, group, type);
         };
         membership.attach();
         return group;
@@ -189,7 +189,7 @@ public final class ReaderGroups implements GroupsView {
     }
 
     /** The value in force of one of the rules' tunables. */
-    int tunable(String group, String setting) {
+    public int tunable(String group, String setting) {
         return settings.tunable(settings.of(group), setting);
     }
 

@@ -341,11 +341,12 @@ public final class Queue extends Task implements Target, Feed.Reader {
     void takeBack(Taken taken, Outcome outcome) {
         Retries retries = options.retries();
         boolean counts = retries.counted() || taken.firstLentMillis() != 0;
-        int returns = counts ? Math.min(taken.deliveryCount(), Integer.MAX_VALUE - 1) + 1 : 0;
+        int returns = counts ? Retries.oneMore(taken.deliveryCount()) : 0;
+        Retries.Fate fate = Retries.fate(outcome, returns, retries.limit());
         runSoon();
-        if (outcome == Outcome.REJECT) {
+        if (fate == Retries.Fate.REJECTED) {
             discard(taken, Death.Reason.REJECTED);
-        } else if (outcome == Outcome.RETURN && returns > retries.limit()) {
+        } else if (fate == Retries.Fate.POISON) {
             giveUpOn(taken, returns);
         } else if (deadline(taken.entry()) <= nowMillis()) {
             discard(taken, Death.Reason.EXPIRED);

@@ -1,5 +1,6 @@
 package io.millrace.engine.queue;
 
+import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Arguments;
 import io.millrace.message.Delay;
 import java.util.List;
@@ -19,6 +20,28 @@ record Retries(boolean counted, long limit, Poison poison, long delayMillis, dou
         DEAD_LETTER,
         DROP,
         PAUSE
+    }
+
+    /** What becomes of a message whose lease has ended. */
+    enum Fate {
+        ACCEPTED,
+        REJECTED,
+        POISON,
+        AGAIN
+    }
+
+    /** @param returns this one included */
+    static Fate fate(Outcome outcome, int returns, long limit) {
+        return switch (outcome) {
+            case ACCEPT -> Fate.ACCEPTED;
+            case REJECT -> Fate.REJECTED;
+            case RETURN -> returns > limit ? Fate.POISON : Fate.AGAIN;
+            case RESTORE -> Fate.AGAIN;
+        };
+    }
+
+    static int oneMore(int returns) {
+        return Math.min(returns, Integer.MAX_VALUE - 1) + 1;
     }
 
     static Retries of(Arguments arguments, boolean quorum) {

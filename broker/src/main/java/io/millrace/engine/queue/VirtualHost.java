@@ -18,6 +18,7 @@ import io.millrace.engine.core.Stored;
 import io.millrace.engine.group.ReaderGroups;
 import io.millrace.engine.routing.Router;
 import io.millrace.engine.routing.Target;
+import io.millrace.engine.share.Shares;
 import io.millrace.engine.stream.AllStreams;
 import io.millrace.engine.stream.Feed;
 import io.millrace.engine.stream.Position;
@@ -49,6 +50,7 @@ public final class VirtualHost extends Persistent {
     private final Streams streams;
     private final Transactors transactors;
     private final ReaderGroups groups;
+    private final Shares shares;
 
     /** Each set is in the order of creation. */
     private final Map<Long, Set<Queue>> queuesByOwner = new HashMap<>();
@@ -61,6 +63,7 @@ public final class VirtualHost extends Persistent {
         this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
+        this.shares = new Shares(context, id(), streams, groups);
         streams.listen(groups::onStreamChanged);
         router.createStandardExchanges();
     }
@@ -73,6 +76,7 @@ public final class VirtualHost extends Persistent {
         this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
+        this.shares = new Shares(context, id(), streams, groups);
         streams.listen(groups::onStreamChanged);
     }
 
@@ -101,6 +105,7 @@ public final class VirtualHost extends Persistent {
         });
         Router.loadBindings(store, restored);
         ReaderGroups.load(context, restored, id -> restored.get(VirtualHost.class, id).groups);
+        Shares.load(context, restored, id -> restored.get(VirtualHost.class, id).shares);
         Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
         return hosts;
     }
@@ -119,6 +124,10 @@ public final class VirtualHost extends Persistent {
 
     public ReaderGroups groups() {
         return groups;
+    }
+
+    public Shares shares() {
+        return shares;
     }
 
     public boolean hasQueue(String queueName) {

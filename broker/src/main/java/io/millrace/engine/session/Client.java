@@ -107,6 +107,7 @@ public final class Client extends Persistent implements Asker {
     public void close(boolean lostByBroker) {
         List.copyOf(sessions.values()).forEach(session -> session.close(lostByBroker));
         host.deleteQueuesOf(id());
+        host.shares().onClientClosed(id(), lostByBroker);
         markDeleted();
     }
 

@@ -49,4 +49,6 @@ public interface HostView {
     TransactorView transactor(String name);
 
     GroupsView groups();
+
+    SharesView shares();
 }

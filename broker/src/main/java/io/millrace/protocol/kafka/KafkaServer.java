@@ -10,6 +10,7 @@ import io.millrace.protocol.kafka.group.GroupApis;
 import io.millrace.protocol.kafka.group.Sessions;
 import io.millrace.protocol.kafka.metadata.MetadataApis;
 import io.millrace.protocol.kafka.records.RecordApis;
+import io.millrace.protocol.kafka.share.ShareApis;
 import io.millrace.protocol.kafka.transaction.TransactionApis;
 import io.netty.channel.Channel;
 import io.netty.channel.group.ChannelGroup;
@@ -73,6 +74,7 @@ public final class KafkaServer {
             RecordApis.addTo(apis);
             TransactionApis.addTo(apis);
             GroupApis.addTo(apis, configs, sessions);
+            ShareApis.addTo(apis, sessions);
         }
         return apis;
     }

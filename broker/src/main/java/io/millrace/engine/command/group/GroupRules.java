@@ -2,6 +2,7 @@ package io.millrace.engine.command.group;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.share.SharePolicy;
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
@@ -34,17 +35,31 @@ public record GroupRules(
             1_800_000,
             604_800_000,
             4_096,
-            new Limits(100_000, 64 << 20, 256 << 20, Integer.MAX_VALUE, Integer.MAX_VALUE),
+            new Limits(100_000, 64 << 20, 256 << 20, Integer.MAX_VALUE, Integer.MAX_VALUE, 200),
             Collections.unmodifiableSortedMap(new TreeMap<>(Map.of(
-                    GroupType.CONSUMER.label() + SESSION, new Tunable(45_000, 45_000, 60_000),
-                    GroupType.CONSUMER.label() + HEARTBEAT, new Tunable(5_000, 5_000, 15_000)))));
+                    GroupType.CONSUMER.label() + SESSION,
+                    new Tunable(45_000, 45_000, 60_000),
+                    GroupType.CONSUMER.label() + HEARTBEAT,
+                    new Tunable(5_000, 5_000, 15_000),
+                    GroupType.SHARE.label() + SESSION,
+                    new Tunable(45_000, 45_000, 60_000),
+                    GroupType.SHARE.label() + HEARTBEAT,
+                    new Tunable(5_000, 5_000, 15_000),
+                    SharePolicy.LOCK_DURATION,
+                    new Tunable(30_000, 15_000, 60_000),
+                    SharePolicy.DELIVERY_LIMIT,
+                    new Tunable(5, 2, 10),
+                    SharePolicy.LOCK_LIMIT,
+                    new Tunable(2_000, 100, 4_000)))));
 
     /** Bytes are those of memory: members, assignments and open transactions, but not committed offsets. */
-    public record Limits(int groups, long groupBytes, long totalBytes, int classicMembers, int consumerMembers) {
+    public record Limits(
+            int groups, long groupBytes, long totalBytes, int classicMembers, int consumerMembers, int shareMembers) {
         public int members(GroupType type) {
             return switch (type) {
                 case CLASSIC -> classicMembers;
                 case CONSUMER -> consumerMembers;
+                case SHARE -> shareMembers;
             };
         }
     }
@@ -55,7 +70,7 @@ public record GroupRules(
         out.number(initialDelayMillis).number(minSessionMillis).number(maxSessionMillis);
         out.number(retentionMillis).number(maxMetadataBytes);
         out.number(limits.groups()).number(limits.groupBytes()).number(limits.totalBytes());
-        out.number(limits.classicMembers()).number(limits.consumerMembers());
+        out.number(limits.classicMembers()).number(limits.consumerMembers()).number(limits.shareMembers());
         out.list(
                 tunables.entrySet(),
                 (entry, to) -> to.text(entry.getKey())
@@ -71,7 +86,7 @@ public record GroupRules(
                 in.count(),
                 in.number(),
                 in.count(),
-                new Limits(in.count(), in.number(), in.number(), in.count(), in.count()),
+                new Limits(in.count(), in.number(), in.number(), in.count(), in.count(), in.count()),
                 readTunables(in));
     }
 

@@ -77,6 +77,7 @@ public final class KafkaErrors {
             case STALE_MEMBER -> Errors.STALE_MEMBER_EPOCH;
             case METADATA_TOO_LARGE -> Errors.OFFSET_METADATA_TOO_LARGE;
             case STILL_SUBSCRIBED -> Errors.GROUP_SUBSCRIBED_TO_TOPIC;
+            case NOT_LOCKED -> Errors.INVALID_RECORD_STATE;
             case ACCESS_REFUSED, RESOURCE_LOCKED, PRECONDITION_FAILED, NOT_ALLOWED -> Errors.INVALID_REQUEST;
         };
     }

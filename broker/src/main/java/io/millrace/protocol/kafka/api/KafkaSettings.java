@@ -23,6 +23,7 @@ public record KafkaSettings(
         int defaultPartitions,
         boolean deletesTopics,
         Duration maxTransactionTimeout,
+        int maxShareSessions,
         Path dataFolder,
         Map<String, Shown> shown) {
     public record Shown(String value, boolean isDefault) {}

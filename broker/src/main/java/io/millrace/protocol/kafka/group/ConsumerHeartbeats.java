@@ -23,7 +23,7 @@ import org.apache.kafka.common.requests.ApiError;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the one request of the consumer protocol (KIP-848). */
-final class ConsumerHeartbeats {
+public final class ConsumerHeartbeats {
     private static final int FIRST_VERSION_WITH_OWN_ID = 1;
 
     private ConsumerHeartbeats() {}
@@ -41,7 +41,7 @@ final class ConsumerHeartbeats {
     }
 
     /** The indexes of sorted partitions, by their stream. */
-    static Map<Long, List<Integer>> byStream(List<PartitionId> partitions) {
+    public static Map<Long, List<Integer>> byStream(List<PartitionId> partitions) {
         return partitions.stream()
                 .collect(Collectors.groupingBy(
                         PartitionId::stream,

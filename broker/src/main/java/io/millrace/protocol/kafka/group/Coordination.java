@@ -86,12 +86,12 @@ public final class Coordination {
                 "/" + call.peer().address().getAddress().getHostAddress());
     }
 
-    static @Nullable String nullIfEmpty(String text) {
+    public static @Nullable String nullIfEmpty(String text) {
         return text.isEmpty() ? null : text;
     }
 
     /** The error for one item of a request. */
-    static Errors error(Outcomes outcomes, int position) {
+    public static Errors error(Outcomes outcomes, int position) {
         Refusal.Reason reason = outcomes.refusedByPosition().get(position);
         return reason == null ? Errors.NONE : KafkaErrors.of(reason);
     }

@@ -24,12 +24,16 @@ import org.apache.kafka.coordinator.group.api.assignor.PartitionAssignor;
 import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 import org.apache.kafka.coordinator.group.api.assignor.SubscriptionType;
 import org.apache.kafka.coordinator.group.assignor.RangeAssignor;
+import org.apache.kafka.coordinator.group.assignor.SimpleAssignor;
 import org.apache.kafka.coordinator.group.assignor.UniformAssignor;
 
 /** Shows a group to one of Kafka's assignors. Every node has every partition, so racks play no part. */
 final class Division implements GroupSpec, SubscribedTopicDescriber {
     /** The first is the default. */
     static final List<String> ASSIGNORS = List.of(UniformAssignor.NAME, RangeAssignor.NAME);
+
+    /** The only one for share groups. */
+    static final String SHARING = "simple";
 
     /** @param target the one that it has so far */
     record Taker(MemberRef ref, Set<Uuid> subscribedTopicIds, List<PartitionId> target) implements MemberSubscription {
@@ -76,8 +80,11 @@ final class Division implements GroupSpec, SubscribedTopicDescriber {
 
     /** By member id. */
     Map<String, List<PartitionId>> divide(String assignorName) {
-        PartitionAssignor assignor =
-                assignorName.equals(RangeAssignor.NAME) ? new RangeAssignor() : new UniformAssignor();
+        PartitionAssignor assignor = switch (assignorName) {
+            case RangeAssignor.NAME -> new RangeAssignor();
+            case SHARING -> new SimpleAssignor();
+            default -> new UniformAssignor();
+        };
         Map<String, List<PartitionId>> parts = new HashMap<>();
         assignor.assign(this, this).members().forEach((member, assignment) -> {
             List<PartitionId> part = new ArrayList<>();

@@ -69,6 +69,10 @@ final class GroupConfigs implements ConfigResources {
         if (key == null) {
             throw new InvalidConfigurationException("Unknown group config name: " + name);
         }
+        if (name.equals(GroupConfig.ERRORS_DEADLETTERQUEUE_TOPIC_NAME_CONFIG) && !text.isBlank()) {
+            throw new InvalidConfigurationException(
+                    name + " is not supported; a share group drops what it gives up on");
+        }
         try {
             Object value = ConfigDef.parseType(name, text, key.type);
             if (key.validator != null) {

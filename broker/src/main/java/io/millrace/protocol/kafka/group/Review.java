@@ -2,6 +2,7 @@ package io.millrace.protocol.kafka.group;
 
 import io.millrace.codec.Mixer;
 import io.millrace.engine.command.Reply;
+import io.millrace.engine.command.group.GroupType;
 import io.millrace.engine.command.group.MemberRef;
 import io.millrace.engine.command.group.PartitionId;
 import io.millrace.engine.command.group.SetTargets;
@@ -34,6 +35,7 @@ final class Review {
     private final AssignedView group;
     private final Ids ids;
     private final int epoch;
+    private final boolean isShared;
     private final boolean hasTargets;
     private final long streamsHash;
     private final long circumstances;
@@ -46,6 +48,7 @@ final class Review {
         this.group = group;
         this.ids = ids;
         this.epoch = group.epoch();
+        this.isShared = group.type() == GroupType.SHARE;
         this.hasTargets = group.targetEpoch() == epoch;
         this.streamsHash = group.streamsHash();
         this.circumstances = group.circumstances();
@@ -99,8 +102,11 @@ final class Review {
         if (hasTargets && hash == streamsHash) {
             return Optional.empty();
         }
-        String assignor = Division.choose(
-                members.stream().map(member -> member.subscription().assignor()).toList());
+        String assignor = isShared
+                ? Division.SHARING
+                : Division.choose(members.stream()
+                        .map(member -> member.subscription().assignor())
+                        .toList());
         Map<String, List<PartitionId>> parts = new Division(ids, takers, sizes).divide(assignor);
         return Optional.of(new SetTargets(
                 name,

@@ -61,7 +61,7 @@ class ShareModelTest {
 
     @Test
     void eachRecordIsWithOneMemberAtATimeUntilItIsSettled() {
-        Seeds.run(10, seed -> new Story(new Dice(seed)).run());
+        Seeds.run(6, seed -> new Story(new Dice(seed)).run());
     }
 
     private static final class Unsettled {

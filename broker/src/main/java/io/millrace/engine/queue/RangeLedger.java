@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * a lease or have come back from one. Each range runs from one offset, inclusive, to another, exclusive. Its owner saves it.
  */
 public final class RangeLedger {
-    /** @param client the id of the connection's object */
+    /** The client is named by the id of its object. */
     public record Lease(String holder, long client, long dueMillis) {}
 
-    /** @param lease null while they wait */
+    /** Offsets with one history. They have no lease while they wait. */
     public record Run(
             long from, long to, int returns, @Nullable Lease lease) {
         public long size() {

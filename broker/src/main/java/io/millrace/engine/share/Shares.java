@@ -174,7 +174,7 @@ public final class Shares implements SharesView {
         return new Outcomes(refused);
     }
 
-    /** @param lostByBroker its node failed or stopped */
+    /** A client that the broker has lost, because its node failed or stopped, costs no record its last delivery. */
     public void onClientClosed(long client, boolean lostByBroker) {
         for (String name : groupsOfClient.getOrDefault(client, Collections.emptySortedSet())) {
             ShareGroup group = find(name);

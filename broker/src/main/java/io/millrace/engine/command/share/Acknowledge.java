@@ -22,7 +22,7 @@ public record Acknowledge(String group, String member, List<Part> parts, boolean
         RENEW
     }
 
-    /** @param items in order, and without overlap */
+    /** The items are in order, and do not overlap. */
     public record Part(PartitionId partition, List<Item> items) {}
 
     public record Item(Range offsets, Action action) {}

@@ -17,18 +17,18 @@ import java.util.List;
 public record Acquire(
         String group, String member, int maxRecords, long maxBytes, boolean wholeBatches, List<Menu> menus)
         implements Request<Acquire.Result> {
-    /** @param batches in order */
+    /** One partition's batches, in order. */
     public record Menu(PartitionId partition, List<Item> batches) {}
 
-    /** @param bytes {@link #NOTHING} if it holds no record for the group, which is then done with it */
+    /** A batch. Its size is {@link #NOTHING} if it holds no record for the group, which is then done with it. */
     public record Item(Range offsets, int bytes) {
         public static final int NOTHING = 0;
     }
 
-    /** @param deliveries this one included */
+    /** The count of deliveries includes this one. */
     public record Grant(PartitionId partition, Range offsets, int deliveries) {}
 
-    /** @param grants in the order of the menus and their batches */
+    /** The grants are in the order of the menus and their batches. */
     public record Result(List<Grant> grants) implements Reply {
         @Override
         public long fingerprint() {

@@ -14,7 +14,7 @@ import java.util.List;
  *     Otherwise a partition that has a start stays as it is
  */
 public record SetStarts(String group, boolean replaces, List<Start> starts) implements Request<Outcomes> {
-    /** @param offset negative for none, as if the group had never read the partition */
+    /** A negative offset is none, as if the group had never read the partition. */
     public record Start(PartitionRef partition, long offset) {}
 
     @Override

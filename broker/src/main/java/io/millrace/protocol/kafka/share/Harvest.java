@@ -73,6 +73,11 @@ final class Harvest {
     }
 
     CompletableFuture<?> run() {
+        lookAgain();
+        return finished;
+    }
+
+    private void lookAgain() {
         List<Place> places = session.inTurn();
         long waitMillis = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
         var unused = call.caller()
@@ -82,11 +87,10 @@ final class Harvest {
                     if (isDone) {
                         finished.complete(Reply.DONE);
                     } else {
-                        var again = run();
+                        lookAgain();
                     }
                 })
                 .exceptionally(this::fail);
-        return finished;
     }
 
     private @Nullable Void fail(Throwable failure) {

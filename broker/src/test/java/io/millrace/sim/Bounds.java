@@ -16,13 +16,10 @@ record Bounds(long stream, int index, long start, long stableEnd, long end, long
                 partition.bytes());
     }
 
-    /** @param host null if there is none */
     static List<Bounds> ofAll(HostView host) {
-        return host == null
-                ? List.of()
-                : host.streams().stream()
-                        .flatMap(stream -> stream.partitions().stream())
-                        .map(Bounds::of)
-                        .toList();
+        return host.streams().stream()
+                .flatMap(stream -> stream.partitions().stream())
+                .map(Bounds::of)
+                .toList();
     }
 }

@@ -154,7 +154,7 @@ final class ClusterSimulation {
         // Leases and exclusive queues go first, with their clients.
         crowd.leaveAll();
         cluster.runUntil(() -> history.origins().clients() == 0, RECOVERY_MILLIS, "clients outlive their links");
-        if (!isHealthy() || !restAfter(Workload::drain)) {
+        if (!isHealthy() || !emptyGroups() || !restAfter(Workload::drain)) {
             return false;
         }
         cluster.voters().forEach(Leftovers::requireNoMessages);
@@ -177,6 +177,19 @@ final class ClusterSimulation {
         cluster.runFor(QUIET_MILLIS);
         check(cluster.quietMillis() >= 2 * QUIET_MILLIS, "an idle cluster wrote to a disk");
         return true;
+    }
+
+    /** A group with members keeps a timer. */
+    private boolean emptyGroups() {
+        int losses = crowd.losses();
+        for (Member member : cluster.voters()) {
+            if (history.hasGroupMembers()) {
+                crowd.runErrand(() -> member, Workload::emptyGroups);
+                cluster.runFor(CALM_MILLIS);
+            }
+        }
+        boolean isHurt = cluster.members().stream().anyMatch(cluster.sabotage()::hasHurt);
+        return crowd.losses() == losses && isHealthy() && !(isHurt && history.hasGroupMembers());
     }
 
     private boolean restAfter(BiConsumer<Workload, Client> errand) {

@@ -3,6 +3,7 @@ package io.millrace.sim;
 import static io.millrace.sim.Promise.check;
 
 import io.millrace.engine.command.Configure;
+import io.millrace.engine.command.group.GroupRules;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.node.Node;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class Crowd {
         this.history = history;
         Messages messages = new Messages();
         Workload modelled = new Traffic(dice.fork(), Model.HOST, messages);
-        Workload wild = new Traffic(dice.fork(), "wild", messages);
+        Workload wild = new Traffic(dice.fork(), Nonsense.HOST, messages);
         Workload streams = new StreamTraffic(dice.fork(), history);
         if (seed % SEEDS_PER_FLOOD == 0) {
             workloads = List.of(new Flood(dice.fork(), messages), wild);
@@ -50,7 +51,8 @@ final class Crowd {
                 workloads.stream().map(Workload::host).toList(),
                 dice.pick(0, 2_000, 60_000),
                 dice.pick(1_500, 1_000_000),
-                new StreamRules(Collections.emptySortedMap(), 30, dice.pick(1_000, 10_000), dice.pick(2_000, 10_000)));
+                new StreamRules(Collections.emptySortedMap(), 30, dice.pick(1_000, 10_000), dice.pick(2_000, 10_000)),
+                groupRules());
     }
 
     Configure configuration() {
@@ -126,6 +128,15 @@ final class Crowd {
 
     void requireUnblocked() {
         present().forEach(player -> check(player.client().openSession().mayPublish(), "publishers stay blocked"));
+    }
+
+    private GroupRules groupRules() {
+        GroupRules.Limits limits = dice.pick(
+                GroupRules.STANDARD.limits(),
+                GroupRules.STANDARD.limits(),
+                new GroupRules.Limits(3, 2_500, 4_000, 2, 2));
+        return new GroupRules(
+                dice.pick(0, 100), 1, 60_000, dice.pick(1_000, 5_000), 100, limits, GroupRules.STANDARD.tunables());
     }
 
     private Client join(Machine machine, Workload workload, int pace) {

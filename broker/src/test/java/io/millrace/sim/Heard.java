@@ -6,6 +6,7 @@ import io.millrace.message.Body;
 import io.millrace.store.SegmentReader;
 import io.millrace.store.StoredBody;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -43,7 +44,29 @@ record Heard(long client, Effect effect, byte[] body) {
                     d.remaining(),
                     envelope(d));
         }
+        if (effect instanceof Effect.Answer) {
+            return content(effect);
+        }
         return effect instanceof Effect.Returned returned ? List.of(returned.session(), envelope(returned)) : effect;
+    }
+
+    /** A record's own equality does not look into its arrays. */
+    private static Object content(Object value) {
+        if (value instanceof Record) {
+            List<Object> parts = new ArrayList<>(List.of(value.getClass()));
+            for (var field : value.getClass().getRecordComponents()) {
+                try {
+                    parts.add(content(field.getAccessor().invoke(value)));
+                } catch (ReflectiveOperationException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
+            return parts;
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(Heard::content).toList();
+        }
+        return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
     }
 
     private static ByteBuffer envelope(Effect.Carrier carrier) {

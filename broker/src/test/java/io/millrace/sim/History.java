@@ -8,6 +8,7 @@ import io.millrace.engine.command.Batch;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Submission;
+import io.millrace.engine.view.HostView;
 import io.millrace.journal.Journal;
 import io.millrace.store.Store;
 import java.nio.ByteBuffer;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What durably happened: the batches that were committed, and their effects in an engine that never checkpoints or
@@ -25,7 +27,7 @@ import java.util.Set;
  */
 final class History {
     /** @param batch null where consensus has used the index for itself */
-    private record Page(ByteBuffer bytes, Batch batch, List<Heard> effects, List<Bounds> partitions) {}
+    private record Page(ByteBuffer bytes, Batch batch, List<Heard> effects, List<Outline> outlines) {}
 
     private final List<Page> pages = new ArrayList<>();
     private final Map<String, List<Command.Kind>> sentByUser = new HashMap<>();
@@ -49,8 +51,11 @@ final class History {
         } else {
             apply(batch);
         }
-        partitions(lastIndex()).addAll(Bounds.ofAll(engine.view(StreamModel.HOST)));
-        streams.judge(partitions(lastIndex()), Map.of());
+        outlines(lastIndex()).addAll(outline(engine));
+        HostView modelled = engine.view(StreamModel.HOST);
+        if (modelled != null) {
+            streams.judge(modelled);
+        }
     }
 
     /** For the one loss that a lone node may take for a torn write. */
@@ -76,6 +81,12 @@ final class History {
         return engine.nextDueMillis() != Long.MAX_VALUE;
     }
 
+    boolean hasGroupMembers() {
+        return Stream.of(StreamModel.HOST, Nonsense.HOST)
+                .map(engine::view)
+                .anyMatch(host -> host != null && !host.groups().occupied().isEmpty());
+    }
+
     ByteBuffer bytes(long index) {
         return page(index).bytes().duplicate();
     }
@@ -98,9 +109,12 @@ final class History {
         return page(index).effects();
     }
 
-    /** Retention and time-outs have no effects, so this is what shows them. */
-    List<Bounds> partitions(long index) {
-        return page(index).partitions();
+    List<Outline> outlines(long index) {
+        return page(index).outlines();
+    }
+
+    static List<Outline> outline(Engine engine) {
+        return List.of(Outline.of(engine.view(StreamModel.HOST)), Outline.of(engine.view(Nonsense.HOST)));
     }
 
     void applyTo(Engine other, long index) {

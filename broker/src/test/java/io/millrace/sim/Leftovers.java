@@ -40,7 +40,16 @@ final class Leftovers {
                 List.of(Stored.CLIENT, Stored.SESSION, Stored.CONSUMER, Stored.LEASE_PAGE, Stored.SETTLEMENTS)) {
             check(count(store, kind) == 0, "an object outlived its client", kind);
         }
-        for (int kind : List.of(Stored.STREAM, Stored.PARTITION, Stored.TRANSACTOR)) {
+        for (int kind : List.of(
+                Stored.STREAM,
+                Stored.PARTITION,
+                Stored.TRANSACTOR,
+                Stored.GROUP,
+                Stored.PENDING_OFFSETS,
+                Stored.CLASSIC_MEMBERSHIP,
+                Stored.CLASSIC_MEMBER,
+                Stored.ASSIGNED_MEMBERSHIP,
+                Stored.ASSIGNED_MEMBER)) {
             check(count(store, kind) == 0, "an object outlived its deletion or expiry", kind);
         }
         check(count(store, Stored.QUEUE) == queues, "a queue outlived its deletion");

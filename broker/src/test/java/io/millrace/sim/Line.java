@@ -7,6 +7,8 @@ import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.group.JoinGroup;
+import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.node.Admission;
 import io.millrace.node.Caller;
 import io.millrace.node.Node;
@@ -49,10 +51,9 @@ final class Line {
 
     /** The reply may be a {@link Refusal}. */
     void call(Request<?> request, Consumer<Reply> then) {
-        call(request, () -> false, then);
-    }
-
-    void call(Request<?> request, BooleanSupplier isExcused, Consumer<Reply> then) {
+        // These wait for the other members, but only up to a deadline.
+        BooleanSupplier isExcused =
+                () -> (request instanceof JoinGroup || request instanceof SyncGroup) && history.hasTimers();
         CompletableFuture<Reply> reply = caller.call(request).handle(Line::replyOrRefusal);
         await(request, reply, isExcused, heard -> {
             history.audience().hearReply(user, heard);

@@ -10,7 +10,9 @@ import io.millrace.node.Node;
 import io.millrace.node.NodeSettings;
 import io.millrace.node.Platform;
 import io.millrace.store.disk.DamageException;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** A computer that runs one real node as {@code NodeRunner} would, with the seed for a scheduler. */
 abstract class Machine {
@@ -105,6 +107,8 @@ abstract class Machine {
                 new Platform(disk, hardware.tables(), journal, time, background, bodyReads, dice.generator());
         run(() -> {
             node = new Node(platform, new NodeSettings(id, configuration, Set.of(), budgets), () -> wakeAtMillis = 0);
+            // Only a node that has done so coordinates groups.
+            var unused = node.announce(new TreeMap<>(Map.of("sim", "node-" + id + ":1")));
         });
     }
 

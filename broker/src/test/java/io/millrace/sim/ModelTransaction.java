@@ -7,6 +7,7 @@ import java.util.Set;
 final class ModelTransaction {
     private final long deadlineMillis;
     private final Set<ModelPartition> partitions = new LinkedHashSet<>();
+    private boolean open = true;
     private boolean committed;
 
     ModelTransaction(long deadlineMillis) {
@@ -15,6 +16,10 @@ final class ModelTransaction {
 
     boolean isOverdue(long nowMillis) {
         return nowMillis >= deadlineMillis;
+    }
+
+    boolean isOpen() {
+        return open;
     }
 
     boolean isCommitted() {
@@ -30,6 +35,7 @@ final class ModelTransaction {
     }
 
     void end(boolean commit, StreamModel.Moment now) {
+        open = false;
         committed = commit;
         partitions.forEach(partition -> partition.addMarker(this, now));
     }

@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 
 /** Commands that a front end would let through but no sane client sends, in search of one that throws. */
 final class Nonsense {
+    static final String HOST = "wild";
     static final List<String> NAMES = List.of(
             "q0", "q1", "q2", "q3", "direct", "topic", "headers", "", "amq.topic", "amq.x", "#.*..#", "ü".repeat(127));
 

@@ -78,7 +78,9 @@ final class Simulation {
             return false;
         }
         // Leases and exclusive queues go first, with their clients.
-        if (!leaveAndRestAfter((workload, client) -> {}, false) || !leaveAndRestAfter(Workload::drain, true)) {
+        if (!rest(false)
+                || !leaveAndRestAfter(Workload::emptyGroups, false)
+                || !leaveAndRestAfter(Workload::drain, true)) {
             return false;
         }
         Leftovers.requireNoMessages(machine);

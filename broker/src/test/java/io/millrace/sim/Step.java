@@ -1,6 +1,5 @@
 package io.millrace.sim;
 
-import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.Register;
@@ -26,18 +25,6 @@ record Step(long timeMillis, int node, long client, int session, Command command
         for (Heard heard : effects) {
             if (heard.client() == client && heard.effect().session() == session && type.isInstance(heard.effect())) {
                 return type.cast(heard.effect());
-            }
-        }
-        return null;
-    }
-
-    /** Null if it comes later, or never. */
-    Reply replyTo(Call call) {
-        for (Heard heard : effects) {
-            if (heard.client() == client
-                    && heard.effect() instanceof Effect.Answer answer
-                    && answer.ticket() == call.ticket()) {
-                return answer.reply();
             }
         }
         return null;

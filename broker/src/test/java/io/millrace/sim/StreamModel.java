@@ -8,6 +8,8 @@ import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.group.GroupRequest;
+import io.millrace.engine.command.group.PartitionId;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.ConfigureStream;
 import io.millrace.engine.command.stream.CreateStream;
@@ -20,6 +22,8 @@ import io.millrace.engine.command.stream.Truncate;
 import io.millrace.engine.command.transaction.EndTransaction;
 import io.millrace.engine.command.transaction.Enlist;
 import io.millrace.engine.command.transaction.InitProducer;
+import io.millrace.engine.effect.Effect;
+import io.millrace.engine.view.HostView;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,6 +49,9 @@ final class StreamModel implements Check {
         }
     }
 
+    private record Ticket(long client, long number) {}
+
+    private final Map<Ticket, Request<?>> asked = new HashMap<>();
     private final Set<Long> clients = new HashSet<>();
     private final Map<String, Topic> byName = new TreeMap<>();
 
@@ -54,6 +61,7 @@ final class StreamModel implements Check {
     private final Map<ByteBuffer, Runnable> confirmations = new HashMap<>();
     private final Map<ModelPartition, Long> confirmedEnds = new HashMap<>();
     private final ModelTransactions transactions = new ModelTransactions();
+    private final ModelGroups groups = new ModelGroups(this::idOf, transactions);
     private Moment now = new Moment(0, 0, StreamRules.STANDARD);
 
     @Override
@@ -69,11 +77,15 @@ final class StreamModel implements Check {
             clients.add(step.client());
         } else if (step.command() instanceof Connect) {
             clients.remove(step.client());
-        } else if (step.command() instanceof Call call
-                && clients.contains(step.client())
-                && step.replyTo(call) != null) {
-            apply(call.request(), step.replyTo(call));
+        } else if (step.command() instanceof Call call) {
+            asked.put(new Ticket(step.client(), call.ticket()), call.request());
         }
+        for (Heard heard : step.effects()) {
+            if (heard.effect() instanceof Effect.Answer answer && clients.contains(heard.client())) {
+                apply(asked.remove(new Ticket(heard.client(), answer.ticket())), answer.reply());
+            }
+        }
+        groups.settle(now);
         byName.values().forEach(topic -> topic.partitions().forEach(partition -> partition.age(now.millis())));
     }
 
@@ -95,6 +107,14 @@ final class StreamModel implements Check {
 
     Map<ModelPartition, Long> confirmedEnds() {
         return Map.copyOf(confirmedEnds);
+    }
+
+    /** For the engine whose history this is, after each batch. */
+    void judge(HostView host) {
+        List<Bounds> all = Bounds.ofAll(host);
+        judge(all, Map.of());
+        all.forEach(bounds -> check(bounds.end() == partition(bounds).end(), "a write or a marker is missing", bounds));
+        groups.judge(host);
     }
 
     /** One look at a replica must show all partitions as they were after one step, or a transaction could be seen torn. */
@@ -123,6 +143,8 @@ final class StreamModel implements Check {
             transactions.end(end, reply, now);
         } else if (request instanceof Enlist enlist) {
             enlist(enlist, reply);
+        } else if (request instanceof GroupRequest<?> aboutGroup) {
+            groups.apply(aboutGroup, reply, now);
         } else if (!(reply instanceof Refusal)) {
             administer(request, reply);
         }
@@ -198,5 +220,11 @@ final class StreamModel implements Check {
         return topic == null || ref.index() >= topic.partitions().size()
                 ? null
                 : topic.partitions().get(ref.index());
+    }
+
+    private PartitionId idOf(PartitionRef ref) {
+        return find(ref) == null
+                ? null
+                : new PartitionId(byName.get(ref.stream().name()).id(), ref.index());
     }
 }

@@ -1,5 +1,10 @@
 package io.millrace.sim;
 
+import io.millrace.engine.command.group.CommitOffsets;
+import io.millrace.engine.command.group.DeleteGroup;
+import io.millrace.engine.command.group.DeleteOffsets;
+import io.millrace.engine.command.group.GroupType;
+import io.millrace.engine.command.group.Offset;
 import io.millrace.engine.command.stream.ConfigureStream;
 import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.DeleteStream;
@@ -13,6 +18,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** What Kafka's applications do. A new feature is one more action here, and one more rule in {@link StreamModel}. */
 final class StreamTraffic implements Workload {
@@ -24,6 +30,7 @@ final class StreamTraffic implements Workload {
     private final List<StreamWriter> writers = new ArrayList<>();
     private final Choices<Consumer<Line>> actions;
     private final int partitions;
+    private long lastPosition;
 
     StreamTraffic(Dice dice, History history) {
         this.dice = dice;
@@ -43,6 +50,9 @@ final class StreamTraffic implements Workload {
                 .often(1, Line::endLongPolls)
                 .often(2, this::truncate)
                 .often(1, this::administer);
+        if (!dice.oneIn(3)) {
+            addGroups();
+        }
     }
 
     @Override
@@ -81,9 +91,25 @@ final class StreamTraffic implements Workload {
         return STREAMS;
     }
 
+    private void addGroups() {
+        List<GroupType> types = dice.pick(
+                List.of(GroupType.CLASSIC),
+                List.of(GroupType.CONSUMER),
+                List.of(GroupType.CLASSIC, GroupType.CONSUMER));
+        List<GroupMember> members = IntStream.range(0, dice.between(2, 4))
+                .mapToObj(number -> new GroupMember(dice.fork(), dice.among(types), "m" + number))
+                .toList();
+        Coordinator coordinator = new Coordinator(dice.fork());
+        actions.always(60, line -> dice.among(members).act(line, progress()))
+                .always(8, coordinator::assign)
+                .often(2, coordinator::expire)
+                .often(1, line -> line.call(new DeleteGroup(dice.among(ModelGroups.NAMES))))
+                .often(1, line -> line.call(new DeleteOffsets(dice.among(ModelGroups.NAMES), List.of(partition()))));
+    }
+
     private void write(Line line) {
         if (line.mayWrite()) {
-            dice.among(writers).act(line, partition());
+            dice.among(writers).act(line, progress());
         }
     }
 
@@ -115,6 +141,10 @@ final class StreamTraffic implements Workload {
 
     private void create(Line line, String name) {
         line.call(new CreateStream(name, partitions, settings(), false));
+    }
+
+    private CommitOffsets.Item progress() {
+        return new CommitOffsets.Item(partition(), new Offset(++lastPosition, 0, ""));
     }
 
     private PartitionRef partition() {

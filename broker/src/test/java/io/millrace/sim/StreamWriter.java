@@ -3,6 +3,8 @@ package io.millrace.sim;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.group.CommitOffsets;
+import io.millrace.engine.command.group.MemberRef;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.engine.command.transaction.EndTransaction;
@@ -47,7 +49,8 @@ final class StreamWriter {
         this.hasEpochPerTransaction = dice.flip();
     }
 
-    void act(Line current, PartitionRef partition) {
+    /** @param progress where to write, or what to commit within its transaction */
+    void act(Line current, CommitOffsets.Item progress) {
         if (!unanswered.isEmpty() && !current.equals(line)) {
             line = current;
             unanswered.forEach(this::send);
@@ -62,8 +65,10 @@ final class StreamWriter {
             start();
         } else if (unanswered.isEmpty() && !transaction.isEmpty() && dice.oneIn(enlisted.isEmpty() ? 20 : 3)) {
             end(!dice.oneIn(3));
+        } else if (!transaction.isEmpty() && dice.oneIn(5)) {
+            commit(progress);
         } else {
-            write(partition);
+            write(progress.partition());
         }
     }
 
@@ -86,6 +91,16 @@ final class StreamWriter {
         Append append = batches.create(partition, sequence, history.timeMillis());
         nextNumbers.put(partition, first + append.count());
         attempt(append, reply -> history.streams().noteConfirmed(append));
+    }
+
+    private void commit(CommitOffsets.Item progress) {
+        if (enlisted.isEmpty() && !hasEpochPerTransaction) {
+            attempt(new Enlist(transaction, producer, List.of()), reply -> {});
+        }
+        CommitOffsets.Transaction within = new CommitOffsets.Transaction(transaction, producer, hasEpochPerTransaction);
+        attempt(
+                new CommitOffsets(dice.among(ModelGroups.NAMES), MemberRef.NOBODY, -1, -1, List.of(progress), within),
+                reply -> {});
     }
 
     private void end(boolean commit) {
@@ -113,7 +128,7 @@ final class StreamWriter {
             if (!unanswered.remove(attempt)) {
                 return;
             }
-            if (reply instanceof Refusal) {
+            if (reply instanceof Refusal refusal && refusal.reason() != Refusal.Reason.NOT_COORDINATOR) {
                 unanswered.clear();
                 mustStartAgain = true;
             } else {

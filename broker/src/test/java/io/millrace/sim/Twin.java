@@ -59,13 +59,8 @@ final class Twin {
             check(own.client() == other.client() && own.saysTheSameAs(other), "engines disagree", index, own, other);
         }
         check(effects.size() == expected.size(), "engines disagree", index, effects, expected);
-        List<Bounds> partitions = Bounds.ofAll(engine.view(StreamModel.HOST));
-        check(
-                partitions.equals(history.partitions(index)),
-                "engines disagree",
-                index,
-                partitions,
-                history.partitions(index));
+        List<Outline> outlines = History.outline(engine);
+        check(outlines.equals(history.outlines(index)), "engines disagree", index, outlines, history.outlines(index));
     }
 
     private void stepCheckpoint() {

@@ -17,6 +17,11 @@ interface Workload {
     /** After the faults: does what it takes for the host to end up without messages. */
     void drain(Client client);
 
+    /** It works only for the groups that the client's node coordinates. */
+    default void emptyGroups(Client client) {
+        Coordinator.dismissAll(client.line());
+    }
+
     /** The queues and streams that may outlive their clients. */
     List<String> queues();
 

@@ -218,9 +218,11 @@ public final class Transactor extends Task implements TransactorView {
 
     private void finish(boolean commit, ProducerId as) {
         touch();
-        context().spendWork(participants.size());
+
         for (Participant participant : participants.values()) {
             if (!participant.isDeleted()) {
+                // A restored transactor does not know of the deleted ones, so they must not count as work.
+                context().spendWork(1);
                 participant.endTransaction(as, commit);
             }
         }

@@ -91,6 +91,18 @@
       <version>4.4.0</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>4.4.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- kafka-clients brings it only for run time. -->
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>

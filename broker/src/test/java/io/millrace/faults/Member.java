@@ -20,6 +20,7 @@ public final class Member {
     private final Path data;
     private final NodeLog log;
     private final int amqpPort;
+    private final int kafkaPort;
     private final int peerPort;
     private final AdminClient admin;
     private final List<String> badExits = new CopyOnWriteArrayList<>();
@@ -33,6 +34,7 @@ public final class Member {
         data = folder.resolve("node-" + id);
         log = new NodeLog(folder.resolve("node-" + id + ".log"));
         amqpPort = ports.take();
+        kafkaPort = ports.take();
         peerPort = ports.take();
         admin = new AdminClient(ports.take());
     }
@@ -47,6 +49,10 @@ public final class Member {
 
     public int amqpPort() {
         return amqpPort;
+    }
+
+    public int kafkaPort() {
+        return kafkaPort;
     }
 
     public int peerPort() {
@@ -143,7 +149,7 @@ public final class Member {
                 "--node-id=" + id,
                 "--cluster=" + peers,
                 "--set=amqp.port=" + amqpPort,
-                "--set=kafka.port=0",
+                "--set=kafka.port=" + kafkaPort,
                 "--set=http.port=" + admin.url().getPort());
         try {
             process = launch.with(arguments)

@@ -31,6 +31,10 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaConnection.class);
     private static final String ANONYMOUS = "";
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
+
+    /** In the middle of a large request. Others wait for its memory, and must get it before their own 30 s are up. */
+    private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(10);
+
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
 
     private record Conversation(Caller caller, Pipeline pipeline) {}
@@ -47,9 +51,10 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     private @Nullable Conversation conversation;
 
     /** When it last finished a request or a response. */
-    private long progressNanos = System.nanoTime();
+    private long progressNanos;
 
     private long partialSinceNanos;
+    private long heardNanos;
     private boolean inputEnded;
     private boolean working;
 
@@ -57,6 +62,7 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
         this.server = server;
         this.socket = socket;
         this.listener = listener;
+        this.progressNanos = nowNanos();
         this.in = new RequestReader(socket.alloc(), server.settings().maxRequestBytes());
         long interval =
                 Math.min(CHECK_INTERVAL.toMillis(), server.settings().maxIdle().toMillis());
@@ -66,6 +72,7 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object bytes) {
+        heardNanos = nowNanos();
         in.add((ByteBuf) bytes);
         work();
     }
@@ -81,7 +88,7 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (socket.isWritable()) {
-            progressNanos = System.nanoTime();
+            progressNanos = nowNanos();
             wake();
         }
     }
@@ -157,7 +164,7 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
             open.caller().connected().join();
         }
         if (open.pipeline().sendResponses()) {
-            progressNanos = System.nanoTime();
+            progressNanos = nowNanos();
             socket.flush();
         }
         if (isLost) {
@@ -175,10 +182,11 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
             }
             pipeline.start(request.nioBuffer());
             in.finish(link());
-            progressNanos = System.nanoTime();
+            progressNanos = nowNanos();
         }
         if (!wasPartial && in.holdsMemoryForMissingBytes()) {
-            partialSinceNanos = System.nanoTime();
+            partialSinceNanos = nowNanos();
+            heardNanos = partialSinceNanos;
         }
     }
 
@@ -206,9 +214,11 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void checkProgress() {
-        long now = System.nanoTime();
+        long now = nowNanos();
         boolean awaitsUs = conversation != null && !conversation.pipeline().isEmpty();
-        if (in.holdsMemoryForMissingBytes() && now - partialSinceNanos > STALL_TIMEOUT.toNanos()) {
+        if (in.holdsMemoryForMissingBytes()
+                && (now - partialSinceNanos > STALL_TIMEOUT.toNanos()
+                        || now - heardNanos > SILENCE_TIMEOUT.toNanos())) {
             socket.pipeline().fireExceptionCaught(new BadRequestException("it took too long over one request"));
         } else if (!socket.isWritable() && now - progressNanos > STALL_TIMEOUT.toNanos()) {
             socket.pipeline().fireExceptionCaught(new BadRequestException("it does not read its responses"));
@@ -216,5 +226,9 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
                 && now - progressNanos > server.settings().maxIdle().toNanos()) {
             var unused = socket.close();
         }
+    }
+
+    private long nowNanos() {
+        return socket.eventLoop().ticker().nanoTime();
     }
 }

@@ -8,6 +8,7 @@ import io.millrace.protocol.kafka.api.KafkaErrors;
 import io.millrace.protocol.kafka.api.Peer;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,9 @@ import org.apache.kafka.common.requests.RequestHeader;
  */
 final class Pipeline {
     private static final int MAX_OVERLAP = 1_024;
+
+    /** Room for the longest client id. The library would make an object for every two bytes of unknown tags. */
+    private static final int MAX_HEADER_BYTES = 33 << 10;
 
     /** @param silent the client expects no response */
     private record Pending(ApiCall call, short version, boolean silent, CompletableFuture<ApiMessage> response) {}
@@ -62,7 +66,9 @@ final class Pipeline {
     }
 
     void start(ByteBuffer bytes) {
-        RequestHeader header = parse(() -> RequestHeader.parse(bytes));
+        int end = bytes.limit();
+        RequestHeader header = parse(() -> RequestHeader.parse(bytes.limit(Math.min(end, MAX_HEADER_BYTES))));
+        bytes.limit(end);
         ApiCall call = new ApiCall(peer, header);
         Apis.Handler<ApiMessage> handler = apis.handler(header.apiKey(), header.apiVersion());
         if (handler == null && header.apiKey() == ApiKeys.API_VERSIONS) {
@@ -140,7 +146,8 @@ final class Pipeline {
         } catch (BadRequestException e) {
             throw e;
         } catch (RuntimeException e) {
-            throw new BadRequestException("cannot decode a request: " + e.getMessage());
+            String cause = e instanceof BufferUnderflowException ? "it ends too early" : e.getMessage();
+            throw new BadRequestException("cannot decode a request: " + cause);
         }
     }
 }

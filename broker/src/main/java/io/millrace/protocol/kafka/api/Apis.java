@@ -36,7 +36,8 @@ public final class Apis {
     }
 
     public @Nullable Handler<ApiMessage> handler(ApiKeys key, short version) {
-        return key.isVersionEnabled(version, false) ? handlers.get(key) : null;
+        // The library's own test lets every version of ApiVersions pass.
+        return version >= key.oldestVersion() && version <= key.latestVersion(false) ? handlers.get(key) : null;
     }
 
     public ApiVersionsResponseData describe() {

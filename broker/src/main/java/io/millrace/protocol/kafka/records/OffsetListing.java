@@ -7,10 +7,14 @@ import io.millrace.engine.view.PartitionView;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Brokers;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.ListOffsetsRequestData;
 import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsPartition;
 import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsTopic;
@@ -24,10 +28,12 @@ import org.apache.kafka.common.requests.ListOffsetsRequest;
 final class OffsetListing {
     private final ApiCall call;
     private final ListOffsetsRequestData request;
+    private final Set<TopicPartition> repeated;
 
     OffsetListing(ApiCall call, ListOffsetsRequestData request) {
         this.call = call;
         this.request = request;
+        this.repeated = repeatedIn(request);
     }
 
     CompletableFuture<ListOffsetsResponseData> answer() {
@@ -52,7 +58,9 @@ final class OffsetListing {
                 PartitionView partition =
                         host.partition(new PartitionRef(StreamRef.named(topic.name()), asked.partitionIndex()));
                 long timestamp = asked.timestamp();
-                if (partition == null) {
+                if (repeated.contains(new TopicPartition(topic.name(), asked.partitionIndex()))) {
+                    result.setErrorCode(Errors.INVALID_REQUEST.code());
+                } else if (partition == null) {
                     result.setErrorCode(Errors.UNKNOWN_TOPIC_OR_PARTITION.code());
                 } else if (timestamp == ListOffsetsRequest.LATEST_TIMESTAMP) {
                     found(result, end(partition));
@@ -81,5 +89,15 @@ final class OffsetListing {
 
     private ListOffsetsPartitionResponse found(ListOffsetsPartitionResponse result, long offset) {
         return result.setOffset(offset).setLeaderEpoch(call.version() >= 4 ? Brokers.LEADER_EPOCH : -1);
+    }
+
+    /** Kafka refuses these. Each would cost a search of its own. */
+    private static Set<TopicPartition> repeatedIn(ListOffsetsRequestData request) {
+        Set<TopicPartition> seen = new HashSet<>();
+        return request.topics().stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .map(asked -> new TopicPartition(topic.name(), asked.partitionIndex())))
+                .filter(partition -> !seen.add(partition))
+                .collect(Collectors.toSet());
     }
 }

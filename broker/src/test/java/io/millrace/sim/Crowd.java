@@ -134,7 +134,7 @@ final class Crowd {
         GroupRules.Limits limits = dice.pick(
                 GroupRules.STANDARD.limits(),
                 GroupRules.STANDARD.limits(),
-                new GroupRules.Limits(3, 2_500, 4_000, 2, 2));
+                new GroupRules.Limits(3, 2_500, 4_000, 2, 2, 2));
         return new GroupRules(
                 dice.pick(0, 100), 1, 60_000, dice.pick(1_000, 5_000), 100, limits, GroupRules.STANDARD.tunables());
     }

@@ -34,7 +34,7 @@ final class AssignedMember extends Member implements AssignedView.Member {
     private List<PartitionId> target = List.of();
 
     /** What no other member may have, each with the epoch in which this one got it. */
-    private final SortedMap<PartitionId, Integer> held = new TreeMap<>();
+    private final NavigableMap<PartitionId, Integer> held = new TreeMap<>();
 
     /** Those of them that it has been told to give up. */
     private final SortedSet<PartitionId> revoking = new TreeSet<>();

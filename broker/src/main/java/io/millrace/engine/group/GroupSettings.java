@@ -61,7 +61,7 @@ final class GroupSettings {
 
     void configure(ConfigureGroup request) {
         String name = request.group();
-        SortedMap<String, String> values = request.removeAll() ? new TreeMap<>() : new TreeMap<>(of(name));
+        NavigableMap<String, String> values = request.removeAll() ? new TreeMap<>() : new TreeMap<>(of(name));
         request.removed().forEach(values::remove);
         values.putAll(request.set());
         request.set().forEach(this::checkBounds);

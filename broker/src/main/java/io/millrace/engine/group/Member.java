@@ -10,7 +10,7 @@ import io.millrace.store.Saved;
 
 /** What members of all types have. Each is saved by itself, so a change to one costs a checkpoint little. */
 abstract class Member extends Persistent implements MemberView {
-    private static final int MEMBER_BYTES = 512;
+    private static final long MEMBER_BYTES = 512;
 
     private final Membership<?> membership;
     private final Charge charge;

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 
 /** The offsets that one open transaction will commit for one group. */
 final class PendingOffsets extends Persistent implements Participant {
-    private static final int OFFSET_BYTES = 192;
+    private static final long OFFSET_BYTES = 192;
 
     /** @param turn says which of two commits was sent later */
     private record Sent(Offset offset, long turn) {}

@@ -3,6 +3,10 @@ package io.millrace.protocol.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.server.TestServer;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,8 +18,14 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.requests.AbstractResponse;
+import org.apache.kafka.common.requests.RequestHeader;
+import org.apache.kafka.common.requests.RequestUtils;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -90,6 +100,22 @@ public abstract class KafkaFixture {
             config.put(setting.substring(0, equals), setting.substring(equals + 1));
         }
         return config;
+    }
+
+    /** Sends one request, on a connection of its own. */
+    protected AbstractResponse exchange(ApiMessage request, short version) throws IOException {
+        RequestHeader header = new RequestHeader(ApiKeys.forId(request.apiKey()), version, "test", 1);
+        byte[] bytes = Utils.toArray(RequestUtils.serialize(header.data(), header.headerVersion(), request, version));
+        try (Socket socket = new Socket(TestServer.address(), server.kafkaPort())) {
+            socket.setSoTimeout((int) PATIENCE.toMillis());
+            socket.getOutputStream()
+                    .write(ByteBuffer.allocate(Integer.BYTES + bytes.length)
+                            .putInt(bytes.length)
+                            .put(bytes)
+                            .array());
+            DataInputStream in = new DataInputStream(socket.getInputStream());
+            return AbstractResponse.parseResponse(ByteBuffer.wrap(in.readNBytes(in.readInt())), header);
+        }
     }
 
     protected <T extends AutoCloseable> T closedLater(T client) {

@@ -25,7 +25,7 @@ public record CommitOffsets(
 
     public record Item(PartitionRef partition, Offset offset) {}
 
-    /** @param begins it need not be open yet */
+    /** The transaction that the offsets wait for. It need not be open yet if this {@code begins} it. */
     public record Transaction(String name, ProducerId producer, boolean begins) {}
 
     /** Whether it claims no place in the group. */
@@ -40,7 +40,7 @@ public record CommitOffsets(
 
     @Override
     public long weight() {
-        long bytes = group.length() + member.id().length() + member.instance().length();
+        long bytes = (long) group.length() + member.id().length() + member.instance().length();
         for (Item item : items) {
             bytes += ITEM_BYTES
                     + item.partition().stream().name().length()

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Removes the members from which the coordinator has not heard for a whole session. */
 public record ExpireMembers(String group, List<Silent> members) implements GroupRequest<Reply.Done> {
-    /** @param turn the member's when it was found silent; if that has moved on since, it stays */
+    /** A member, with its turn when it was found silent. If that has moved on since, it stays. */
     public record Silent(String memberId, long turn) {}
 
     @Override

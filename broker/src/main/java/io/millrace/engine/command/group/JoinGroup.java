@@ -25,7 +25,7 @@ public record JoinGroup(
         implements GroupRequest<JoinGroup.Result> {
     public record Peer(MemberRef member, byte[] metadata) {}
 
-    /** @param peers every member, for the leader only */
+    /** The generation that it is in. Only the leader is told of its peers. */
     public record Result(
             String memberId,
             int generation,

@@ -3,7 +3,7 @@ package io.millrace.engine.command.group;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 
-/** @param instance the name that a static member keeps across its restarts, or empty */
+/** Names a member. A static one also has an instance, which it keeps across its restarts; for others that is empty. */
 public record MemberRef(String id, String instance) {
     public static final MemberRef NOBODY = new MemberRef("", "");
 

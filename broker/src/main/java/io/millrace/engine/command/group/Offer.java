@@ -21,7 +21,7 @@ public record Offer(
         @Nullable List<String> streams) {
     private static final int ITEM_BYTES = 64;
 
-    /** @param metadata for the group's leader; the broker does not look into it */
+    /** Its metadata is for the group's leader; the engine does not look into it. */
     public record Protocol(String name, byte[] metadata) {}
 
     /** Null if it does not speak that protocol. */

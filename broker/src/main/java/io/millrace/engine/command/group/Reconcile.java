@@ -21,7 +21,7 @@ public record Reconcile(
         @Nullable List<PartitionId> owned,
         boolean wantsAssignment)
         implements GroupRequest<Reconcile.Result> {
-    /** @param assignment sorted, or null if the member knows it */
+    /** Where the member stands now. The assignment is sorted, or null if the member knows it. */
     public record Result(int epoch, @Nullable List<PartitionId> assignment, int heartbeatMillis) implements Reply {
         @Override
         public long fingerprint() {

@@ -14,7 +14,7 @@ import java.util.List;
  */
 public record SetTargets(String group, long groupId, int epoch, long streamsHash, String assignor, List<Target> targets)
         implements GroupRequest<Reply.Done> {
-    /** @param member its object's id, which a static member keeps across its restarts */
+    /** The member is named by its object's id, which a static one keeps across its restarts. */
     public record Target(long member, List<PartitionId> partitions) {}
 
     @Override

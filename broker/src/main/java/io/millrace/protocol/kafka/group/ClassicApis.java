@@ -59,7 +59,7 @@ final class ClassicApis {
 
     void addTo(Apis apis) {
         apis.serve(ApiKeys.JOIN_GROUP, JoinGroupRequestData.class, ClassicApis::join);
-        apis.serve(ApiKeys.SYNC_GROUP, SyncGroupRequestData.class, ClassicApis::sync);
+        apis.serve(ApiKeys.SYNC_GROUP, SyncGroupRequestData.class, this::sync);
         apis.serve(ApiKeys.HEARTBEAT, HeartbeatRequestData.class, this::heartbeat);
         apis.serve(ApiKeys.LEAVE_GROUP, LeaveGroupRequestData.class, ClassicApis::leave);
     }
@@ -141,7 +141,7 @@ final class ClassicApis {
         return List.copyOf(topics);
     }
 
-    private static CompletableFuture<SyncGroupResponseData> sync(ApiCall call, SyncGroupRequestData request) {
+    private CompletableFuture<SyncGroupResponseData> sync(ApiCall call, SyncGroupRequestData request) {
         return call.caller()
                 .call(new SyncGroup(
                         Coordination.groupId(request.groupId()),
@@ -152,10 +152,13 @@ final class ClassicApis {
                         request.assignments().stream()
                                 .map(each -> new SyncGroup.Part(each.memberId(), each.assignment()))
                                 .toList()))
-                .thenApply(synced -> new SyncGroupResponseData()
-                        .setProtocolType(synced.protocolType())
-                        .setProtocolName(synced.protocol())
-                        .setAssignment(synced.assignment()));
+                .thenApply(synced -> {
+                    sessions.heard(request.groupId(), request.memberId());
+                    return new SyncGroupResponseData()
+                            .setProtocolType(synced.protocolType())
+                            .setProtocolName(synced.protocol())
+                            .setAssignment(synced.assignment());
+                });
     }
 
     private CompletableFuture<HeartbeatResponseData> heartbeat(ApiCall call, HeartbeatRequestData request) {

@@ -44,7 +44,7 @@ final class GroupAdminApis {
 
     private GroupAdminApis() {}
 
-    static void addTo(Apis apis) {
+    static void addTo(Apis apis, Sessions sessions) {
         apis.serve(ApiKeys.LIST_GROUPS, ListGroupsRequestData.class, GroupAdminApis::list);
         apis.serve(
                 ApiKeys.DESCRIBE_GROUPS,
@@ -68,7 +68,11 @@ final class GroupAdminApis {
                                                 .setAuthorizedOperations(
                                                         operations(request.includeAuthorizedOperations())))
                                         .toList())));
-        apis.serve(ApiKeys.DELETE_GROUPS, DeleteGroupsRequestData.class, GroupAdminApis::delete);
+        apis.serve(
+                ApiKeys.DELETE_GROUPS,
+                DeleteGroupsRequestData.class,
+                (call, request) -> expireOverdue(call, sessions, request.groupsNames())
+                        .thenCompose(done -> delete(call, request)));
     }
 
     static String nameOf(MembershipView.State state) {
@@ -190,6 +194,18 @@ final class GroupAdminApis {
             }
         });
         return assignment;
+    }
+
+    /** A group is empty from the moment when its last session ends, and not only from the next sweep. */
+    private static CompletableFuture<?> expireOverdue(ApiCall call, Sessions sessions, List<String> names) {
+        return call.caller()
+                .query(host -> names.stream()
+                        .distinct()
+                        .flatMap(name -> sessions.overdue(host, name).stream())
+                        .toList())
+                .thenCompose(expiries -> ApiCall.all(expiries.stream()
+                        .map(expiry -> KafkaErrors.outcome(call.caller().call(expiry)))
+                        .toList()));
     }
 
     private static CompletableFuture<DeleteGroupsResponseData> delete(ApiCall call, DeleteGroupsRequestData request) {

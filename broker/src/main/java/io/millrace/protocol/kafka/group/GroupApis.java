@@ -23,6 +23,6 @@ public final class GroupApis {
                 ApiKeys.OFFSET_FETCH,
                 OffsetFetchRequestData.class,
                 (call, request) -> new OffsetFetching(call, request).answer());
-        GroupAdminApis.addTo(apis);
+        GroupAdminApis.addTo(apis, sessions);
     }
 }

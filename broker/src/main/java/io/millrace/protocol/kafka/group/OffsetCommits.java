@@ -94,7 +94,9 @@ final class OffsetCommits {
                         items,
                         null))
                 .handle((outcomes, failure) -> {
-                    if (failure == null) {
+                    if (failure == null
+                            && request.generationIdOrMemberEpoch() >= 0
+                            && outcomes.refusedByPosition().size() < items.size()) {
                         sessions.heard(group, request.memberId());
                     }
                     Errors common =

@@ -11,6 +11,7 @@ import io.millrace.node.Caller;
 import io.millrace.node.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -35,10 +36,24 @@ public final class Sessions {
     private record Key(String group, String memberId) {}
 
     private static final class Session {
-        private volatile boolean heard = true;
+        private volatile long heardNanos = System.nanoTime();
+        private long startNanos = heardNanos - 1;
         private long turn;
-        private long silentNanos;
         private long sweep;
+
+        /** Brings it up to date, and returns whether it has run out. */
+        boolean isOver(MemberView member, long nowNanos) {
+            long heard = heardNanos;
+            if (member.isWaiting()) {
+                startNanos = nowNanos;
+            } else if (heard - startNanos > 0) {
+                startNanos = heard;
+            } else if (member.turn() != turn) {
+                startNanos = nowNanos;
+            }
+            turn = member.turn();
+            return nowNanos - startNanos >= TimeUnit.MILLISECONDS.toNanos(member.sessionMillis());
+        }
     }
 
     private final Node node;
@@ -46,7 +61,7 @@ public final class Sessions {
     private final ScheduledExecutorService thread;
     private final ConcurrentMap<Key, Session> sessions = new ConcurrentHashMap<>();
 
-    // These, and all of a session but its flag, belong to the query that sweeps.
+    // These, and all of a session but the time at which it was heard, belong to queries.
     private long sweeps;
     private long sweptNanos = System.nanoTime();
     private @Nullable Watch watch;
@@ -62,46 +77,53 @@ public final class Sessions {
         CompletableFuture<Boolean> due = new CompletableFuture<>();
         List<ExpireMembers> expiries = new ArrayList<>();
         var unused = node.query(virtualHost, host -> sweep(host, expiries, due))
-                .handleAsync(
+                .whenCompleteAsync(
                         (busy, failure) -> {
                             submit(expiries);
-                            ScheduledFuture<?> timer = thread.schedule(
-                                    () -> due.complete(true),
-                                    failure != null || busy ? SWEEP_MILLIS : IDLE_SWEEP_MILLIS,
-                                    TimeUnit.MILLISECONDS);
-                            return due.thenRunAsync(
-                                    () -> {
-                                        timer.cancel(false);
-                                        start();
-                                    },
-                                    thread);
+                            startAgain(due, failure != null || busy ? SWEEP_MILLIS : IDLE_SWEEP_MILLIS);
                         },
                         thread);
     }
 
-    /** From any thread: the member's session starts again. */
+    /** From any thread, for one who has proved to be a member: its session starts again. */
     public void heard(String group, String memberId) {
-        Session session = sessions.get(new Key(group, memberId));
-        if (session != null) {
-            session.heard = true;
+        sessionOf(group, memberId).heardNanos = System.nanoTime();
+    }
+
+    /** Within a query: the request that the next sweep would make for this group, if any. */
+    Optional<ExpireMembers> overdue(HostView host, String name) {
+        GroupView group = host.groups().find(name);
+        long now = System.nanoTime();
+        return group == null || now - sweptNanos > MAX_GAP_NANOS ? Optional.empty() : overdue(host, group, now);
+    }
+
+    private Optional<ExpireMembers> overdue(HostView host, GroupView group, long nowNanos) {
+        NodeView coordinator = host.coordinator(group.name());
+        if (coordinator == null || coordinator.node() != node.id() || node.whyNotReady() != null) {
+            return Optional.empty();
         }
+        List<ExpireMembers.Silent> silent = new ArrayList<>();
+        for (MemberView member : group.membership().sessions()) {
+            Session session = sessionOf(group.name(), member.ref().id());
+            session.sweep = sweeps;
+            if (session.isOver(member, nowNanos)) {
+                silent.add(new ExpireMembers.Silent(member.ref().id(), member.turn()));
+            }
+        }
+        return silent.isEmpty() ? Optional.empty() : Optional.of(new ExpireMembers(group.name(), silent));
     }
 
     /** Returns whether any group has members. */
     private boolean sweep(HostView host, List<ExpireMembers> expiries, CompletableFuture<Boolean> due) {
         long now = System.nanoTime();
-        long passedNanos = Math.min(now - sweptNanos, MAX_GAP_NANOS);
+        long stalledNanos = now - sweptNanos - MAX_GAP_NANOS;
+        if (stalledNanos > 0) {
+            sessions.values()
+                    .forEach(session -> session.startNanos += Math.min(stalledNanos, now - session.startNanos));
+        }
         sweptNanos = now;
         sweeps++;
-        for (GroupView group : host.groups().occupied()) {
-            NodeView coordinator = host.coordinator(group.name());
-            if (coordinator != null && coordinator.node() == node.id() && node.whyNotReady() == null) {
-                List<ExpireMembers.Silent> silent = findSilent(group, passedNanos);
-                if (!silent.isEmpty()) {
-                    expiries.add(new ExpireMembers(group.name(), silent));
-                }
-            }
-        }
+        host.groups().occupied().forEach(group -> overdue(host, group, now).ifPresent(expiries::add));
         sessions.values().removeIf(session -> session.sweep != sweeps);
         if (watch != null) {
             watch.cancel();
@@ -114,26 +136,14 @@ public final class Sessions {
         return false;
     }
 
-    private List<ExpireMembers.Silent> findSilent(GroupView group, long passedNanos) {
-        List<ExpireMembers.Silent> silent = new ArrayList<>();
-        for (MemberView member : group.membership().sessions()) {
-            Session session =
-                    sessions.computeIfAbsent(new Key(group.name(), member.ref().id()), absent -> new Session());
-            session.sweep = sweeps;
-            if (session.heard || member.isWaiting() || member.turn() != session.turn) {
-                session.heard = false;
-                session.turn = member.turn();
-                session.silentNanos = 0;
-                continue;
-            }
-            session.silentNanos += passedNanos;
-            if (session.silentNanos >= TimeUnit.MILLISECONDS.toNanos(member.sessionMillis())) {
-                silent.add(new ExpireMembers.Silent(member.ref().id(), member.turn()));
-                // Should the command be lost, it is sent again after another session.
-                session.silentNanos = 0;
-            }
-        }
-        return silent;
+    private void startAgain(CompletableFuture<Boolean> due, long latestMillis) {
+        ScheduledFuture<?> timer = thread.schedule(() -> due.complete(true), latestMillis, TimeUnit.MILLISECONDS);
+        var unused = due.thenRunAsync(
+                () -> {
+                    timer.cancel(false);
+                    start();
+                },
+                thread);
     }
 
     /** The next sweep sees what came of them, so nothing waits for the answers. */
@@ -145,5 +155,9 @@ public final class Sessions {
             }
             caller.close();
         }
+    }
+
+    private Session sessionOf(String group, String memberId) {
+        return sessions.computeIfAbsent(new Key(group, memberId), absent -> new Session());
     }
 }

@@ -2,11 +2,6 @@ package io.millrace.protocol.kafka.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.server.TestServer;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.net.Socket;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -34,9 +29,6 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.AbstractResponse;
 import org.apache.kafka.common.requests.DescribeQuorumRequest;
-import org.apache.kafka.common.requests.RequestHeader;
-import org.apache.kafka.common.requests.RequestUtils;
-import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 
 /** The admin client sends only the newest version of each request, and no longer has AlterConfigs at all. */
@@ -134,20 +126,5 @@ class AdminVersionsTest extends AdminFixture {
         AlterConfigsRequestData request = new AlterConfigsRequestData();
         request.resources().add(resource);
         return request;
-    }
-
-    private AbstractResponse exchange(ApiMessage request, short version) throws IOException {
-        RequestHeader header = new RequestHeader(ApiKeys.forId(request.apiKey()), version, "test", 1);
-        byte[] bytes = Utils.toArray(RequestUtils.serialize(header.data(), header.headerVersion(), request, version));
-        try (Socket socket = new Socket(TestServer.address(), server.kafkaPort())) {
-            socket.setSoTimeout((int) PATIENCE.toMillis());
-            socket.getOutputStream()
-                    .write(ByteBuffer.allocate(Integer.BYTES + bytes.length)
-                            .putInt(bytes.length)
-                            .put(bytes)
-                            .array());
-            DataInputStream in = new DataInputStream(socket.getInputStream());
-            return AbstractResponse.parseResponse(ByteBuffer.wrap(in.readNBytes(in.readInt())), header);
-        }
     }
 }

@@ -40,7 +40,8 @@ public record CommitOffsets(
 
     @Override
     public long weight() {
-        long bytes = (long) group.length() + member.id().length() + member.instance().length();
+        long bytes =
+                (long) group.length() + member.id().length() + member.instance().length();
         for (Item item : items) {
             bytes += ITEM_BYTES
                     + item.partition().stream().name().length()

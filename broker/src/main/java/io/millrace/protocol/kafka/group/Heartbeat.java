@@ -62,13 +62,17 @@ public final class Heartbeat {
 
     private Next look(HostView host, Stage stage) {
         AssignedView group = (AssignedView) Coordination.require(call, host, claim.group(), claim.type());
-        Subscription current = group.check(claim).subscription();
+        AssignedView.Member member = group.check(claim);
+        Subscription current = member.subscription();
         sessions.heard(claim.group(), claim.member().id());
         if (stage == Stage.SUBSCRIBE && !change.applyTo(current).equals(current)) {
             return this::subscribe;
         }
         if (stage != Stage.RECONCILE && !group.isReviewed()) {
             Review review = new Review(host, claim.group(), group, call.ids());
+            if (claim.isJoining()) {
+                review.postponePatternOf(member);
+            }
             return () -> review.carryOut(call.caller()).thenCompose(done -> goOn(Stage.RECONCILE));
         }
         Reconcile.Result settled = group.answerIfSettled(claim);

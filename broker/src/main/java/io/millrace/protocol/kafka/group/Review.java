@@ -41,6 +41,7 @@ final class Review {
     private final long circumstances;
     private final List<Seen> members;
     private final Map<String, Topic> topics = new HashMap<>();
+    private String postponedPattern = "";
 
     /** Within a query. It copies what it needs, as patterns and assignors may take too long for the engine's thread. */
     Review(HostView host, String name, AssignedView group, Ids ids) {
@@ -62,6 +63,18 @@ final class Review {
                     .flatMap(member -> member.subscription().streams().stream())
                     .distinct()
                     .forEach(topic -> note(host.stream(StreamRef.named(topic))));
+        }
+    }
+
+    /** As on Kafka, a newcomer gets the topics that it names at once, and those of a pattern new to the group a heartbeat later. */
+    void postponePatternOf(AssignedView.Member newcomer) {
+        Subscription wanted = newcomer.subscription();
+        boolean isNew = members.stream()
+                        .filter(member -> member.subscription().pattern().equals(wanted.pattern()))
+                        .count()
+                == 1;
+        if (isNew && newcomer.target().isEmpty() && wanted.streams().stream().anyMatch(topics::containsKey)) {
+            postponedPattern = wanted.pattern();
         }
     }
 
@@ -95,10 +108,12 @@ final class Review {
             });
             takers.add(new Division.Taker(member.ref(), subscribed, member.target()));
         }
-        long hash = sizes.entrySet().stream()
-                .mapToLong(
-                        topic -> Mixer.mix(Mixer.mix(ids.stream(topic.getKey()).id()) + topic.getValue()))
-                .sum();
+        // A postponed pattern spoils the hash, so that the next review divides again.
+        long hash = postponedPattern.length()
+                + sizes.entrySet().stream()
+                        .mapToLong(topic ->
+                                Mixer.mix(Mixer.mix(ids.stream(topic.getKey()).id()) + topic.getValue()))
+                        .sum();
         if (hasTargets && hash == streamsHash) {
             return Optional.empty();
         }
@@ -121,7 +136,7 @@ final class Review {
     }
 
     private List<String> matching(String pattern) {
-        return pattern.isEmpty()
+        return pattern.isEmpty() || pattern.equals(postponedPattern)
                 ? List.of()
                 : topics.keySet().stream().filter(Patterns.compile(pattern)).toList();
     }

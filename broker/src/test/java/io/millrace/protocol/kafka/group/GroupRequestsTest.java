@@ -184,6 +184,20 @@ class GroupRequestsTest extends KafkaFixture {
     }
 
     @Test
+    void namedTopicsComeAtOnceAndThoseOfANewPatternWithTheNextHeartbeat() throws Exception {
+        admin().createTopics(List.of(new NewTopic("matched", 1, (short) 1)))
+                .all()
+                .get();
+        ConsumerGroupHeartbeatRequestData request = joining().setSubscribedTopicRegex("match.*");
+        var joined = (ConsumerGroupHeartbeatResponseData) succeed(request, 1);
+        assertThat(joined.assignment().topicPartitions()).hasSize(1);
+
+        var next = (ConsumerGroupHeartbeatResponseData) succeed(request.setMemberEpoch(joined.memberEpoch()), 1);
+
+        assertThat(next.assignment().topicPartitions()).hasSize(2);
+    }
+
+    @Test
     void badRequestsGetKafkasErrors() throws Exception {
         assertRefused(joinRequest("", 60_000), Errors.INVALID_GROUP_ID);
         assertRefused(joinRequest("bad", 999), Errors.INVALID_SESSION_TIMEOUT);

@@ -16,6 +16,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.message.AlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
 import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigType;
 import org.jspecify.annotations.Nullable;
 
@@ -52,22 +53,38 @@ final class ConfigChanges {
             } else if (operation == OpType.SET) {
                 set.put(name, requireValue(name, edit.value()));
             } else {
-                set.put(name, editList(current, name, operation, requireValue(name, edit.value())));
+                Config list = requireList(current, name, operation);
+                String edited = editList(list, operation, requireValue(name, edit.value()));
+                if (operation == OpType.SUBTRACT && restoresDefault(list, edited)) {
+                    removed.add(name);
+                } else {
+                    set.put(name, edited);
+                }
             }
         }
         return new Change(false, removed, set, dryRun);
     }
 
-    private static String editList(List<Config> current, String name, OpType operation, String operand) {
-        Config list = current.stream()
+    private static Config requireList(List<Config> current, String name, OpType operation) {
+        return current.stream()
                 .filter(config -> config.name().equals(name) && config.type() == ConfigType.LIST)
                 .findFirst()
                 .orElseThrow(() ->
                         Errors.INVALID_CONFIG.exception("cannot " + operation + " " + name + ", which is not a list"));
+    }
+
+    private static String editList(Config list, OpType operation, String operand) {
         Set<String> items = new LinkedHashSet<>(
                 ValueRule.items(Objects.requireNonNullElse(list.inForce().text(), "")));
         ValueRule.items(operand).forEach(operation == OpType.APPEND ? items::add : items::remove);
         return String.join(",", items);
+    }
+
+    /** An append to a broker's list that is undone leaves nothing stored to hide later changes to the server's settings. */
+    private static boolean restoresDefault(Config list, String edited) {
+        return list.inForce().source() == ConfigSource.DYNAMIC_BROKER_CONFIG
+                && list.values().size() > 1
+                && edited.equals(list.values().get(1).text());
     }
 
     private static String requireValue(String name, @Nullable String value) {

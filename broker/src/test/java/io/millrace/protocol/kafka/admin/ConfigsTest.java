@@ -66,6 +66,16 @@ class ConfigsTest extends AdminFixture {
     }
 
     @Test
+    void anAppendToABrokersListThatIsUndoneLeavesNoTrace() throws Exception {
+        ConfigResource topic = newTopic(Map.of());
+
+        alter(BROKER, OpType.APPEND, "log.cleanup.policy", "compact").get();
+        assertThat(configs(topic).get("cleanup.policy").value()).isEqualTo("delete,compact");
+        alter(BROKER, OpType.SUBTRACT, "log.cleanup.policy", "compact").get();
+        assertThat(configs(topic).get("cleanup.policy").isDefault()).isTrue();
+    }
+
+    @Test
     void aBadChangeIsRefusedByName() throws Exception {
         ConfigResource topic = newTopic(Map.of("max.compaction.lag.ms", "10"));
 

@@ -1,5 +1,6 @@
 package io.millrace.engine.stream;
 
+import static io.millrace.engine.command.Refusal.Reason.AGAINST_POLICY;
 import static io.millrace.engine.command.Refusal.Reason.ALREADY_EXISTS;
 import static io.millrace.engine.command.Refusal.Reason.BAD_PARTITION_COUNT;
 import static io.millrace.engine.command.Refusal.Reason.BAD_SETTING;
@@ -125,6 +126,9 @@ public final class Streams {
         }
         if (request.partitions() < 1) {
             throw BAD_PARTITION_COUNT.because("a stream needs at least one partition, not " + request.partitions());
+        }
+        if (byName.size() >= request.maxStreams()) {
+            throw AGAINST_POLICY.because("there are already " + byName.size() + " streams");
         }
         requireValid(name, request.settings());
         all.requireRoomFor(request.partitions());

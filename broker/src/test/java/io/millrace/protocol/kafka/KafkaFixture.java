@@ -104,9 +104,13 @@ public abstract class KafkaFixture {
 
     /** Sends one request, on a connection of its own. */
     protected AbstractResponse exchange(ApiMessage request, short version) throws IOException {
+        return exchange(server.kafkaPort(), request, version);
+    }
+
+    protected static AbstractResponse exchange(int port, ApiMessage request, short version) throws IOException {
         RequestHeader header = new RequestHeader(ApiKeys.forId(request.apiKey()), version, "test", 1);
         byte[] bytes = Utils.toArray(RequestUtils.serialize(header.data(), header.headerVersion(), request, version));
-        try (Socket socket = new Socket(TestServer.address(), server.kafkaPort())) {
+        try (Socket socket = new Socket(TestServer.address(), port)) {
             socket.setSoTimeout((int) PATIENCE.toMillis());
             socket.getOutputStream()
                     .write(ByteBuffer.allocate(Integer.BYTES + bytes.length)

@@ -10,9 +10,15 @@ import java.util.SortedMap;
  *
  * @param settings under the names of Kafka's topic settings; those that mean nothing here are only kept
  * @param dryRun it is checked, and nothing changes
+ * @param maxStreams it is refused if the virtual host already has this many
  */
-public record CreateStream(String name, int partitions, SortedMap<String, String> settings, boolean dryRun)
+public record CreateStream(
+        String name, int partitions, SortedMap<String, String> settings, boolean dryRun, int maxStreams)
         implements Request<StreamInfo> {
+    public CreateStream(String name, int partitions, SortedMap<String, String> settings, boolean dryRun) {
+        this(name, partitions, settings, dryRun, Integer.MAX_VALUE);
+    }
+
     @Override
     public Kind kind() {
         return Kind.CREATE_STREAM;
@@ -20,10 +26,10 @@ public record CreateStream(String name, int partitions, SortedMap<String, String
 
     @Override
     public void write(Encoder out) {
-        out.text(name).signed(partitions).textMap(settings).flag(dryRun);
+        out.text(name).signed(partitions).textMap(settings).flag(dryRun).number(maxStreams);
     }
 
     public static CreateStream read(Decoder in) {
-        return new CreateStream(in.text(), (int) in.signed(), in.textMap(), in.flag());
+        return new CreateStream(in.text(), (int) in.signed(), in.textMap(), in.flag(), in.count());
     }
 }

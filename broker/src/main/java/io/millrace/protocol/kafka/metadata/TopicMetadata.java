@@ -57,6 +57,7 @@ final class TopicMetadata {
                 .thenCompose(created -> call.caller().query(this::describe));
     }
 
+    /** The engine holds the cap against other connections. Going by it here spares the journal the refusals. */
     private List<String> toCreate(HostView host) {
         List<String> missing = requireNonNull(named).stream()
                 .map(MetadataRequestTopic::name)
@@ -73,8 +74,12 @@ final class TopicMetadata {
     }
 
     private CompletableFuture<Errors> create(String name) {
-        CreateStream stream =
-                new CreateStream(name, call.settings().defaultPartitions(), Collections.emptySortedMap(), false);
+        CreateStream stream = new CreateStream(
+                name,
+                call.settings().defaultPartitions(),
+                Collections.emptySortedMap(),
+                false,
+                call.settings().maxAutoCreatedTopics());
         return KafkaErrors.outcome(call.caller().call(stream)).thenApply(outcome -> {
             if (outcome.is(Errors.POLICY_VIOLATION)) {
                 refusals.put(name, outcome.error());

@@ -82,6 +82,7 @@ final class Calls {
                     RECONCILE,
                     COMMIT_OFFSETS,
                     DELETE_OFFSETS,
+                    UPGRADE_GROUP,
                     DELETE_GROUP -> {
                 requireCoordinator(origins, client, ((GroupRequest<?>) request).group());
                 yield GroupCalls.answer(host.groups(), host.transactors(), client, call);

@@ -13,6 +13,7 @@ import io.millrace.engine.command.group.Reconcile;
 import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.SyncGroup;
+import io.millrace.engine.command.group.UpgradeGroup;
 import io.millrace.engine.command.share.Acknowledge;
 import io.millrace.engine.command.share.Acquire;
 import io.millrace.engine.command.share.ForgetStreams;
@@ -54,6 +55,7 @@ public interface Request<R extends Reply> {
         COMMIT_OFFSETS,
         DELETE_OFFSETS,
         DELETE_GROUP,
+        UPGRADE_GROUP,
         CONFIGURE_GROUP,
         ACQUIRE,
         ACKNOWLEDGE,
@@ -96,6 +98,7 @@ public interface Request<R extends Reply> {
             case COMMIT_OFFSETS -> CommitOffsets.read(in);
             case DELETE_OFFSETS -> DeleteOffsets.read(in);
             case DELETE_GROUP -> DeleteGroup.read(in);
+            case UPGRADE_GROUP -> UpgradeGroup.read(in);
             case CONFIGURE_GROUP -> ConfigureGroup.read(in);
             case ACQUIRE -> Acquire.read(in);
             case ACKNOWLEDGE -> Acknowledge.read(in);

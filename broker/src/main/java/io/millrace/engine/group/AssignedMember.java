@@ -2,7 +2,9 @@ package io.millrace.engine.group;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.group.ClientInfo;
 import io.millrace.engine.command.group.GroupRules;
+import io.millrace.engine.command.group.MemberRef;
 import io.millrace.engine.command.group.PartitionId;
 import io.millrace.engine.command.group.Reconcile;
 import io.millrace.engine.command.group.Subscribe;
@@ -41,8 +43,8 @@ final class AssignedMember extends Member implements AssignedView.Member {
 
     private long revokeByMillis = Task.NEVER;
 
-    AssignedMember(AssignedMembership membership, Subscribe request) {
-        super(membership, request.claim().member(), request.client());
+    AssignedMember(AssignedMembership membership, MemberRef ref, ClientInfo client) {
+        super(membership, ref, client);
     }
 
     AssignedMember(AssignedMembership membership, Saved saved) {
@@ -95,7 +97,9 @@ final class AssignedMember extends Member implements AssignedView.Member {
     @Override
     public int sessionMillis() {
         Group group = membership().group();
-        return group.owner().tunable(group.name(), membership().type().label() + GroupRules.SESSION);
+        return subscription.isClassic()
+                ? subscription.sessionMillis()
+                : group.owner().tunable(group.name(), membership().type().label() + GroupRules.SESSION);
     }
 
     Set<PartitionId> held() {

@@ -5,6 +5,7 @@ import static io.millrace.engine.command.Refusal.Reason.FENCED_MEMBER;
 import static io.millrace.engine.command.Refusal.Reason.STALE_MEMBER;
 import static io.millrace.engine.command.Refusal.Reason.UNKNOWN_GROUP;
 import static io.millrace.engine.command.Refusal.Reason.UNRELEASED_INSTANCE;
+import static io.millrace.engine.command.Refusal.Reason.WRONG_GENERATION;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
@@ -152,9 +153,26 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
         handover.onRestored(member);
     }
 
+    /** Takes in a member of the classic group that this one replaces. Its partitions are sorted, and no other holds them. */
+    void inherit(ClassicMember classic, Subscription subscription, int generation, List<PartitionId> partitions) {
+        touch();
+        epoch = generation;
+        targetEpoch = generation;
+        AssignedMember member = new AssignedMember(this, classic.ref(), classic.client());
+        add(member);
+        member.subscribe(subscription);
+        member.setTarget(partitions);
+        handover.apply(
+                member,
+                new Handover.Step(generation, List.of(), List.of(), partitions),
+                generation,
+                context().nowMillis());
+    }
+
     void subscribe(Subscribe request) {
         Reconcile claim = request.claim();
-        AssignedMember member = claim.isJoining() ? findPlace(claim.member()) : check(claim);
+        AssignedMember member =
+                claim.isJoining() ? findPlace(claim.member(), request.change().sessionMillis() > 0) : check(claim);
         Subscription wanted = request.change()
                 .applyTo(member == null || claim.isJoining() ? Subscription.NONE : member.subscription());
         if (member == null) {
@@ -169,9 +187,10 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
             raiseEpoch();
         }
         if (member == null) {
-            member = new AssignedMember(this, request);
+            member = new AssignedMember(this, claim.member(), request.client());
             add(member);
-        } else if (member.epoch() == AssignedView.Member.AWAY) {
+        } else if (member.epoch() == AssignedView.Member.AWAY
+                || !member.ref().id().equals(claim.member().id())) {
             succeed(member, claim.member().id(), request.client());
             member.setEpoch(0, 0);
         }
@@ -301,13 +320,18 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
     }
 
     /** The member that one who joins already is, or the static one whose place it takes; null for a newcomer. */
-    private @Nullable AssignedMember findPlace(MemberRef ref) {
+    private @Nullable AssignedMember findPlace(MemberRef ref, boolean isClassic) {
         AssignedMember sameId = withId(ref.id());
         if (sameId != null && !sameId.ref().equals(ref)) {
             throw FENCED_INSTANCE.because("the member id '" + ref.id() + "' belongs to another instance");
         }
         AssignedMember sameInstance = withInstance(ref.instance());
-        if (sameId == null && sameInstance != null && sameInstance.epoch() != AssignedView.Member.AWAY) {
+        // In the classic protocol a static member stops without a word, and its next run fences it.
+        if (sameId == null
+                && sameInstance != null
+                && sameInstance.epoch() != AssignedView.Member.AWAY
+                && !isClassic
+                && !sameInstance.subscription().isClassic()) {
             throw UNRELEASED_INSTANCE.because("a member of group '" + group().name()
                     + "' that has not left is the instance '" + ref.instance() + "'");
         }
@@ -328,6 +352,7 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
     }
 
     private static RefusedException stale(AssignedMember member, int claimed) {
-        return STALE_MEMBER.because("the member's epoch is " + member.epoch() + ", not " + claimed);
+        return (member.subscription().isClassic() ? WRONG_GENERATION : STALE_MEMBER)
+                .because("the member's epoch is " + member.epoch() + ", not " + claimed);
     }
 }

@@ -89,6 +89,11 @@ final class ClassicMembership extends Membership<ClassicMember> implements Class
     }
 
     @Override
+    public int generation() {
+        return generation;
+    }
+
+    @Override
     public List<ClassicMember> admitted() {
         return sessions().stream().filter(ClassicMember::isAdmitted).toList();
     }

@@ -18,6 +18,7 @@ import io.millrace.engine.command.group.Reconcile;
 import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.SyncGroup;
+import io.millrace.engine.command.group.UpgradeGroup;
 import io.millrace.engine.transaction.Transactors;
 import io.millrace.engine.view.MembershipView;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,10 @@ public final class GroupCalls {
                 yield Reply.DONE;
             }
             case RECONCILE -> assigned(groups, (Reconcile) request).reconcile((Reconcile) request);
+            case UPGRADE_GROUP -> {
+                Upgrade.carryOut(groups, (UpgradeGroup) request);
+                yield Reply.DONE;
+            }
             case COMMIT_OFFSETS -> OffsetCalls.commit(groups, transactors, (CommitOffsets) request);
             case DELETE_OFFSETS -> OffsetCalls.delete(groups, (DeleteOffsets) request);
             case DELETE_GROUP -> {

@@ -167,7 +167,7 @@ abstract class Membership<M extends Member> extends Task implements MembershipVi
         return departed;
     }
 
-    /** Only while it is empty. */
+    /** Only while no member waits for an answer. */
     final void delete() {
         removeIf(member -> true);
         endTask();

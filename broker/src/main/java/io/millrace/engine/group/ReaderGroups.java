@@ -157,7 +157,7 @@ public final class ReaderGroups implements GroupsView {
         }
     }
 
-    /** Creates the group, or changes the type of an empty one. Call {@link #requireRoom} first. */
+    /** Creates the group, or changes its type, which drops its members. Call {@link #requireRoom} first. */
     public Group open(String name, GroupType type) {
         Group group = byName.get(name);
         if (group == null) {

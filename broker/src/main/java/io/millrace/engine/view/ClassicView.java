@@ -15,6 +15,8 @@ public interface ClassicView extends MembershipView {
     /** The one that its members have chosen, or empty. */
     String protocol();
 
+    int generation();
+
     List<? extends Member> admitted();
 
     /** Refuses one who is not a member of the present generation. */

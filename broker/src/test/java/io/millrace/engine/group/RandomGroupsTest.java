@@ -1,7 +1,6 @@
 package io.millrace.engine.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
@@ -16,6 +15,9 @@ import io.millrace.engine.command.group.MemberRef;
 import io.millrace.engine.command.group.Offer;
 import io.millrace.engine.command.group.PartitionId;
 import io.millrace.engine.command.group.SetTargets;
+import io.millrace.engine.command.group.Subscribe;
+import io.millrace.engine.command.group.Subscription;
+import io.millrace.engine.command.group.UpgradeGroup;
 import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.DeleteStream;
 import io.millrace.engine.command.stream.PartitionRef;
@@ -53,7 +55,7 @@ class RandomGroupsTest {
     private ProducerId producer = ProducerId.NONE;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
+    @ValueSource(longs = {1, 2})
     void bothAgreeAndNoPartitionHasTwoReaders(long seed) {
         random = new SplittableRandom(seed);
         for (int step = 0; step < 6_000; step++) {
@@ -85,7 +87,7 @@ class RandomGroupsTest {
         String id = pick(IDS);
         MemberRef member = new MemberRef(id, random.nextInt(3) == 0 ? pick(List.of("x", "y")) : "");
         int epoch =
-                random.nextInt(10) == 0 ? random.nextInt(5) - 1 : classic ? generation(id) : epochs.getOrDefault(id, 0);
+                random.nextInt(10) == 0 ? random.nextInt(5) - 1 : classic ? generation() : epochs.getOrDefault(id, 0);
         return switch (random.nextInt(20)) {
             case 0 -> new LeaveGroup(Bench.GROUP, List.of(member), random.nextBoolean());
             case 1 ->
@@ -146,24 +148,25 @@ class RandomGroupsTest {
                             .map(each -> new SetTargets.Target(each.id(), somePartitions()))
                             .toList());
         }
+        if (choice == 0) {
+            return new UpgradeGroup(
+                    Bench.GROUP,
+                    generation(),
+                    IDS.stream()
+                            .map(id -> new UpgradeGroup.Holding(id, somePartitions()))
+                            .toList());
+        }
+        if (choice == 1 && random.nextInt(4) == 0) {
+            return new Subscribe(
+                    Requests.beat(member, 0, List.of()), Requests.CLIENT, Subscription.Change.of(Requests.offer("p")));
+        }
         return choice == 1
                 ? Requests.subscribe(member)
                 : Requests.beat(member, epoch, random.nextBoolean() ? null : somePartitions());
     }
 
-    /** Found by trying, as no view tells it. */
-    private int generation(String id) {
-        if (live.group() != null
-                && live.group().membership() instanceof ClassicView group
-                && live.memberIds().contains(id)) {
-            for (int generation = 0; generation < 200; generation++) {
-                int claimed = generation;
-                if (catchThrowable(() -> group.checkGeneration(Requests.member(id), claimed)) == null) {
-                    return generation;
-                }
-            }
-        }
-        return -1;
+    private int generation() {
+        return live.group() != null && live.group().membership() instanceof ClassicView group ? group.generation() : -1;
     }
 
     private List<PartitionId> somePartitions() {

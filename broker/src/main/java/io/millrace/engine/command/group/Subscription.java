@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param streams their names, sorted
  * @param pattern for the names of more streams
  * @param rebalanceMillis how long it may take to give partitions up
+ * @param sessionMillis 0 for the group's; only a member that speaks the classic protocol chooses its own
  */
-public record Subscription(List<String> streams, String pattern, String assignor, String rack, int rebalanceMillis) {
-    public static final Subscription NONE = new Subscription(List.of(), "", "", "", 0);
+public record Subscription(
+        List<String> streams, String pattern, String assignor, String rack, int rebalanceMillis, int sessionMillis) {
+    public static final Subscription NONE = new Subscription(List.of(), "", "", "", 0, 0);
 
     private static final int NAME_BYTES = 64;
 
@@ -24,14 +26,31 @@ public record Subscription(List<String> streams, String pattern, String assignor
             @Nullable String pattern,
             @Nullable String assignor,
             @Nullable String rack,
-            int rebalanceMillis) {
+            int rebalanceMillis,
+            int sessionMillis) {
+        /** That of a member whose session is the group's. */
+        public Change(
+                @Nullable List<String> streams,
+                @Nullable String pattern,
+                @Nullable String assignor,
+                @Nullable String rack,
+                int rebalanceMillis) {
+            this(streams, pattern, assignor, rack, rebalanceMillis, -1);
+        }
+
+        /** What a classic member wants. */
+        public static Change of(Offer offer) {
+            return new Change(offer.streams(), "", "", "", offer.rebalanceMillis(), Math.max(1, offer.sessionMillis()));
+        }
+
         public Subscription applyTo(Subscription old) {
             return new Subscription(
                     Objects.requireNonNullElse(streams, old.streams()),
                     Objects.requireNonNullElse(pattern, old.pattern()),
                     Objects.requireNonNullElse(assignor, old.assignor()),
                     Objects.requireNonNullElse(rack, old.rack()),
-                    rebalanceMillis < 0 ? old.rebalanceMillis() : rebalanceMillis);
+                    rebalanceMillis < 0 ? old.rebalanceMillis() : rebalanceMillis,
+                    sessionMillis < 0 ? old.sessionMillis() : sessionMillis);
         }
 
         void write(Encoder out) {
@@ -42,12 +61,13 @@ public record Subscription(List<String> streams, String pattern, String assignor
             writeText(pattern, out);
             writeText(assignor, out);
             writeText(rack, out);
-            out.signed(rebalanceMillis);
+            out.signed(rebalanceMillis).signed(sessionMillis);
         }
 
         static Change read(Decoder in) {
             return new Change(
-                    in.flag() ? in.texts() : null, readText(in), readText(in), readText(in), (int) in.signed());
+                    in.flag() ? in.texts() : null, readText(in), readText(in), readText(in), (int) in.signed(), (int)
+                            in.signed());
         }
 
         private static void writeText(@Nullable String text, Encoder out) {
@@ -60,6 +80,10 @@ public record Subscription(List<String> streams, String pattern, String assignor
         private static @Nullable String readText(Decoder in) {
             return in.flag() ? in.text() : null;
         }
+    }
+
+    public boolean isClassic() {
+        return sessionMillis > 0;
     }
 
     public boolean leadsToSameTargets(Subscription other) {
@@ -75,10 +99,15 @@ public record Subscription(List<String> streams, String pattern, String assignor
     }
 
     public void write(Encoder out) {
-        out.texts(streams).text(pattern).text(assignor).text(rack).number(rebalanceMillis);
+        out.texts(streams)
+                .text(pattern)
+                .text(assignor)
+                .text(rack)
+                .number(rebalanceMillis)
+                .number(sessionMillis);
     }
 
     public static Subscription read(Decoder in) {
-        return new Subscription(in.texts(), in.text(), in.text(), in.text(), in.count());
+        return new Subscription(in.texts(), in.text(), in.text(), in.text(), in.count(), in.count());
     }
 }

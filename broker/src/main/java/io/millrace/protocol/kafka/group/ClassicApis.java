@@ -9,19 +9,17 @@ import io.millrace.engine.command.group.Offer;
 import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.engine.view.ClassicView;
 import io.millrace.engine.view.GroupView;
+import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.MembershipView;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Apis;
 import io.millrace.protocol.kafka.api.KafkaErrors;
-import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.internals.ConsumerProtocol;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
-import org.apache.kafka.common.message.ConsumerProtocolSubscription;
 import org.apache.kafka.common.message.HeartbeatRequestData;
 import org.apache.kafka.common.message.HeartbeatResponseData;
 import org.apache.kafka.common.message.JoinGroupRequestData;
@@ -34,10 +32,8 @@ import org.apache.kafka.common.message.LeaveGroupResponseData.MemberResponse;
 import org.apache.kafka.common.message.SyncGroupRequestData;
 import org.apache.kafka.common.message.SyncGroupResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
-import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.ApiError;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,7 +45,6 @@ final class ClassicApis {
     private static final int FIRST_JOIN_VERSION_SKIPPING_ASSIGNMENT = 9;
     private static final int FIRST_LEAVE_VERSION_WITH_MANY = 3;
     private static final int MAX_ID_PREFIX_LENGTH = 1_024;
-    private static final int MAX_TOPICS = 100_000;
 
     private final Sessions sessions;
 
@@ -58,13 +53,13 @@ final class ClassicApis {
     }
 
     void addTo(Apis apis) {
-        apis.serve(ApiKeys.JOIN_GROUP, JoinGroupRequestData.class, ClassicApis::join);
+        apis.serve(ApiKeys.JOIN_GROUP, JoinGroupRequestData.class, this::join);
         apis.serve(ApiKeys.SYNC_GROUP, SyncGroupRequestData.class, this::sync);
         apis.serve(ApiKeys.HEARTBEAT, HeartbeatRequestData.class, this::heartbeat);
         apis.serve(ApiKeys.LEAVE_GROUP, LeaveGroupRequestData.class, ClassicApis::leave);
     }
 
-    private static CompletableFuture<JoinGroupResponseData> join(ApiCall call, JoinGroupRequestData request) {
+    private CompletableFuture<JoinGroupResponseData> join(ApiCall call, JoinGroupRequestData request) {
         MemberRef member = Coordination.member(request.memberId(), request.groupInstanceId());
         ClientInfo client = Coordination.client(call);
         String prefix = member.isStatic() ? member.instance() : client.name();
@@ -76,19 +71,23 @@ final class ClassicApis {
                 request.rebalanceTimeoutMs() < 0 ? request.sessionTimeoutMs() : request.rebalanceTimeoutMs(),
                 Coordination.name(request.protocolType()),
                 protocols,
-                request.protocolType().equals(ConsumerProtocol.PROTOCOL_TYPE) ? topicsOf(protocols) : null);
+                request.protocolType().equals(ConsumerProtocol.PROTOCOL_TYPE)
+                        ? ConsumerMetadata.topics(protocols)
+                        : null);
         JoinGroupResponseData response = new JoinGroupResponseData()
                 .setMemberId(member.id())
                 .setProtocolName(call.version() >= FIRST_JOIN_VERSION_WITH_NULL_PROTOCOL ? null : "");
+        JoinGroup join = new JoinGroup(
+                Coordination.groupId(request.groupId()),
+                member,
+                (prefix.length() > MAX_ID_PREFIX_LENGTH ? "member" : prefix) + "-" + UUID.randomUUID(),
+                client,
+                offer,
+                call.version() >= FIRST_JOIN_VERSION_CONFIRMING_ID,
+                call.version() >= FIRST_JOIN_VERSION_SKIPPING_ASSIGNMENT);
         return call.caller()
-                .call(new JoinGroup(
-                        Coordination.groupId(request.groupId()),
-                        member,
-                        (prefix.length() > MAX_ID_PREFIX_LENGTH ? "member" : prefix) + "-" + UUID.randomUUID(),
-                        client,
-                        offer,
-                        call.version() >= FIRST_JOIN_VERSION_CONFIRMING_ID,
-                        call.version() >= FIRST_JOIN_VERSION_SKIPPING_ASSIGNMENT))
+                .call(join)
+                .exceptionallyCompose(refusal -> new ClassicGuests(call, sessions, join.group()).join(join, refusal))
                 .handle((joined, failure) -> failure == null
                         ? fill(response, joined)
                         : response.setErrorCode(joinError(call, failure).code()));
@@ -124,39 +123,24 @@ final class ClassicApis {
         return error.error();
     }
 
-    /** Only offsets' expiry and deletion go by this. Null if the metadata is not that of a consumer. */
-    private static @Nullable List<String> topicsOf(List<Offer.Protocol> protocols) {
-        SortedSet<String> topics = new TreeSet<>();
-        try {
-            for (Offer.Protocol protocol : protocols) {
-                ByteBuffer metadata = ByteBuffer.wrap(protocol.metadata()).position(Short.BYTES);
-                if (metadata.getInt(Short.BYTES) > MAX_TOPICS - topics.size()) {
-                    return null;
-                }
-                topics.addAll(new ConsumerProtocolSubscription(new ByteBufferAccessor(metadata), (short) 0).topics());
-            }
-        } catch (RuntimeException e) {
-            return null;
-        }
-        return List.copyOf(topics);
-    }
-
     private CompletableFuture<SyncGroupResponseData> sync(ApiCall call, SyncGroupRequestData request) {
+        SyncGroup sync = new SyncGroup(
+                Coordination.groupId(request.groupId()),
+                Coordination.member(request.memberId(), request.groupInstanceId()),
+                request.generationId(),
+                Coordination.name(request.protocolType()),
+                Coordination.name(request.protocolName()),
+                request.assignments().stream()
+                        .map(each -> new SyncGroup.Part(each.memberId(), each.assignment()))
+                        .toList());
         return call.caller()
-                .call(new SyncGroup(
-                        Coordination.groupId(request.groupId()),
-                        Coordination.member(request.memberId(), request.groupInstanceId()),
-                        request.generationId(),
-                        Coordination.name(request.protocolType()),
-                        Coordination.name(request.protocolName()),
-                        request.assignments().stream()
-                                .map(each -> new SyncGroup.Part(each.memberId(), each.assignment()))
-                                .toList()))
+                .call(sync)
+                .exceptionallyCompose(refusal -> new ClassicGuests(call, sessions, sync.group()).sync(sync, refusal))
                 .thenApply(synced -> {
                     sessions.heard(request.groupId(), request.memberId());
                     return new SyncGroupResponseData()
-                            .setProtocolType(synced.protocolType())
-                            .setProtocolName(synced.protocol())
+                            .setProtocolType(Coordination.nullIfEmpty(synced.protocolType()))
+                            .setProtocolName(Coordination.nullIfEmpty(synced.protocol()))
                             .setAssignment(synced.assignment());
                 });
     }
@@ -164,16 +148,26 @@ final class ClassicApis {
     private CompletableFuture<HeartbeatResponseData> heartbeat(ApiCall call, HeartbeatRequestData request) {
         String name = Coordination.groupId(request.groupId());
         MemberRef member = Coordination.member(request.memberId(), request.groupInstanceId());
-        return Coordination.ask(call, host -> {
-            GroupView group = Coordination.find(call, host, name);
-            if (group == null || !(group.membership() instanceof ClassicView classic)) {
-                throw new UnknownMemberIdException();
-            }
-            classic.checkGeneration(member, request.generationId());
-            sessions.heard(name, member.id());
-            Errors error = classic.state() == MembershipView.State.JOINING ? Errors.REBALANCE_IN_PROGRESS : Errors.NONE;
-            return new HeartbeatResponseData().setErrorCode(error.code());
-        });
+        ClassicGuests guests = new ClassicGuests(call, sessions, name);
+        return Coordination.ask(
+                        call,
+                        host -> guests.find(host) != null
+                                ? Optional.<Boolean>empty()
+                                : Optional.of(mustJoin(call, host, name, member, request.generationId())))
+                .thenCompose(known -> known.map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> guests.heartbeat(member, request.generationId())))
+                .thenApply(mustJoin -> new HeartbeatResponseData()
+                        .setErrorCode((mustJoin ? Errors.REBALANCE_IN_PROGRESS : Errors.NONE).code()));
+    }
+
+    private boolean mustJoin(ApiCall call, HostView host, String name, MemberRef member, int generation) {
+        GroupView group = Coordination.find(call, host, name);
+        if (group == null || !(group.membership() instanceof ClassicView classic)) {
+            throw new UnknownMemberIdException();
+        }
+        classic.checkGeneration(member, generation);
+        sessions.heard(name, member.id());
+        return classic.state() == MembershipView.State.JOINING;
     }
 
     private static CompletableFuture<LeaveGroupResponseData> leave(ApiCall call, LeaveGroupRequestData request) {

@@ -19,6 +19,7 @@ import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.UnsupportedAssignorException;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.ApiError;
 import org.jspecify.annotations.Nullable;
 
@@ -81,8 +82,13 @@ public final class ConsumerHeartbeats {
                 request.serverAssignor(),
                 request.rackId() == null ? null : Coordination.name(request.rackId()),
                 request.rebalanceTimeoutMs());
-        return new Heartbeat(call, sessions, claim, change)
+        Heartbeat heartbeat = new Heartbeat(call, sessions, claim, change);
+        return heartbeat
                 .answer()
+                .exceptionallyCompose(
+                        failure -> claim.isJoining() && KafkaErrors.of(failure).is(Errors.GROUP_ID_NOT_FOUND)
+                                ? new Upgrading(call, claim.group()).carryOut().thenCompose(done -> heartbeat.answer())
+                                : CompletableFuture.failedFuture(failure))
                 .thenApply(result -> new ConsumerGroupHeartbeatResponseData()
                         .setMemberId(memberId)
                         .setMemberEpoch(result.epoch())

@@ -40,6 +40,7 @@ import org.apache.kafka.common.requests.ApiError;
 /** Lists, describes and deletes groups. Each node answers for those that it coordinates. */
 final class GroupAdminApis {
     private static final int FIRST_DESCRIBE_VERSION_WITH_NOT_FOUND = 6;
+    private static final byte CLASSIC_MEMBER = 0;
     private static final byte CONSUMER_MEMBER = 1;
 
     private GroupAdminApis() {}
@@ -170,7 +171,7 @@ final class GroupAdminApis {
                             .setSubscribedTopicRegex(member.subscription().pattern())
                             .setAssignment(assignment(call, host, member.assigned()))
                             .setTargetAssignment(assignment(call, host, member.target()))
-                            .setMemberType(CONSUMER_MEMBER));
+                            .setMemberType(member.subscription().isClassic() ? CLASSIC_MEMBER : CONSUMER_MEMBER));
         }
         return described
                 .setGroupState(nameOf(group.state()))

@@ -18,8 +18,10 @@ import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.clients.consumer.SubscriptionPattern;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.GroupState;
@@ -168,12 +170,45 @@ class ConsumerGroupsTest extends KafkaFixture {
         pollUntilAssigned(Map.of(member, 2));
     }
 
-    @Test
-    void aLiveGroupRefusesTheOtherProtocol() {
-        pollUntilAssigned(Map.of(member("classic"), 4));
+    @ParameterizedTest
+    @ValueSource(classes = {RangeAssignor.class, CooperativeStickyAssignor.class})
+    void aLiveGroupChangesItsProtocolOneMemberAtATimeAndBack(Class<?> assignor) throws Exception {
+        String strategy = "partition.assignment.strategy=" + assignor.getName();
+        var old = member("classic", strategy);
+        pollUntilAssigned(Map.of(old, 4));
+        String id = old.groupMetadata().memberId();
 
-        assertThatThrownBy(() -> take(member("consumer"), 1))
-                .hasMessageContaining("has members that use the classic protocol");
+        var upgraded = member("consumer");
+        pollUntilAssigned(Map.of(old, 2, upgraded, 2));
+        assertThat(old.assignment()).doesNotContainAnyElementsOf(upgraded.assignment());
+        assertThat(old.groupMetadata().memberId()).isEqualTo(id);
+        assertThat(describe().members())
+                .extracting(member -> member.upgraded().orElseThrow())
+                .containsExactlyInAnyOrder(true, false);
+        old.commitSync();
+        assertThat(committed().keySet()).containsAll(old.assignment());
+        old.close();
+        pollUntilAssigned(Map.of(upgraded, 4));
+
+        var rolledBack = member("classic", strategy);
+        pollUntilAssigned(Map.of(upgraded, 2, rolledBack, 2));
+        upgraded.close();
+        pollUntilAssigned(Map.of(rolledBack, 4));
+        admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(5))).all().get();
+        pollUntilAssigned(Map.of(rolledBack, 5));
+    }
+
+    @Test
+    void aStaticMemberKeepsItsPlaceAsItChangesItsProtocol() throws Exception {
+        for (String protocol : List.of("classic", "consumer", "classic", "classic")) {
+            try (var member = member(protocol, "group.instance.id=host-1")) {
+                pollUntilAssigned(Map.of(member, 4));
+                assertThat(describe().members()).hasSize(1);
+            }
+        }
+        admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
+                .all()
+                .get();
     }
 
     @Test

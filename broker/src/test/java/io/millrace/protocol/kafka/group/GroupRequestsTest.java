@@ -6,6 +6,10 @@ import io.millrace.protocol.kafka.KafkaFixture;
 import java.io.IOException;
 import java.util.List;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Assignment;
+import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Subscription;
+import org.apache.kafka.clients.consumer.internals.ConsumerProtocol;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.AddOffsetsToTxnRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
@@ -43,6 +47,7 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.AbstractResponse;
 import org.apache.kafka.common.requests.OffsetFetchResponse;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -195,6 +200,51 @@ class GroupRequestsTest extends KafkaFixture {
         var next = (ConsumerGroupHeartbeatResponseData) succeed(request.setMemberEpoch(joined.memberEpoch()), 1);
 
         assertThat(next.assignment().topicPartitions()).hasSize(2);
+    }
+
+    @Test
+    void onlyPlainConsumersShareAGroupWithThoseOfTheConsumerProtocol() throws Exception {
+        String workers = fresh("group");
+        join(workers, 60_000, 9);
+        ConsumerGroupHeartbeatRequestData consumer = joining();
+        succeed(consumer, 1);
+
+        assertRefused(joining().setGroupId(workers), Errors.GROUP_ID_NOT_FOUND);
+        assertRefused(joinRequest(consumer.groupId(), 60_000), Errors.INCONSISTENT_GROUP_PROTOCOL);
+    }
+
+    @Test
+    void aNewcomerWaitsUntilAClassicMemberHasGivenItsPartitionUp() throws Exception {
+        ConsumerGroupHeartbeatRequestData newcomer = joining();
+        String group = newcomer.groupId();
+        JoinGroupRequestData join = joinRequest(group, 60_000).setProtocolType("consumer");
+        join.protocols()
+                .find("own")
+                .setMetadata(
+                        Utils.toArray(ConsumerProtocol.serializeSubscription(new Subscription(List.of("elsewhere")))));
+        String id = ((JoinGroupResponseData) succeed(join, 3)).memberId();
+        assertRefused(newcomer, Errors.COORDINATOR_LOAD_IN_PROGRESS);
+        byte[] all = Utils.toArray(
+                ConsumerProtocol.serializeAssignment(new Assignment(List.of(new TopicPartition(TOPIC, 0)))));
+        succeed(
+                new SyncGroupRequestData()
+                        .setGroupId(group)
+                        .setMemberId(id)
+                        .setGenerationId(1)
+                        .setAssignments(List.of(
+                                new SyncGroupRequestAssignment().setMemberId(id).setAssignment(all))),
+                3);
+
+        var waiting = (ConsumerGroupHeartbeatResponseData) succeed(newcomer, 1);
+        assertThat(waiting.assignment().topicPartitions()).isEmpty();
+        var heartbeat =
+                new HeartbeatRequestData().setGroupId(group).setMemberId(id).setGenerationId(1);
+        assertRefused(heartbeat, Errors.REBALANCE_IN_PROGRESS);
+        succeed(join.setMemberId(id), 3);
+
+        assertRefused(heartbeat, Errors.ILLEGAL_GENERATION);
+        var served = (ConsumerGroupHeartbeatResponseData) succeed(newcomer.setMemberEpoch(waiting.memberEpoch()), 1);
+        assertThat(served.assignment().topicPartitions()).hasSize(1);
     }
 
     @Test

@@ -40,6 +40,8 @@ import java.util.function.Predicate;
  * </pre>
  */
 final class ClassicMembership extends Membership<ClassicMember> implements ClassicView {
+    private static final int INVITED_WAIT_MILLIS = 500;
+
     private State state = State.EMPTY;
     private int generation;
     private String protocolType = "";
@@ -279,12 +281,17 @@ final class ClassicMembership extends Membership<ClassicMember> implements Class
         rebalance();
         member.await(waiter);
         if (isNew && gatherUntilMillis != 0) {
-            setDeadline(
-                    Math.min(gatherUntilMillis, now + group().owner().rules().initialDelayMillis()));
+            setDeadline(Math.min(gatherUntilMillis, now + gatherMillis()));
         } else if (deadlineMillis == NEVER) {
             restartDeadline();
         }
         formIfComplete();
+    }
+
+    /** One that has just been given its id is a round trip away, and would otherwise cost the others a second rebalance. */
+    private int gatherMillis() {
+        int delay = group().owner().rules().initialDelayMillis();
+        return sessions().stream().allMatch(ClassicMember::isAdmitted) ? delay : Math.max(delay, INVITED_WAIT_MILLIS);
     }
 
     /** A static member has restarted. A stable group does not notice, unless that changes its protocol. */

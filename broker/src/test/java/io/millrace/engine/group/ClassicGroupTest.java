@@ -40,6 +40,22 @@ class ClassicGroupTest {
     }
 
     @Test
+    void membersThatStartTogetherShareTheFirstGenerationAndOneThatVanishesDelaysItLittle() {
+        for (String id : List.of("a", "b", "gone")) {
+            bench.call(
+                    new JoinGroup(Bench.GROUP, member(""), id, Requests.CLIENT, Requests.offer("range"), true, true));
+        }
+        long first = bench.send(rejoin("a", "range"));
+        bench.send(rejoin("b", "range"));
+
+        bench.pass(500);
+
+        assertThat(((JoinGroup.Result) bench.answerTo(first)).peers())
+                .extracting(peer -> peer.member().id())
+                .containsExactly("a", "b");
+    }
+
+    @Test
     void waitingCallsAreAnsweredAfterACheckpoint() {
         bench.call(newcomer("a", "", "range"));
         long join = bench.send(newcomer("b", "", "range"));

@@ -138,7 +138,7 @@ class ClassicGroupTest {
 
     @Test
     void theLimitsOnMembersGroupsAndBytesHoldAlsoAfterACheckpoint() {
-        bench = new Bench(Requests.rules(0, new GroupRules.Limits(1, 2_000, 2_000, 1, 1)));
+        bench = new Bench(Requests.rules(0, new GroupRules.Limits(1, 2_000, 2_000, 1, 1, 1)));
         bench.call(newcomer("a", "", "range"));
         bench.restore();
 

@@ -46,7 +46,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RandomGroupsTest {
     private static final List<String> IDS = List.of("a", "b", "c", "d");
 
-    private final GroupRules rules = Requests.rules(1_000, new GroupRules.Limits(1, 3_500, 3_500, 3, 3));
+    private final GroupRules rules = Requests.rules(1_000, new GroupRules.Limits(1, 3_500, 3_500, 3, 3, 3));
     private final Bench live = new Bench(rules);
     private final Bench restored = new Bench(rules);
     private final Set<MembershipView.State> seen = EnumSet.noneOf(MembershipView.State.class);

@@ -25,6 +25,7 @@ import io.millrace.engine.session.Client;
 import io.millrace.engine.session.LeaseLimit;
 import io.millrace.engine.session.Session;
 import io.millrace.engine.stream.AllStreams;
+import io.millrace.engine.stream.Compactable;
 import io.millrace.engine.view.HostView;
 import io.millrace.store.Invariant;
 import io.millrace.store.Store;
@@ -110,6 +111,11 @@ public final class Engine {
     public @Nullable HostView view(String virtualHost) {
         VirtualHost host = hosts.get(virtualHost);
         return host == null ? null : new HostReader(context, origins, host, appliedIndex());
+    }
+
+    /** See {@link AllStreams#takeCompactable}. */
+    public void takeCompactable(Collection<Compactable> into) {
+        streams.takeCompactable(into);
     }
 
     /** Moves past an index of the journal that holds no batch. */

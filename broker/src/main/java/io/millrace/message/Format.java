@@ -10,7 +10,9 @@ public enum Format {
     /** See {@link Marker}. */
     MARKER,
     /** See {@link Neutral#encode}. */
-    NEUTRAL;
+    NEUTRAL,
+    /** Stands for offsets whose records compaction has removed. */
+    GAP;
 
     Neutral neutral(byte[] properties) {
         return switch (this) {

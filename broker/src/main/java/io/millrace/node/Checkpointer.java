@@ -56,6 +56,13 @@ final class Checkpointer {
         dueMillis = Math.min(dueMillis, millis);
     }
 
+    /** Asks for checkpoints in quick succession, as long as they have room to compact. */
+    void hurry(long nowMillis) {
+        if (store.hadRoomToCompact()) {
+            dueBy(nowMillis + budgets.checkpointMillis() / 10);
+        }
+    }
+
     /** When the next checkpoint starts at the latest. While one runs, its end is the next event. */
     long dueMillis() {
         return running == null ? dueMillis : Long.MAX_VALUE;

@@ -164,7 +164,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
         Replica replica = shard.replica();
         long next = Math.min(disk.dueMillis(replica), Math.min(roster.nextPulseMillis(), submitter.resendMillis()));
         if (replica != null) {
-            next = Math.min(next, replica.checkpointer().dueMillis());
+            next = Math.min(
+                    next,
+                    Math.min(
+                            replica.checkpointer().dueMillis(),
+                            replica.compactor().dueMillis()));
         }
         long nanos = next == NEVER ? NEVER : TimeUnit.MILLISECONDS.toNanos(next - now);
         if (replica != null && mayApply(replica)) {

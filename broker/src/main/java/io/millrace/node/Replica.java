@@ -15,6 +15,7 @@ final class Replica implements AutoCloseable {
     private final Engine engine;
     private final Tasks tasks;
     private final Checkpointer checkpointer;
+    private final Compactor compactor;
     private final Exports exports;
 
     /** Reads the last checkpoint. */
@@ -30,6 +31,7 @@ final class Replica implements AutoCloseable {
             throw e;
         }
         this.checkpointer = new Checkpointer(store, settings.budgets(), platform.time(), tasks);
+        this.compactor = new Compactor(engine, checkpointer, settings.budgets(), tasks);
         this.exports = new Exports(store, checkpointer, tasks);
     }
 
@@ -39,6 +41,10 @@ final class Replica implements AutoCloseable {
 
     Checkpointer checkpointer() {
         return checkpointer;
+    }
+
+    Compactor compactor() {
+        return compactor;
     }
 
     Exports exports() {

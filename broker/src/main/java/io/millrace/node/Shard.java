@@ -155,6 +155,7 @@ final class Shard implements AutoCloseable {
         if (worked && state.hasFilesToDelete()) {
             state.deleteUnneededFiles();
         }
+        worked |= state.compactor().step(nowMillis);
         if (state.checkpointIndex() != releasedIndex) {
             releasedIndex = state.checkpointIndex();
             // A short disk keeps nothing for those who are away.

@@ -87,7 +87,8 @@ record KafkaOptions(List<KafkaListeners.Listener> listeners, KafkaSettings front
                 topicDefaults(settings),
                 maxPartitions,
                 settings.integer(Setting.KAFKA_PRODUCER_EXPIRY, 1, Integer.MAX_VALUE),
-                settings.integer(Setting.KAFKA_TRANSACTOR_EXPIRY, 1, Integer.MAX_VALUE));
+                settings.integer(Setting.KAFKA_TRANSACTOR_EXPIRY, 1, Integer.MAX_VALUE),
+                settings.bytes(Setting.STREAMS_DISK_BUDGET, 0, Long.MAX_VALUE));
         return new KafkaOptions(listeners, frontEnd, streams);
     }
 

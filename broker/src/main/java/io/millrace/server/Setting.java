@@ -29,6 +29,10 @@ enum Setting {
             "disk.reserve",
             "0",
             "Publishers are blocked when less is free. 0 means a quarter of the disk, at most 512 MiB."),
+    STREAMS_DISK_BUDGET(
+            "streams.disk-budget",
+            "0",
+            "The most that streams which allow deletion keep in all; the oldest records go first. 0 means no limit."),
     SKIP_COMMANDS("recovery.skip-commands", "", "Journal commands to leave out, as an error at start-up names them."),
     NODE_ID("node-id", "1", "Which member of the cluster this node is."),
     CLUSTER_MEMBERS("cluster.members", "", "Every node, as ID@HOST:PORT. Empty means a lone node."),

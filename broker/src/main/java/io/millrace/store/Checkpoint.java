@@ -27,18 +27,19 @@ public final class Checkpoint {
     private final Encoder encoder = new Encoder();
     private final List<TableFile.Change> changes = new ArrayList<>();
     private final List<Extent> fresh = new ArrayList<>();
-    private final List<Extent> merged = new ArrayList<>();
+    private final Rewrites rewrites;
     private final List<Segment> created = new ArrayList<>();
     private final List<Written> written = new ArrayList<>();
     private List<Segment> unneeded = List.of();
     private int captured;
     private int installed;
 
-    Checkpoint(Store store, Mark mark, List<Persistent> owed, Table.Frozen frozenTable) {
+    Checkpoint(Store store, Mark mark, List<Persistent> owed, Table.Frozen frozenTable, Rewrites rewrites) {
         this.store = store;
         this.mark = mark;
         this.owed = owed;
         this.frozenTable = frozenTable;
+        this.rewrites = rewrites;
     }
 
     public long index() {
@@ -71,7 +72,7 @@ public final class Checkpoint {
                             .toList(),
                     reader);
             // Entries that have already lasted are likely to outlast the new ones, so the two do not share a file.
-            writeSegment(merged, reader);
+            rewrites.bySegment().forEach(extents -> writeSegment(extents, reader));
         }
         if (!created.isEmpty()) {
             store.disk().syncFolder(Segment.FOLDER);
@@ -114,8 +115,12 @@ public final class Checkpoint {
         changes.add(new TableFile.Change(Store.keyOf(object), null));
     }
 
-    void add(Extent extent) {
-        (extent instanceof Extent.Fresh ? fresh : merged).add(extent);
+    void add(Extent.Fresh extent) {
+        fresh.add(extent);
+    }
+
+    Rewrites rewrites() {
+        return rewrites;
     }
 
     /** A file for one log dies as a whole. But logs that share a large body share a file, to store it once. */
@@ -145,14 +150,18 @@ public final class Checkpoint {
     }
 
     private void writeSegment(List<Extent> extents, SegmentReader reader) {
-        if (extents.isEmpty()) {
+        if (extents.stream().allMatch(rewrites::isPutOff)) {
             return;
         }
         Segment segment = store.newSegment();
         try (SegmentWriter writer = new SegmentWriter(segment, reader)) {
-            extents.stream()
-                    .sorted(Comparator.comparingLong(extent -> extent.log().id()))
-                    .forEach(extent -> written.add(new Written(extent, writer.write(extent))));
+            for (Extent extent : extents.stream()
+                    .sorted(Comparator.comparingLong(each -> each.log().id()))
+                    .toList()) {
+                if (!rewrites.isPutOff(extent)) {
+                    written.add(new Written(extent, writer.write(extent)));
+                }
+            }
             writer.finish();
         }
         created.add(segment);

@@ -12,14 +12,15 @@ import java.util.TreeMap;
 /** Which of the entries that a table's logs want have been found in segments so far. */
 final class Coverage {
     /** @param found the last offset of each stretch by its first; they do not overlap */
-    private record Progress(OffsetSet wanted, NavigableMap<Long, Long> found) {}
+    private record Progress(OffsetSet wanted, long horizon, NavigableMap<Long, Long> found) {}
 
     private final Map<Long, Progress> logs = new HashMap<>();
     private long missingEntries;
 
-    void want(long logId, OffsetSet offsets) {
+    void want(long logId, Log.State state) {
+        OffsetSet offsets = state.wanted();
         if (!offsets.isEmpty()) {
-            logs.put(logId, new Progress(offsets, new TreeMap<>()));
+            logs.put(logId, new Progress(offsets, state.horizon(), new TreeMap<>()));
             missingEntries += offsets.size();
         }
     }
@@ -50,6 +51,21 @@ final class Coverage {
             at = log.wanted().ceiling(passed + 1);
         }
         return gaps;
+    }
+
+    /**
+     * The parts of runs from elsewhere that may stand beside the peer's. Replicas compact at their own pace, so a record from
+     * one could outlive its tombstone from another. Below the horizon, only the peer's own runs will do.
+     */
+    List<Run> mixable(List<Run> runs) {
+        List<Run> parts = new ArrayList<>();
+        for (Run run : runs) {
+            Progress log = logs.get(run.logId());
+            if (log != null && !run.isCompacted() && run.last() >= log.horizon()) {
+                parts.add(run.narrowedTo(new Stretch(run.logId(), Math.max(run.first(), log.horizon()), run.last())));
+            }
+        }
+        return parts;
     }
 
     OffsetSet wanted(Stretch gap) {

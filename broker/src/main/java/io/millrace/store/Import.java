@@ -129,7 +129,7 @@ public final class Import implements AutoCloseable {
             peerSegments.add(Keys.number(key, 0));
         } else {
             if (Keys.tag(key) == Store.OBJECT_TAG && Keys.number(key, 0) == Log.KIND) {
-                coverage.want(Keys.number(key, 1), Log.readWanted(new Decoder(value)));
+                coverage.want(Keys.number(key, 1), Log.State.read(new Decoder(value)));
             }
             requireNonNull(table).add(new TableFile.Change(key, value));
         }
@@ -145,7 +145,8 @@ public final class Import implements AutoCloseable {
             return new More();
         }
         if (!peerSegments.isEmpty()) {
-            return ask(new Request.Directory(peerSegments.removeFirst()));
+            // The newest first here too: its runs have replaced any that they overlap.
+            return ask(new Request.Directory(peerSegments.removeLast()));
         }
         throw new DamageException(
                 "a peer's table wants " + coverage.missingEntries() + " entries that none of its segments has");
@@ -156,7 +157,7 @@ public final class Import implements AutoCloseable {
         List<Run> useful;
         try (SegmentReader reader = new SegmentReader()) {
             segment = Segment.onDisk(disk, segmentId);
-            useful = SegmentCheck.usefulParts(reader.runs(segment), coverage, reader);
+            useful = SegmentCheck.usefulParts(coverage.mixable(reader.runs(segment)), coverage, reader);
         } catch (DamageException | MalformedException | UncheckedIOException e) {
             LOG.warn("A peer's copy takes the place of a segment: {}", e.getMessage());
             return;

@@ -1,12 +1,13 @@
 package io.millrace.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.message.Excerpt;
 import io.millrace.message.Placed;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
+import io.millrace.store.table.Keys;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +23,9 @@ public final class Log extends Persistent {
     /** The tail that the running checkpoint is writing. Nothing changes it. */
     private @Nullable Tail frozen;
 
-    /** In the order of their offsets, which do not overlap. */
-    private final List<Run> runs = new ArrayList<>(0);
+    private final Runs runs = new Runs();
 
+    private long horizon;
     private boolean releasedSinceCheckpoint;
 
     public Log(Store store) {
@@ -34,12 +35,16 @@ public final class Log extends Persistent {
 
     Log(Store store, Saved saved) {
         super(store, saved);
-        this.wanted = readWanted(saved.state());
+        State state = State.read(saved.state());
+        this.wanted = state.wanted();
+        this.horizon = state.horizon();
     }
 
-    /** The offsets that a saved log has not released. */
-    static OffsetSet readWanted(Decoder state) {
-        return OffsetSet.read(state);
+    /** A log as it is saved. */
+    record State(OffsetSet wanted, long horizon) {
+        static State read(Decoder in) {
+            return new State(OffsetSet.read(in), in.number());
+        }
     }
 
     /** How many offsets are not yet released. */
@@ -86,8 +91,8 @@ public final class Log extends Persistent {
     /** Holds about this many bytes for another thread to read. Every offset in the range must be wanted. */
     public Excerpt excerpt(long from, long to, long maxBytes) {
         Slice slice = new Slice(from, to, maxBytes);
-        for (int run = Math.max(0, runAt(from)); run < runs.size() && slice.hasRoom(); run++) {
-            slice.add(runs.get(run));
+        for (Iterator<Run> saved = runs.from(from).iterator(); saved.hasNext() && slice.hasRoom(); ) {
+            slice.add(saved.next());
         }
         slice.add(frozen);
         slice.add(tail);
@@ -128,6 +133,47 @@ public final class Log extends Persistent {
     public void delete() {
         markDeleted();
         releaseBelow(Long.MAX_VALUE);
+        if (horizon > 0) {
+            store().table().delete(noteKey());
+        }
+    }
+
+    /** Below this offset a replica may have compacted it, so what is read there must not reach the engine's state. */
+    public long horizon() {
+        return horizon;
+    }
+
+    /** Only to the end of an entry, and in a log that releases nothing but prefixes. */
+    public void raiseHorizon(long offset) {
+        touch();
+        horizon = offset;
+    }
+
+    /** One past the last offset that this replica has in a segment. */
+    public long savedEnd() {
+        return runs.end();
+    }
+
+    /** About what a range of offsets takes in this replica's segments. */
+    public long savedBytes(long from, long to) {
+        return runs.bytes(from, to);
+    }
+
+    /** Has the next checkpoints rewrite the entries that start below an offset, up to which it must be saved. */
+    public Sifting sift(Sieve sieve, long end) {
+        Invariant.check(end <= horizon, "compaction passed the horizon");
+        Sifting sifting = new Sifting(this, sieve, end);
+        store().startSifting(sifting);
+        return sifting;
+    }
+
+    /** What this replica has noted of its compaction. An import takes the peer's note along with the peer's runs. */
+    public byte @Nullable [] note() {
+        return store().table().get(noteKey());
+    }
+
+    public void setNote(byte[] note) {
+        store().table().put(noteKey(), note);
     }
 
     @Override
@@ -138,6 +184,7 @@ public final class Log extends Persistent {
     @Override
     protected void write(Encoder out) {
         wanted.write(out);
+        out.number(horizon);
     }
 
     @Override
@@ -145,9 +192,9 @@ public final class Log extends Persistent {
         super.capture(checkpoint);
         if (releasedSinceCheckpoint) {
             releasedSinceCheckpoint = false;
-            runs.removeIf(run -> !run.recount(wanted));
+            runs.recount(wanted);
         }
-        planMerges(checkpoint);
+        checkpoint.rewrites().plan(this, runs, wanted, store().siftingOf(this));
         if (tail != null && !tail.isEmpty()) {
             frozen = tail;
             checkpoint.add(new Extent.Fresh(this, tail));
@@ -155,20 +202,8 @@ public final class Log extends Persistent {
         tail = null;
     }
 
-    /** Only neighbours may become one run, or it would overlap a run that stays. */
-    private void planMerges(Checkpoint checkpoint) {
-        OffsetSet snapshot = null;
-        for (int from = 0; from < runs.size(); from++) {
-            int to = from;
-            while (to < runs.size() && runs.get(to).segment().isMerging()) {
-                to++;
-            }
-            if (to > from) {
-                snapshot = snapshot == null ? wanted.copy() : snapshot;
-                checkpoint.add(new Extent.Merged(this, List.copyOf(runs.subList(from, to)), snapshot));
-                from = to;
-            }
-        }
+    long firstWantedFrom(long offset) {
+        return wanted.ceiling(offset);
     }
 
     /** Makes the next checkpoint look at this log although it has not changed. */
@@ -178,51 +213,35 @@ public final class Log extends Persistent {
 
     /** Takes a run that a checkpoint wrote, in place of the entries' earlier home. */
     void install(Extent written, Run run) {
-        if (written instanceof Extent.Merged merged) {
-            runs.removeAll(new HashSet<>(merged.runs()));
-        } else {
+        if (written instanceof Extent.Fresh) {
             frozen = null;
+        } else if (written instanceof Extent.Sifted sifted) {
+            sifted.sifting().advanceTo(run.last() + 1);
         }
-        runs.add(runAt(run.first()) + 1, run);
-        run.join(this);
+        runs.place(run, this, wanted).forEach(replaced -> replaced.segment().noteRunReplaced());
     }
 
     /** Takes a run that was found at start-up, unless nothing in it is wanted. */
     void restore(Run run) {
         if (wanted.count(run.first(), run.last() + 1) > 0) {
-            runs.add(runAt(run.first()) + 1, run);
-            run.join(this);
+            runs.place(run, this, wanted);
             run.recount(wanted);
         }
     }
 
     /** Whether its runs span every entry that is wanted. */
     boolean isWhole() {
-        return runs.stream()
-                        .mapToLong(run -> wanted.count(run.first(), run.last() + 1))
-                        .sum()
-                == wanted.size();
+        return runs.count(wanted) == wanted.size();
     }
 
     private Block blockWith(long offset) {
         Invariant.check(wanted.contains(offset), "an entry was read after its release");
-        int run = runAt(offset);
-        Invariant.check(run >= 0, "a wanted entry is in no segment");
-        return store().cache().blockAt(runs.get(run), offset);
+        Run run = runs.at(offset);
+        Invariant.check(run != null, "a wanted entry is in no segment");
+        return store().cache().blockAt(requireNonNull(run), offset);
     }
 
-    /** The position of the last run that starts at or before an offset, or -1. */
-    private int runAt(long offset) {
-        int low = 0;
-        int high = runs.size();
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (runs.get(middle).first() <= offset) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low - 1;
+    private byte[] noteKey() {
+        return Keys.of(Store.NOTE_TAG, id());
     }
 }

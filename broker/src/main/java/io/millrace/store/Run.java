@@ -12,18 +12,20 @@ final class Run {
     private final long last;
     private final long count;
     private final long weight;
+    private final boolean compacted;
     private final long indexPosition;
     private final int indexLength;
     private @Nullable Log log;
     private long liveWeight;
 
-    Run(Segment segment, long logId, long first, long last, long count, long weight, Span index) {
+    Run(Segment segment, long logId, long first, long last, long count, long weight, boolean compacted, Span index) {
         this.segment = segment;
         this.logId = logId;
         this.first = first;
         this.last = last;
         this.count = count;
         this.weight = weight;
+        this.compacted = compacted;
         this.indexPosition = index.position();
         this.indexLength = index.length();
     }
@@ -50,7 +52,7 @@ final class Run {
 
     /** A part of it. Count and weight stay those of the whole, so that a recount finds the rest to be dead. */
     Run narrowedTo(Stretch part) {
-        return new Run(segment, logId, part.first(), part.last(), count, weight, index());
+        return new Run(segment, logId, part.first(), part.last(), count, weight, compacted, index());
     }
 
     long weight() {
@@ -60,6 +62,15 @@ final class Run {
     /** An estimate for this many of its offsets. */
     long weightOf(long offsets) {
         return (long) Math.ceil((double) weight * offsets / count);
+    }
+
+    long liveWeight() {
+        return liveWeight;
+    }
+
+    /** See {@link Extent#isCompacted}. */
+    boolean isCompacted() {
+        return compacted;
     }
 
     Span index() {
@@ -78,10 +89,15 @@ final class Run {
         long live = wanted.count(first, last + 1);
         setLiveWeight(weightOf(live));
         if (live == 0) {
-            log = null;
-            segment.removeUser();
+            leave();
         }
         return live > 0;
+    }
+
+    void leave() {
+        setLiveWeight(0);
+        log = null;
+        segment.removeUser();
     }
 
     /** The log that it serves, or null once nothing in it is wanted. */
@@ -91,11 +107,17 @@ final class Run {
     }
 
     void write(Encoder out) {
-        index().write(out.number(logId).number(first).number(last).number(count).number(weight));
+        index().write(out.number(logId)
+                .number(first)
+                .number(last)
+                .number(count)
+                .number(weight)
+                .flag(compacted));
     }
 
     static Run read(Segment segment, Decoder in) {
-        return new Run(segment, in.number(), in.number(), in.number(), in.number(), in.number(), Span.read(in));
+        return new Run(
+                segment, in.number(), in.number(), in.number(), in.number(), in.number(), in.flag(), Span.read(in));
     }
 
     private void setLiveWeight(long live) {

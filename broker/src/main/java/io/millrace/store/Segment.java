@@ -41,6 +41,7 @@ final class Segment {
     private long weight;
     private long liveWeight;
     private boolean shrinking;
+    private boolean beingReplaced;
     private boolean merging;
     private long keptUntilCheckpoint;
 
@@ -133,6 +134,22 @@ final class Segment {
         return answer;
     }
 
+    void noteRunReplaced() {
+        beingReplaced = true;
+    }
+
+    /** Whether a checkpoint wrote some of its runs elsewhere since this was last asked. */
+    boolean isBeingReplaced() {
+        boolean answer = beingReplaced;
+        beingReplaced = false;
+        return answer;
+    }
+
+    /** Whether its runs weigh more than it holds, because they have large bodies in common. */
+    boolean sharesBodies() {
+        return weight > fileBytes;
+    }
+
     void addUser(Run run) {
         users.add(run);
         liveUsers++;
@@ -142,6 +159,10 @@ final class Segment {
         if (--liveUsers < users.size() / 2) {
             users.removeIf(run -> run.log() == null);
         }
+    }
+
+    int liveRuns() {
+        return liveUsers;
     }
 
     boolean isUsed() {

@@ -1,6 +1,7 @@
 package io.millrace.store;
 
 import io.millrace.codec.Decoder;
+import io.millrace.message.Body;
 import io.millrace.store.disk.DiskFile;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -10,7 +11,7 @@ import java.util.List;
 
 /** Reads and checks records of segments, for one thread. It keeps a few files open, so the system reads ahead. */
 public final class SegmentReader implements AutoCloseable {
-    private static final int MAX_OPEN_FILES = 16;
+    private static final int MAX_OPEN_FILES = 32;
 
     private final LinkedHashMap<Segment, DiskFile> open = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -26,6 +27,15 @@ public final class SegmentReader implements AutoCloseable {
             read(body.segment(), chunk, into.slice(into.position(), chunk.length() + Span.CHECKSUM_BYTES));
             into.position(into.position() + chunk.length());
         }
+    }
+
+    byte[] bytes(Body body) {
+        if (!(body instanceof StoredBody stored)) {
+            return ((Body.InMemory) body).bytes();
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(body.size() + Span.CHECKSUM_BYTES);
+        copy(stored, bytes);
+        return Arrays.copyOf(bytes.array(), body.size());
     }
 
     /** Reads a segment's directory. */

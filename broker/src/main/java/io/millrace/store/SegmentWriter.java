@@ -39,7 +39,7 @@ final class SegmentWriter implements AutoCloseable {
     }
 
     Run write(Extent extent) {
-        RunWriter writer = new RunWriter();
+        RunWriter writer = new RunWriter(extent.isCompacted());
         extent.forEach(reader, writer);
         Run run = writer.finish(extent.log().id());
         runs.add(run);
@@ -66,18 +66,21 @@ final class SegmentWriter implements AutoCloseable {
 
     private final class RunWriter implements Extent.Visitor {
         private final BlockIndex index = new BlockIndex();
+        private final boolean compacted;
         private long first;
         private long last;
         private long blockFirst;
         private long count;
         private long weight;
 
+        RunWriter(boolean compacted) {
+            this.compacted = compacted;
+        }
+
         @Override
         public void visit(long offset, Entry entry) {
             Body body = entry.message().body();
-            StoredBody stored = body.size() <= MAX_INLINE_BODY_BYTES
-                    ? null
-                    : largeBodies.computeIfAbsent(body, SegmentWriter.this::writeBody);
+            StoredBody stored = body.size() <= MAX_INLINE_BODY_BYTES ? null : store(body);
             first = count == 0 ? offset : first;
             count += entry.span();
             blockFirst = block.size() == 0 ? offset : blockFirst;
@@ -99,7 +102,12 @@ final class SegmentWriter implements AutoCloseable {
             endBlock();
             scratch.clear();
             index.write(scratch);
-            return new Run(segment, logId, first, last, count, weight, record(scratch.view()));
+            return new Run(segment, logId, first, last, count, weight, compacted, record(scratch.view()));
+        }
+
+        /** What a sieve makes is not shared, and to remember it would keep it all in memory. */
+        private StoredBody store(Body body) {
+            return compacted ? writeBody(body) : largeBodies.computeIfAbsent(body, SegmentWriter.this::writeBody);
         }
 
         private void endBlock() {

@@ -36,12 +36,22 @@ final class Segments {
         current.add(segment);
     }
 
-    /** Marks the segments that the next checkpoint rewrites, up to a number of bytes still wanted in them. */
-    void chooseMerges(long budgetBytes, long roomBytes) {
+    long liveRuns() {
+        return current.stream().mapToLong(Segment::liveRuns).sum();
+    }
+
+    /** Marks the segments that the next checkpoint rewrites, up to a number of bytes still wanted in them. Returns the room left. */
+    long chooseMerges(long budgetBytes, long roomBytes) {
         List<Segment> worthwhile = new ArrayList<>();
         List<Segment> small = new ArrayList<>();
         int spared = 0;
+        boolean someAreBeingReplaced = false;
         for (Segment segment : current) {
+            if (segment.isBeingReplaced() && segment.isUsed()) {
+                // Gathering or compaction is likely to take the rest of it too.
+                someAreBeingReplaced = true;
+                continue;
+            }
             // The few that consumers are working through will soon be dead without our help.
             if (segment.hasShrunk() && isSparse(segment) && spared++ < 4) {
                 continue;
@@ -66,8 +76,11 @@ final class Segments {
                 room -= segment.liveBytes();
             }
         }
-        roomIsShort =
-                spared == 0 && !worthwhile.isEmpty() && worthwhile.stream().noneMatch(Segment::isMerging);
+        roomIsShort = spared == 0
+                && !someAreBeingReplaced
+                && !worthwhile.isEmpty()
+                && worthwhile.stream().noneMatch(Segment::isMerging);
+        return room;
     }
 
     /** Takes out the segments that the checkpoint being captured no longer names. */

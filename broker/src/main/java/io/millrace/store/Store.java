@@ -22,11 +22,18 @@ public final class Store implements AutoCloseable {
     static final int MARK_TAG = 0;
     static final int OBJECT_TAG = 1;
     static final int SEGMENT_TAG = 2;
+    static final int NOTE_TAG = 3;
 
     private static final int OBJECT_BYTES = 128;
 
     /** A checkpoint rewrites about this many segments' worth of old messages, so that it ends soon. */
-    private static final int SEGMENTS_PER_MERGE = 4;
+    static final int SEGMENTS_PER_MERGE = 4;
+
+    /** Under load it may gather and compact this many times what is new, or it would fall ever further behind. */
+    private static final int REWRITES_PER_NEW_BYTE = 3;
+
+    /** Short runs are left alone while there is less than one for this much of the cache: about three times what one takes. */
+    private static final int CACHE_BYTES_PER_RUN = 256;
 
     /**
      * The scale that a store works at.
@@ -42,6 +49,7 @@ public final class Store implements AutoCloseable {
     private final Table table;
     private final Segments segments;
     private final BlockCache cache;
+    private final Map<Log, Sifting> siftings = new LinkedHashMap<>();
     private List<Persistent> changed = new ArrayList<>();
     private @Nullable Checkpoint running;
     private long nextCheckpoint = 2;
@@ -49,6 +57,7 @@ public final class Store implements AutoCloseable {
     private long nextId;
     private UnsavedMessages unsavedMessages = new UnsavedMessages();
     private long savingBytes;
+    private boolean hadRoomToCompact = true;
 
     /** Belongs to whichever thread writes a checkpoint. */
     private long nextSegmentId;
@@ -130,6 +139,11 @@ public final class Store implements AutoCloseable {
         return segments.isMergeWaiting();
     }
 
+    /** Whether the disk let the last checkpoint do its part of compaction. */
+    public boolean hadRoomToCompact() {
+        return hadRoomToCompact;
+    }
+
     /**
      * Starts to save the state as it is now.
      *
@@ -137,9 +151,19 @@ public final class Store implements AutoCloseable {
      */
     public Checkpoint beginCheckpoint(long index, long mergeRoomBytes) {
         Invariant.check(running == null, "two checkpoints overlap");
-        segments.chooseMerges(SEGMENTS_PER_MERGE * sizes.segmentBytes(), mergeRoomBytes);
+        long mergeBytes = SEGMENTS_PER_MERGE * sizes.segmentBytes();
+        long roomBytes = segments.chooseMerges(mergeBytes, mergeRoomBytes);
+
+        siftings.keySet().forEach(Log::revisit);
         savingBytes = unsavedBytes();
-        running = new Checkpoint(this, new Mark(index, nextId, nextSegmentId), changed, table.freeze());
+        // Unlike a merge, these free nothing at once, so they leave the last of the disk alone.
+        hadRoomToCompact = roomBytes / 2 >= sizes.segmentBytes();
+        long rewriteBytes = Math.min(roomBytes / 2, Math.max(mergeBytes, REWRITES_PER_NEW_BYTE * savingBytes));
+        Rewrites rewrites = new Rewrites(
+                hadRoomToCompact ? rewriteBytes : 0,
+                sizes.segmentBytes(),
+                segments.liveRuns() > sizes.cacheBytes() / CACHE_BYTES_PER_RUN);
+        running = new Checkpoint(this, new Mark(index, nextId, nextSegmentId), changed, table.freeze(), rewrites);
         changed = new ArrayList<>();
         unsavedMessages = new UnsavedMessages();
         nextCheckpoint++;
@@ -187,6 +211,16 @@ public final class Store implements AutoCloseable {
         changed.add(object);
     }
 
+    void startSifting(Sifting sifting) {
+        siftings.put(sifting.log(), sifting);
+    }
+
+    @Nullable
+    Sifting siftingOf(Log log) {
+        Sifting sifting = siftings.isEmpty() ? null : siftings.get(log);
+        return sifting == null || sifting.isOver() ? null : sifting;
+    }
+
     UnsavedMessages unsavedMessages() {
         return unsavedMessages;
     }
@@ -194,6 +228,7 @@ public final class Store implements AutoCloseable {
     void checkpointEnded(Mark mark) {
         checkpointIndex = mark.index();
         savingBytes = 0;
+        siftings.values().removeIf(Sifting::isOver);
         running = null;
     }
 

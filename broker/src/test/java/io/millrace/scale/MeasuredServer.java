@@ -17,6 +17,8 @@ final class MeasuredServer implements AutoCloseable {
             + " -Dorg.slf4j.simpleLogger.log.io.millrace.node.Checkpointer=debug -Xlog:gc";
     private static final Pattern PORT = Pattern.compile("amqp://127\\.0\\.0\\.1:(\\d+)[\\s\\S]*Millrace ready");
 
+    private static final Pattern KAFKA = Pattern.compile("Kafka +(127\\.0\\.0\\.1:\\d+)");
+
     private final Path folder;
     private final int heapMebibytes;
     private Process process;
@@ -42,6 +44,10 @@ final class MeasuredServer implements AutoCloseable {
         factory.setPort(port);
         factory.setAutomaticRecoveryEnabled(false);
         return factory.newConnection();
+    }
+
+    String kafkaAddress() throws IOException {
+        return KAFKA.matcher(log()).results().findFirst().orElseThrow().group(1);
     }
 
     long dataMebibytes() throws IOException {

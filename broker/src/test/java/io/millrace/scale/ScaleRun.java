@@ -163,7 +163,7 @@ public final class ScaleRun {
         return rate;
     }
 
-    private static void report(String what, double figure, String unit) {
+    static void report(String what, double figure, String unit) {
         System.out.printf(Locale.ROOT, "%s: %,.1f %s%n", what, figure, unit);
     }
 }

@@ -51,7 +51,8 @@ final class Crowd {
                 workloads.stream().map(Workload::host).toList(),
                 dice.pick(0, 2_000, 60_000),
                 dice.pick(1_500, 1_000_000),
-                new StreamRules(Collections.emptySortedMap(), 30, dice.pick(1_000, 10_000), dice.pick(2_000, 10_000)),
+                new StreamRules(
+                        Collections.emptySortedMap(), 30, dice.pick(1_000, 10_000), dice.pick(2_000, 10_000), 0),
                 groupRules());
     }
 

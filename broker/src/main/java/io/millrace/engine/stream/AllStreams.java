@@ -3,20 +3,49 @@ package io.millrace.engine.stream;
 import static io.millrace.engine.command.Refusal.Reason.AGAINST_POLICY;
 
 import io.millrace.engine.core.Context;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /** What the streams of all virtual hosts share. */
 public final class AllStreams {
     private final Context context;
     private final Unpackers unpackers;
+    private final DiskBudget diskBudget;
+
+    /** This replica's own, and no part of the state. */
+    private final Set<Compactable> worthALook = new LinkedHashSet<>();
+
     private long partitions;
 
     public AllStreams(Context context) {
         this.context = context;
+        this.diskBudget = new DiskBudget(context);
         this.unpackers = new Unpackers(context.store().sizes().cacheBytes());
     }
 
     Unpackers unpackers() {
         return unpackers;
+    }
+
+    /** Hands over the partitions whose horizon or settings have changed since the last call, or since start-up. */
+    public void takeCompactable(Collection<Compactable> into) {
+        if (!worthALook.isEmpty()) {
+            into.addAll(worthALook);
+            worthALook.clear();
+        }
+    }
+
+    void setWorthALook(Compactable partition, boolean isWorthIt) {
+        if (isWorthIt) {
+            worthALook.add(partition);
+        } else {
+            worthALook.remove(partition);
+        }
+    }
+
+    DiskBudget diskBudget() {
+        return diskBudget;
     }
 
     void requireRoomFor(long more) {

@@ -31,9 +31,6 @@ import java.util.Set;
 
 /** One log of a stream. It wants every offset from its start to its end. */
 public final class Partition extends Task implements PartitionView, Participant {
-    /** Dropping a section takes a scan of the table. */
-    private static final int SECTION_WORK = 10;
-
     private final Stream stream;
     private final int index;
     private final Log log;
@@ -41,12 +38,16 @@ public final class Partition extends Task implements PartitionView, Participant 
     private final Sequences sequences = new Sequences(context(), id());
     private final Visibility visibility = new Visibility(context(), id());
     private final Set<Watch> watches = new LinkedHashSet<>(2);
+    private final Compactable compactable;
+    private final DiskBudget.Share share;
     private long start;
 
     Partition(Context context, Stream stream) {
         super(context);
         this.stream = stream;
         this.log = new Log(store());
+        this.compactable = new Compactable(context, this, sections, log);
+        this.share = stream.shared().diskBudget().new Share(this, sections);
         this.index = stream.adopt(this);
     }
 
@@ -55,8 +56,13 @@ public final class Partition extends Task implements PartitionView, Participant 
         Decoder in = saved.state();
         this.stream = restored.get(Stream.class, in.number());
         this.log = restored.get(Log.class, in.number());
+        this.compactable = new Compactable(context, this, sections, log);
+        this.share = stream.shared().diskBudget().new Share(this, sections);
         this.start = in.number();
         sections.read(in);
+        share.read(in);
+        share.update();
+        compactable.announce();
         sequences.read(in);
         visibility.read(in);
         this.index = stream.adopt(this);
@@ -161,6 +167,9 @@ public final class Partition extends Task implements PartitionView, Participant 
         Marker marker = new Marker(producer.id(), producer.epoch(), commit);
         visibility.onMarker(marker, end());
         add(marker.toMessage(), 1, Append.NO_TIME);
+        if (compactable.isHeldBack()) {
+            runSoon();
+        }
         Watch.tell(watches, Long.MAX_VALUE);
     }
 
@@ -197,13 +206,28 @@ public final class Partition extends Task implements PartitionView, Participant 
 
     /** The settings have changed. */
     void review() {
+        share.update();
+        compactable.announce();
         runBy(context().nowMillis());
+    }
+
+    void beforeChange() {
+        touch();
+    }
+
+    void drop(Section oldest) {
+        touch();
+        sections.dropOldest(oldest);
+        share.update();
+        moveStartTo(oldest.end());
     }
 
     void delete() {
         endTask();
         log.delete();
         sections.delete();
+        share.update();
+        compactable.announce();
         sequences.delete();
         visibility.delete();
         Watch.tell(watches, Long.MAX_VALUE);
@@ -212,8 +236,8 @@ public final class Partition extends Task implements PartitionView, Participant 
     @Override
     protected void run() {
         touch();
-        long dueMillis = dropOldSections();
-        if (!visibility.forgetBelow(start)) {
+        long dueMillis = Math.min(dropOldSections(), compactable.advance());
+        if (!stream.shared().diskBudget().enforce() || !visibility.forgetBelow(start)) {
             dueMillis = context().nowMillis();
         }
         sequences.sweep(producerId -> visibility.openSince(producerId) >= 0);
@@ -229,6 +253,7 @@ public final class Partition extends Task implements PartitionView, Participant 
     protected void writeFields(Encoder out) {
         out.number(stream.id()).number(log.id()).number(start);
         sections.write(out);
+        share.write(out);
         sequences.write(out);
         visibility.write(out);
     }
@@ -236,16 +261,24 @@ public final class Partition extends Task implements PartitionView, Participant 
     private void add(Message message, int count, long timestamp) {
         long now = context().nowMillis();
         StreamOptions options = stream.options();
+        DiskBudget budget = stream.shared().diskBudget();
         Section open = sections.open();
         if (open.isEmpty()
                 || open.bytes() >= options.sectionBytes()
+                || (options.deletes() && open.bytes() >= budget.maxSectionBytes())
                 || now - open.openedMillis() > options.sectionMillis()) {
             sections.close();
+            // Enough to find, rank and drop an old one for each that is new.
+            context().allowWork(3L * Sections.WORK);
             runSoon();
         }
         int bytes = message.body().size() + message.envelope().properties().length;
         log.append(new Entry(now, message, count));
         sections.add(count, bytes, timestamp, now);
+        share.update();
+        if (budget.isExceeded()) {
+            runSoon();
+        }
         Watch.tell(watches, Math.max(1, bytes));
         stream.onAppend(index);
     }
@@ -257,9 +290,8 @@ public final class Partition extends Task implements PartitionView, Participant 
             if (dueMillis > context().nowMillis() || !context().mayWork()) {
                 return dueMillis;
             }
-            context().spendWork(SECTION_WORK);
-            sections.dropOldest(oldest);
-            moveStartTo(oldest.end());
+            context().spendWork(Sections.WORK);
+            drop(oldest);
         }
         return NEVER;
     }

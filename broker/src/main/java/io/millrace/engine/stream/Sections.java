@@ -12,6 +12,9 @@ import io.millrace.store.table.Table;
  * retention and look-ups by time read no segment, and give the same result however far a replica has compacted.
  */
 final class Sections {
+    /** The units of work for finding a section, which takes a scan of the table. */
+    static final int WORK = 10;
+
     private final Table table;
     private final long partitionId;
     private Section open = Section.START;
@@ -28,6 +31,10 @@ final class Sections {
 
     Section open() {
         return open;
+    }
+
+    long first() {
+        return first;
     }
 
     long bytes() {

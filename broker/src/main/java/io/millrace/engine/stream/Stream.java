@@ -123,6 +123,10 @@ public final class Stream extends Persistent implements StreamView, Target {
         }
     }
 
+    AllStreams shared() {
+        return streams.shared();
+    }
+
     StreamOptions options() {
         return options;
     }

@@ -24,7 +24,8 @@ record StreamOptions(
         long maxBatchBytes,
         boolean usesAppendTime,
         long maxPastMillis,
-        long maxFutureMillis) {
+        long maxFutureMillis,
+        CompactionOptions compaction) {
     /** Far enough from overflow to be added to a time. */
     static final long UNLIMITED = Long.MAX_VALUE / 4;
 
@@ -38,24 +39,29 @@ record StreamOptions(
         settings.putAll(own);
         String policy = settings.getOrDefault("cleanup.policy", "delete");
         boolean deletes = policy.contains("delete");
-        long retentionMillis = limit(settings, "retention.ms", WEEK_MILLIS);
-        long retentionBytes = limit(settings, "retention.bytes", UNLIMITED);
+        boolean compacts = policy.contains("compact");
+        long retentionMillis = Math.max(limit(settings, "retention.ms", WEEK_MILLIS), deletes ? 0 : UNLIMITED);
+        long retentionBytes = Math.max(limit(settings, "retention.bytes", UNLIMITED), deletes ? 0 : UNLIMITED);
+        CompactionOptions compaction = CompactionOptions.of(settings);
         return new StreamOptions(
                 deletes,
-                policy.contains("compact"),
-                deletes ? retentionMillis : UNLIMITED,
-                deletes ? retentionBytes : UNLIMITED,
+                compacts,
+                retentionMillis,
+                retentionBytes,
                 Math.min(retentionMillis, MAX_GRACE_MILLIS),
                 Math.min(limit(settings, "segment.bytes", UNLIMITED), Math.min(MAX_SECTION_BYTES, retentionBytes / 8)),
-                Math.min(limit(settings, "segment.ms", WEEK_MILLIS), retentionMillis / 8),
+                Math.min(
+                        limit(settings, "segment.ms", WEEK_MILLIS),
+                        Math.min(retentionMillis / 8, compacts ? compaction.maxLagMillis() : UNLIMITED)),
                 limit(settings, "max.message.bytes", 1_048_588),
                 "LogAppendTime".equals(settings.get("message.timestamp.type")),
                 limit(settings, "message.timestamp.before.max.ms", UNLIMITED),
-                limit(settings, "message.timestamp.after.max.ms", 3_600_000));
+                limit(settings, "message.timestamp.after.max.ms", 3_600_000),
+                compaction);
     }
 
     /** A negative number means none. */
-    private static long limit(Map<String, String> settings, String name, long otherwise) {
+    static long limit(Map<String, String> settings, String name, long otherwise) {
         String text = settings.get(name);
         try {
             long value = text == null ? otherwise : Long.parseLong(text);

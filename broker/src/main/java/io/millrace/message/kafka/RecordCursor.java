@@ -25,6 +25,8 @@ public final class RecordCursor {
     private long timestamp;
     private int offsetDelta;
     private boolean hasKey;
+    private int keyStart;
+    private boolean hasValue;
 
     /** Any method may throw one of Kafka's exceptions, or one of {@link ByteBuffer}'s if a length is wrong. */
     public RecordCursor(ByteBuffer batch, int maxInflatedBytes) {
@@ -59,8 +61,9 @@ public final class RecordCursor {
         in.get();
         timestamp = baseTimestamp + ByteUtils.readVarlong(in);
         offsetDelta = ByteUtils.readVarint(in);
+        keyStart = in.position();
         hasKey = skipField();
-        skipField();
+        hasValue = skipField();
         int headers = ByteUtils.readVarint(in);
         if (headers < 0 || headers > MAX_HEADERS) {
             throw new InvalidRecordException("a record has " + headers + " headers, and the limit is " + MAX_HEADERS);
@@ -94,6 +97,25 @@ public final class RecordCursor {
     public DefaultRecord decode() {
         return DefaultRecord.readFrom(
                 in.slice(recordStart, in.position() - recordStart), 0, baseTimestamp, RecordBatch.NO_SEQUENCE, null);
+    }
+
+    boolean hasValue() {
+        return hasValue;
+    }
+
+    /** Only for a record that has a key. */
+    ByteBuffer keyBytes() {
+        ByteBuffer field = in.slice(keyStart, in.position() - keyStart);
+        int length = ByteUtils.readVarint(field);
+        return field.slice(field.position(), length);
+    }
+
+    ByteBuffer recordBytes() {
+        return in.slice(recordStart, in.position() - recordStart);
+    }
+
+    void rewind() {
+        in.rewind();
     }
 
     /** Returns whether it was not null. */

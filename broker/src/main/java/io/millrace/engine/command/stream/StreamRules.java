@@ -12,20 +12,26 @@ import java.util.SortedMap;
  * @param maxPartitions of all streams together
  * @param producerExpiryMillis how long a partition remembers the sequence numbers of a silent producer
  * @param transactorExpiryMillis how long an unused transactional id is kept
+ * @param diskBudgetBytes the most that the streams that allow deletion keep together; 0 for no limit
  */
 public record StreamRules(
         SortedMap<String, String> defaults,
         long maxPartitions,
         long producerExpiryMillis,
-        long transactorExpiryMillis) {
+        long transactorExpiryMillis,
+        long diskBudgetBytes) {
     public static final StreamRules STANDARD =
-            new StreamRules(Collections.emptySortedMap(), 100_000, 86_400_000, 604_800_000);
+            new StreamRules(Collections.emptySortedMap(), 100_000, 86_400_000, 604_800_000, 0);
 
     public void write(Encoder out) {
-        out.textMap(defaults).number(maxPartitions).number(producerExpiryMillis).number(transactorExpiryMillis);
+        out.textMap(defaults)
+                .number(maxPartitions)
+                .number(producerExpiryMillis)
+                .number(transactorExpiryMillis)
+                .number(diskBudgetBytes);
     }
 
     public static StreamRules read(Decoder in) {
-        return new StreamRules(in.textMap(), in.number(), in.number(), in.number());
+        return new StreamRules(in.textMap(), in.number(), in.number(), in.number(), in.number());
     }
 }

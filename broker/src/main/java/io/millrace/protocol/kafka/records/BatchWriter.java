@@ -18,6 +18,7 @@ import org.apache.kafka.common.record.internal.ControlRecordType;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
 import org.apache.kafka.common.record.internal.EndTransactionMarker;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** Lays the messages of an excerpt end to end as record batches, each stamped with its offset. */
@@ -33,12 +34,21 @@ public final class BatchWriter {
 
     /** Adds whole batches up to this size, and the first whatever its size if it must. */
     public void addUpTo(long maxBytes, boolean atLeastOne) {
+        Placed gap = null;
         for (Placed next = source.next(); next != null; next = source.next()) {
             boolean isOwed = atLeastOne && !out.isReadable();
-            if (!isOwed && out.readableBytes() + (long) next.message().body().size() > maxBytes) {
-                return;
+            if (next.isGap()) {
+                gap = next;
+            } else if (isOwed
+                    || out.readableBytes() + (long) next.message().body().size() <= maxBytes) {
+                add(next);
+            } else {
+                break;
             }
-            add(next);
+        }
+        // Clients skip missing offsets by themselves, unless there is nothing after them.
+        if (gap != null && !out.isReadable() && (atLeastOne || maxBytes >= DefaultRecordBatch.RECORD_BATCH_OVERHEAD)) {
+            add(gap);
         }
     }
 
@@ -46,6 +56,7 @@ public final class BatchWriter {
         Message message = placed.message();
         switch (message.envelope().format()) {
             case KAFKA_BATCH -> addBatch(placed);
+            case GAP -> addGap(placed);
             case MARKER -> addMarker(placed, Marker.of(message));
             default -> addAsRecord(placed);
         }
@@ -80,6 +91,25 @@ public final class BatchWriter {
                 placed.message().envelope().neutral(), Arrays.copyOf(value.array(), body.size()), placed.timeMillis());
         out.writeBytes(MemoryRecords.withRecords(placed.offset(), Compression.NONE, Brokers.LEADER_EPOCH, record)
                 .buffer());
+    }
+
+    /** An empty batch at its last offset, since a gap may be longer than a batch can say. */
+    private void addGap(Placed gap) {
+        ByteBuffer header = ByteBuffer.allocate(DefaultRecordBatch.RECORD_BATCH_OVERHEAD);
+        DefaultRecordBatch.writeEmptyHeader(
+                header,
+                RecordBatch.MAGIC_VALUE_V2,
+                RecordBatch.NO_PRODUCER_ID,
+                RecordBatch.NO_PRODUCER_EPOCH,
+                RecordBatch.NO_SEQUENCE,
+                gap.end() - 1,
+                gap.end() - 1,
+                Brokers.LEADER_EPOCH,
+                TimestampType.CREATE_TIME,
+                RecordBatch.NO_TIMESTAMP,
+                false,
+                false);
+        out.writeBytes(header.array());
     }
 
     private void addMarker(Placed placed, Marker marker) {

@@ -17,6 +17,9 @@ public interface Excerpt extends AutoCloseable {
     /** If not, {@link #next} and {@link #copy} may wait for the disk. */
     boolean isInMemory();
 
+    /** Whether a part of it was saved so long ago that its reader is not keeping up, and the system may not have it cached. */
+    boolean isOld();
+
     /** The next message, or null at the end. The first may start before the offset that was asked for. */
     @Nullable
     Placed next();

@@ -103,7 +103,12 @@ public final class Caller {
 
     /** Runs something that may wait for the disk, such as reading an excerpt, on another thread. */
     public <T> CompletableFuture<T> read(Supplier<T> reading) {
-        return onOwnThread(link.read(reading));
+        return read(false, reading);
+    }
+
+    /** The same. Readers of old excerpts share a thread of their own, and so hold up only each other. */
+    public <T> CompletableFuture<T> read(boolean isOld, Supplier<T> reading) {
+        return onOwnThread(link.read(isOld, reading));
     }
 
     /** Completes the futures of the calls that are answered. */

@@ -259,9 +259,9 @@ public final class Link {
     }
 
     /** The future completes on the thread that reads. */
-    <T> CompletableFuture<T> read(Supplier<T> reading) {
+    <T> CompletableFuture<T> read(boolean isOld, Supplier<T> reading) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        links.bodyReads(this).execute(() -> Queries.complete(result, reading));
+        (isOld ? links.oldReads(this) : links.bodyReads(this)).execute(() -> Queries.complete(result, reading));
         return result;
     }
 

@@ -21,7 +21,7 @@ final class Links {
     private record Door(long incarnation, @Nullable String whyShut) {}
 
     private final Flow flow;
-    private final Executor bodyReads;
+    private final Platform platform;
     private final Consumer<Throwable> onFailure;
     private final Runnable wake;
     private final AtomicLong lastClient;
@@ -35,9 +35,9 @@ final class Links {
     private final Long2ObjectHashMap<Link> byClient = new Long2ObjectHashMap<>();
     private final List<Link> withEffects = new ArrayList<>();
 
-    Links(int node, Flow flow, Executor bodyReads, Consumer<Throwable> onFailure, Runnable wake) {
+    Links(int node, Flow flow, Platform platform, Consumer<Throwable> onFailure, Runnable wake) {
         this.flow = flow;
-        this.bodyReads = bodyReads;
+        this.platform = platform;
         this.onFailure = onFailure;
         this.wake = wake;
         this.queries = new Queries(wake);
@@ -77,9 +77,17 @@ final class Links {
         stopping = true;
     }
 
-    /** A lost client's files may be gone, and what its reads meet then means nothing. */
     Executor bodyReads(Link link) {
-        return task -> bodyReads.execute(() -> {
+        return onBehalfOf(link, platform.bodyReads());
+    }
+
+    Executor oldReads(Link link) {
+        return onBehalfOf(link, platform.oldReads());
+    }
+
+    /** A lost client's files may be gone, and what its reads meet then means nothing. */
+    private Executor onBehalfOf(Link link, Executor reads) {
+        return task -> reads.execute(() -> {
             try {
                 task.run();
             } catch (RuntimeException | VirtualMachineError | LinkageError e) {

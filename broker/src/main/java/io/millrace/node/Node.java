@@ -81,7 +81,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         this.startNanos = time.monotonicNanos();
         this.wake = wake;
         Flow flow = new Flow(settings.budgets());
-        this.links = new Links(id, flow, platform.bodyReads(), this::fail, wake);
+        this.links = new Links(id, flow, platform, this::fail, wake);
         this.disk = new DiskWatch(platform.disk(), settings.budgets(), flow);
         this.shard = new Shard(
                 platform,

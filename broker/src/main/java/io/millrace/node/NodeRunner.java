@@ -31,14 +31,8 @@ public final class NodeRunner implements AutoCloseable {
     /** Apart, because the journal is still at work while the rest is closed. */
     private final ExecutorService journalFiles = Executors.newCachedThreadPool(task -> daemon(task, "millrace-files"));
 
-    private final ExecutorService bodyReads = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            task -> daemon(task, "millrace-reads"),
-            new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService bodyReads = singleThread("millrace-reads");
+    private final ExecutorService oldReads = singleThread("millrace-old-reads");
     private final Thread thread = daemon(this::run, "millrace-engine");
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     private final Turns turns = new Turns(TimeSource.SYSTEM);
@@ -65,11 +59,11 @@ public final class NodeRunner implements AutoCloseable {
             return opened;
         };
         Platform platform = new Platform(
-                disk, new RocksTableFolder(folder), journal, TimeSource.SYSTEM, background, bodyReads, random);
+                disk, new RocksTableFolder(folder), journal, TimeSource.SYSTEM, background, bodyReads, oldReads, random);
         try {
             this.node = new Node(platform, settings, turns::wake);
         } catch (RuntimeException e) {
-            stop(background, bodyReads, journalFiles);
+            stop(background, bodyReads, oldReads, journalFiles);
             throw e;
         }
         this.control = new Overview(settings.nodeId(), node, replicated.get());
@@ -135,7 +129,7 @@ public final class NodeRunner implements AutoCloseable {
     }
 
     private void closeNode() {
-        stop(background, bodyReads);
+        stop(background, bodyReads, oldReads);
         try {
             node.close();
         } finally {
@@ -153,6 +147,18 @@ public final class NodeRunner implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** It drops the tasks that come once it is stopped. */
+    private static ExecutorService singleThread(String name) {
+        return new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> daemon(task, name),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     private static Thread daemon(Runnable task, String name) {

@@ -10,7 +10,8 @@ import java.util.random.RandomGenerator;
  * All that a node takes from the machine, and that the simulator fakes.
  *
  * @param background writes checkpoints, copies them, and prepares and deletes files, in any order
- * @param bodyReads reads large bodies for deliveries, one task at a time and in order
+ * @param bodyReads reads large bodies for deliveries, and recent parts of streams, one task at a time and in order
+ * @param oldReads reads old parts of streams, so that no live reader waits behind those
  */
 public record Platform(
         Disk disk,
@@ -19,4 +20,5 @@ public record Platform(
         TimeSource time,
         Executor background,
         Executor bodyReads,
+        Executor oldReads,
         RandomGenerator random) {}

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.admin.AdminServer;
 import io.millrace.engine.CommandFailedException;
 import io.millrace.node.Authenticator;
+import io.millrace.node.Node;
 import io.millrace.node.NodeRunner;
 import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.protocol.kafka.KafkaServer;
@@ -87,6 +88,10 @@ final class Server implements AutoCloseable {
             return false;
         }
         return true;
+    }
+
+    Node node() {
+        return runner.node();
     }
 
     List<InetSocketAddress> httpAddresses() {

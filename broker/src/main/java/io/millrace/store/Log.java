@@ -90,7 +90,7 @@ public final class Log extends Persistent {
 
     /** Holds about this many bytes for another thread to read. Every offset in the range must be wanted. */
     public Excerpt excerpt(long from, long to, long maxBytes) {
-        Slice slice = new Slice(from, to, maxBytes);
+        Slice slice = new Slice(from, to, maxBytes, store().nextCheckpoint());
         for (Iterator<Run> saved = runs.from(from).iterator(); saved.hasNext() && slice.hasRoom(); ) {
             slice.add(saved.next());
         }

@@ -33,6 +33,7 @@ final class Segment {
     private final Disk disk;
     private final long id;
     private final long stamp;
+    private final long checkpoint;
     private final List<Run> users = new ArrayList<>(1);
     private final AtomicInteger pins = new AtomicInteger();
     private int liveUsers;
@@ -45,21 +46,22 @@ final class Segment {
     private boolean merging;
     private long keptUntilCheckpoint;
 
-    private Segment(Disk disk, long id, long stamp) {
+    private Segment(Disk disk, long id, long stamp, long checkpoint) {
         this.disk = disk;
         this.id = id;
         this.stamp = stamp;
+        this.checkpoint = checkpoint;
     }
 
-    static Segment toWrite(Disk disk, long id) {
-        return new Segment(disk, id, id);
+    static Segment toWrite(Disk disk, long id, long checkpoint) {
+        return new Segment(disk, id, id, checkpoint);
     }
 
     /** Checks the header of an existing file. */
     static Segment onDisk(Disk disk, long id) {
         String name = disk.describe(path(id));
         try (DiskFile file = disk.open(path(id))) {
-            return new Segment(disk, id, HEADER.check(file, name));
+            return new Segment(disk, id, HEADER.check(file, name), Long.MIN_VALUE);
         } catch (UncheckedIOException e) {
             throw e.getCause() instanceof NoSuchFileException ? new DamageException(name + " is missing") : e;
         }
@@ -88,6 +90,11 @@ final class Segment {
 
     long stamp() {
         return stamp;
+    }
+
+    /** The number of the checkpoint that wrote it. For a file that was found at start-up, it is below all others. */
+    long checkpoint() {
+        return checkpoint;
     }
 
     /** The checksum of its directory. */

@@ -14,22 +14,27 @@ final class Slice implements Excerpt {
     /** About what an entry takes beside its body. */
     private static final int ENTRY_BYTES = 32;
 
+    /** A reader that keeps up still finds that the last few have moved its next entries into segments. */
+    private static final int RECENT_CHECKPOINTS = 4;
+
     private final ArrayDeque<Run> runs = new ArrayDeque<>(0);
     private final ArrayDeque<Placed> recent = new ArrayDeque<>(0);
     private final List<Segment> pinned = new ArrayList<>(0);
     private final long limit;
     private final long maxBytes;
+    private final long nextCheckpoint;
     private @Nullable SegmentReader reader;
     private @Nullable RunCursor cursor;
     private long next;
     private long end;
     private long bytes;
 
-    Slice(long from, long limit, long maxBytes) {
+    Slice(long from, long limit, long maxBytes, long nextCheckpoint) {
         this.next = from;
         this.end = from;
         this.limit = limit;
         this.maxBytes = maxBytes;
+        this.nextCheckpoint = nextCheckpoint;
     }
 
     boolean hasRoom() {
@@ -74,6 +79,11 @@ final class Slice implements Excerpt {
     @Override
     public boolean isInMemory() {
         return pinned.isEmpty();
+    }
+
+    @Override
+    public boolean isOld() {
+        return pinned.stream().anyMatch(segment -> segment.checkpoint() < nextCheckpoint - RECENT_CHECKPOINTS);
     }
 
     @Override

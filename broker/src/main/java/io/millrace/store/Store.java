@@ -233,7 +233,7 @@ public final class Store implements AutoCloseable {
     }
 
     Segment newSegment() {
-        return Segment.toWrite(disk, nextSegmentId++);
+        return Segment.toWrite(disk, nextSegmentId++, nextCheckpoint - 1);
     }
 
     TableFile.Change changeFor(Mark mark) {

@@ -18,6 +18,7 @@ final class MeasuredServer implements AutoCloseable {
     private static final Pattern PORT = Pattern.compile("amqp://127\\.0\\.0\\.1:(\\d+)[\\s\\S]*Millrace ready");
 
     private static final Pattern KAFKA = Pattern.compile("Kafka +(127\\.0\\.0\\.1:\\d+)");
+    private static final Pattern FULL_COLLECTION = Pattern.compile("Pause Full .*->(\\d+)M");
 
     private final Path folder;
     private final int heapMebibytes;
@@ -54,6 +55,19 @@ final class MeasuredServer implements AutoCloseable {
         try (Stream<Path> files = Files.walk(folder.resolve("data"))) {
             return files.mapToLong(file -> file.toFile().length()).sum() >> 20;
         }
+    }
+
+    /** What the heap holds once a checkpoint has saved the last writes. */
+    double settledHeapMebibytes() throws Exception {
+        Thread.sleep(8_000);
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.run").start().waitFor();
+        return FULL_COLLECTION
+                .matcher(log())
+                .results()
+                .mapToDouble(found -> Double.parseDouble(found.group(1)))
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
     }
 
     /** The largest number that the log shows in a pattern's first group. */

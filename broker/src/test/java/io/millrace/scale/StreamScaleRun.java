@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -32,7 +34,13 @@ public final class StreamScaleRun {
     private static final double SCALE = Double.parseDouble(System.getProperty("scale", "1"));
     private static final int RECORD_BYTES = 1_000;
     private static final int PARTITIONS = 4;
+    private static final int ROUNDS = 3;
+    private static final int FIFTH = scaled(2_000_000);
+    private static final int PASSING = scaled(1_000_000);
     private static final Duration POLL = Duration.ofMillis(100);
+
+    /** In records a second. */
+    private record Rates(double produced, double tailed) {}
 
     private final MeasuredServer server;
 
@@ -59,14 +67,21 @@ public final class StreamScaleRun {
     private void topic() throws Exception {
         create("full", PARTITIONS, Map.of());
         passThroughAnEmptyTopic("warm-up");
-        report("produced and tailed, with nothing stored", passThroughAnEmptyTopic("first"), "records/s");
-        report("filling", produce("full", PARTITIONS, scaled(10_000_000)), "records/s");
-        report("data folder", (double) server.dataMebibytes(), "MiB");
-        // By turns, so that a change in the machine's speed shows in both.
-        for (int round = 0; round < 3; round++) {
-            report("produced and tailed, in the full topic", passThrough("full"), "records/s");
-            report("produced and tailed, in an empty topic", passThroughAnEmptyTopic("empty" + round), "records/s");
+        List<Rates> withNothingStored = new ArrayList<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            withNothingStored.add(passThroughAnEmptyTopic("first" + round));
         }
+        fill("full", PARTITIONS, FIFTH);
+        // By turns, so that a change in the machine's speed shows in both.
+        List<Rates> inFull = new ArrayList<>();
+        List<Rates> inEmpty = new ArrayList<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            inFull.add(passThrough("full"));
+            inEmpty.add(passThroughAnEmptyTopic("empty" + round));
+        }
+        reportMedians("with nothing stored", withNothingStored);
+        reportMedians("in the full topic", inFull);
+        reportMedians("in an empty topic beside it", inEmpty);
 
         report("p99 of live records", liveLatencyMillis("full"), "ms");
         AtomicBoolean done = new AtomicBoolean();
@@ -76,18 +91,18 @@ public final class StreamScaleRun {
         report("that reader", replay.join(), "records/s");
 
         reportHeapAndRestart();
-        report("reading all", consume(reader("full", PARTITIONS, true), scaled(13_000_000)), "records/s");
+        report("reading all", consume(reader("full", PARTITIONS, true), 5 * FIFTH + ROUNDS * PASSING), "records/s");
     }
 
     private void partitions(int count) throws Exception {
-        int records = scaled(10_000_000);
+        // The client spends far longer on a record than it does with few partitions.
+        int fifth = FIFTH / 5;
         create("wide", count, Map.of());
-        for (int part = 0; part < 5; part++) {
-            report("writing a fifth", produce("wide", count, records / 5), "records/s");
-        }
-        report("data folder", (double) server.dataMebibytes(), "MiB");
+        fill("wide", count, fifth);
+        // The restart has a journal to replay.
+        produce("wide", count, count);
         reportHeapAndRestart();
-        report("reading all", consume(reader("wide", count, true), records / 5 * 5), "records/s");
+        report("reading all", consume(reader("wide", count, true), 5 * fifth + count), "records/s");
 
         long startNanos = System.nanoTime();
         delete("wide");
@@ -95,7 +110,7 @@ public final class StreamScaleRun {
         Thread.sleep(15_000);
         report("data folder 15 s later", (double) server.dataMebibytes(), "MiB");
         create("next", count, Map.of());
-        report("writing to as many new partitions", produce("next", count, records / 10), "records/s");
+        report("writing to as many new partitions", produce("next", count, fifth / 2), "records/s");
     }
 
     private void compaction() throws Exception {
@@ -122,24 +137,40 @@ public final class StreamScaleRun {
         reportHeapAndRestart();
     }
 
+    private void fill(String topic, int partitions, int fifth) throws Exception {
+        for (int fifths = 1; fifths <= 5; fifths++) {
+            report("writing fifth " + fifths, produce(topic, partitions, fifth), "records/s");
+            report("heap in use after it", server.settledHeapMebibytes(), "MiB");
+        }
+        report("data folder", (double) server.dataMebibytes(), "MiB");
+    }
+
+    private static void reportMedians(String where, List<Rates> rounds) {
+        report("produced " + where, median(rounds.stream().mapToDouble(Rates::produced)), "records/s");
+        report("tailed " + where, median(rounds.stream().mapToDouble(Rates::tailed)), "records/s");
+    }
+
+    private static double median(DoubleStream rates) {
+        return rates.sorted().toArray()[ROUNDS / 2];
+    }
+
     private void reportHeapAndRestart() throws Exception {
         report("largest heap after a collection", server.largestLogged("Pause .*->(\\d+)M"), "MiB");
         report("longest pause of the engine by a checkpoint", server.largestLogged("at most (\\d+) us") / 1000, "ms");
         report("ready after kill -9", server.killAndRestart(), "s");
     }
 
-    private double passThroughAnEmptyTopic(String topic) throws Exception {
+    private Rates passThroughAnEmptyTopic(String topic) throws Exception {
         create(topic, PARTITIONS, Map.of());
-        double rate = passThrough(topic);
+        Rates rates = passThrough(topic);
         delete(topic);
-        return rate;
+        return rates;
     }
 
-    private double passThrough(String topic) throws Exception {
+    private Rates passThrough(String topic) throws Exception {
         KafkaConsumer<byte[], byte[]> tail = reader(topic, PARTITIONS, false);
-        CompletableFuture<Double> rate = CompletableFuture.supplyAsync(() -> consume(tail, scaled(1_000_000)));
-        produce(topic, PARTITIONS, scaled(1_000_000));
-        return rate.join();
+        CompletableFuture<Double> rate = CompletableFuture.supplyAsync(() -> consume(tail, PASSING));
+        return new Rates(produce(topic, PARTITIONS, PASSING), rate.join());
     }
 
     /** From when a record is due to be sent until it is read, at a thousand a second. */

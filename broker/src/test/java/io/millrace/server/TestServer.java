@@ -2,6 +2,7 @@ package io.millrace.server;
 
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import io.millrace.node.Node;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -61,6 +62,10 @@ public final class TestServer implements AutoCloseable {
 
     public int kafkaPort(String listener) {
         return server.kafkaAddresses(listener).get(0).getPort();
+    }
+
+    public Node node() {
+        return server.node();
     }
 
     public String httpUrl() {

@@ -104,7 +104,7 @@ abstract class Machine {
         Journal.Opener journal = (checkpointIndex, sizes, listener) ->
                 openJournal(new JournalFolder(disk, sizes, background, dice.generator()), checkpointIndex, listener);
         Platform platform =
-                new Platform(disk, hardware.tables(), journal, time, background, bodyReads, dice.generator());
+                new Platform(disk, hardware.tables(), journal, time, background, bodyReads, bodyReads, dice.generator());
         run(() -> {
             node = new Node(platform, new NodeSettings(id, configuration, Set.of(), budgets), () -> wakeAtMillis = 0);
             // Only a node that has done so coordinates groups.

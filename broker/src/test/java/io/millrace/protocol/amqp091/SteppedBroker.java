@@ -61,6 +61,7 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
                 this,
                 Runnable::run,
                 Runnable::run,
+                Runnable::run,
                 new Random(1));
         Budgets budgets = Budgets.forMachine(256 << 20, 256 << 20, RESERVE_BYTES);
         node = new Node(

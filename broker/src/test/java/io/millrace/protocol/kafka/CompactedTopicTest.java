@@ -1,33 +1,27 @@
 package io.millrace.protocol.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.Test;
 
-class CompactedTopicTest extends KafkaFixture {
+class CompactedTopicTest extends StreamFixture {
+    private static final Map<String, String> EAGER = Map.of(
+            "cleanup.policy", "compact",
+            "max.compaction.lag.ms", "1",
+            "delete.retention.ms", "0");
+
     @Test
     void aConsumerGetsTheLastOfEachKeyWithItsHeadersAndPassesAnEndThatIsGone() throws Exception {
-        String topic = fresh("topic");
-        TopicPartition partition = new TopicPartition(topic, 0);
-        admin().createTopics(List.of(new NewTopic(topic, 1, (short) 1)
-                        .configs(Map.of(
-                                "cleanup.policy", "compact",
-                                "max.compaction.lag.ms", "1",
-                                "delete.retention.ms", "0"))))
-                .all()
-                .get();
-        KafkaProducer<String, String> producer = producer("compression.type=zstd", "linger.ms=60000");
+        String topic = topic(EAGER);
+        var producer = producer("compression.type=zstd", "linger.ms=60000");
         for (int i = 0; i < 30; i++) {
             var unused = producer.send(new ProducerRecord<>(
                     topic, 0, "k" + i % 3, "v" + i, List.of(new RecordHeader("number", new byte[] {(byte) i}))));
@@ -38,25 +32,61 @@ class CompactedTopicTest extends KafkaFixture {
         // Only what a checkpoint has saved is compacted, and a stop takes one at once.
         server.restart();
 
-        KafkaConsumer<String, String> consumer = reader(topic);
-        List<ConsumerRecord<String, String>> records = new ArrayList<>();
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (records.size() != 2) {
-            records.clear();
-            consumer.seek(partition, 0);
-            while (consumer.position(partition) < 31) {
-                assertThat(deadline - System.nanoTime()).as("time left").isPositive();
-                consumer.poll(Duration.ofMillis(50)).forEach(records::add);
-            }
-        }
-
-        assertThat(records)
+        var reader = reader(topic);
+        assertThat(await().until(() -> readAll(reader), records -> records.size() == 2))
                 .extracting(record -> record.offset() + " " + record.key() + " " + record.value() + " "
                         + record.headers().lastHeader("number").value()[0])
                 .containsExactly("27 k0 v27 27", "29 k2 v29 29");
-        assertThat(consumer.offsetsForTimes(Map.of(partition, 0L))
-                        .get(partition)
-                        .offset())
-                .isEqualTo(27);
+        assertThat(reader.offsetsForTimes(Map.of(partitionOf(reader), 0L)).values())
+                .singleElement()
+                .matches(found -> found.offset() == 27);
+    }
+
+    @Test
+    void onlyCommittedRecordsReplaceOthersAndProducersOutliveTheirBatches() throws Exception {
+        String topic = topic(EAGER);
+        var idempotent = producer();
+        send(idempotent, topic, "a", "replaced");
+        // Each record lingers for longer than a section is open.
+        var transactional = producer("transactional.id=" + fresh("writer"), "linger.ms=5");
+        transactional.initTransactions();
+        transactional.beginTransaction();
+        send(transactional, topic, "a", "committed");
+        send(transactional, topic, "b", "committed");
+        transactional.commitTransaction();
+        transactional.beginTransaction();
+        send(transactional, topic, "a", "aborted");
+        transactional.abortTransaction();
+        transactional.beginTransaction();
+        send(transactional, topic, "b", "open");
+
+        var reader = reader(topic);
+        await().untilAsserted(() -> assertThat(pairs(reader)).containsExactly("a=committed", "b=committed", "b=open"));
+
+        transactional.abortTransaction();
+        send(idempotent, topic, "c", "later");
+        assertThat(pairs(reader(topic, "isolation.level=read_committed")))
+                .containsExactly("a=committed", "b=committed", "c=later");
+    }
+
+    @Test
+    void aRecordWithoutAKeyIsRefused() throws Exception {
+        String topic = topic(EAGER);
+
+        assertThatThrownBy(() -> send(producer(), topic, null, "value"))
+                .cause()
+                .isInstanceOf(InvalidRecordException.class)
+                .hasMessageContaining("needs a key");
+    }
+
+    private static void send(KafkaProducer<String, String> producer, String topic, String key, String value)
+            throws Exception {
+        producer.send(new ProducerRecord<>(topic, key, value)).get();
+    }
+
+    private static List<String> pairs(KafkaConsumer<String, String> reader) {
+        return readAll(reader).stream()
+                .map(record -> record.key() + "=" + record.value())
+                .toList();
     }
 }

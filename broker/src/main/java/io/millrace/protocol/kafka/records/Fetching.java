@@ -38,6 +38,10 @@ final class Fetching {
             return parts.stream().mapToLong(part -> part.excerpt().bytes()).sum();
         }
 
+        boolean isOld() {
+            return parts.stream().anyMatch(part -> part.excerpt().isOld());
+        }
+
         void close() {
             parts.forEach(part -> part.excerpt().close());
         }
@@ -166,7 +170,7 @@ final class Fetching {
     private CompletableFuture<FetchResponseData> gather(Plan plan) {
         return plan.parts().stream().allMatch(part -> part.excerpt().isInMemory())
                 ? CompletableFuture.completedFuture(fill(plan))
-                : call.caller().read(() -> fill(plan));
+                : call.caller().read(plan.isOld(), () -> fill(plan));
     }
 
     private FetchResponseData fill(Plan plan) {

@@ -42,7 +42,7 @@ public final class TimeSearch {
         return caller.query(this::nextExcerpt)
                 .thenCompose(excerpt -> excerpt.isEmpty()
                         ? CompletableFuture.completedFuture(Optional.empty())
-                        : caller.read(() -> search(excerpt.get()))
+                        : caller.read(excerpt.get().isOld(), () -> search(excerpt.get()))
                                 .thenCompose(hit -> hit.isPresent() ? CompletableFuture.completedFuture(hit) : run()));
     }
 

@@ -31,6 +31,7 @@ import io.millrace.engine.routing.Exchange;
 import io.millrace.engine.routing.Router;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.session.Session;
+import io.millrace.engine.stream.PlannedAppends;
 import io.millrace.engine.stream.Stream;
 import io.millrace.store.Invariant;
 import java.util.ArrayList;
@@ -104,7 +105,9 @@ final class SessionCommands {
     }
 
     private static @Nullable Effect publish(Session session, Publish publish) {
-        boolean accepted = carryOut(session, publish, session.client().host().prepare(publish.message()));
+        Publication publication = session.client().host().prepare(publish.message());
+        publication.plan(new PlannedAppends());
+        boolean accepted = carryOut(session, publish, publication);
         if (!publish.confirm()) {
             return null;
         }
@@ -114,9 +117,11 @@ final class SessionCommands {
     private static void commit(Session session, List<Publish> publishes) {
         VirtualHost host = session.client().host();
         List<Publication> publications = new ArrayList<>();
+        PlannedAppends planned = new PlannedAppends();
         long copies = 0;
         for (Publish publish : publishes) {
             Publication publication = host.prepare(publish.message());
+            publication.plan(planned);
             publications.add(publication);
             copies += publication.copies();
             if (copies > MAX_COPIES_PER_COMMIT) {

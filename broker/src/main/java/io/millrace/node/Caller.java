@@ -88,6 +88,7 @@ public final class Caller {
         Optional<T> look(HostView host, @Nullable Watch watch);
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // A wait is known by its identity.
     public <T> CompletableFuture<T> poll(long waitMillis, Poll<T> poll) {
         CompletableFuture<Boolean> timeUp = new CompletableFuture<>();
         ScheduledFuture<?> timer = thread.schedule(() -> timeUp.complete(true), waitMillis, TimeUnit.MILLISECONDS);

@@ -59,7 +59,14 @@ public final class NodeRunner implements AutoCloseable {
             return opened;
         };
         Platform platform = new Platform(
-                disk, new RocksTableFolder(folder), journal, TimeSource.SYSTEM, background, bodyReads, oldReads, random);
+                disk,
+                new RocksTableFolder(folder),
+                journal,
+                TimeSource.SYSTEM,
+                background,
+                bodyReads,
+                oldReads,
+                random);
         try {
             this.node = new Node(platform, settings, turns::wake);
         } catch (RuntimeException e) {

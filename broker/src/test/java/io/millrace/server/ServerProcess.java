@@ -77,6 +77,16 @@ final class ServerProcess implements AutoCloseable {
                 .group();
     }
 
+    /** Likewise. */
+    String kafkaAddress() {
+        return Pattern.compile("Kafka +([\\d.]+:\\d+)")
+                .matcher(printed)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+    }
+
     /** Returns its exit status. */
     int awaitExit() throws IOException, InterruptedException {
         readUntil(null);

@@ -43,6 +43,7 @@ public final class SteppedNode implements AutoCloseable {
                 time,
                 Runnable::run,
                 reads::add,
+                reads::add,
                 new Random(1));
         node = new Node(platform, new NodeSettings(1, options.engine(), Set.of(), BUDGETS), () -> {});
         pass(Duration.ZERO);

@@ -103,8 +103,8 @@ abstract class Machine {
         stopping = false;
         Journal.Opener journal = (checkpointIndex, sizes, listener) ->
                 openJournal(new JournalFolder(disk, sizes, background, dice.generator()), checkpointIndex, listener);
-        Platform platform =
-                new Platform(disk, hardware.tables(), journal, time, background, bodyReads, bodyReads, dice.generator());
+        Platform platform = new Platform(
+                disk, hardware.tables(), journal, time, background, bodyReads, bodyReads, dice.generator());
         run(() -> {
             node = new Node(platform, new NodeSettings(id, configuration, Set.of(), budgets), () -> wakeAtMillis = 0);
             // Only a node that has done so coordinates groups.

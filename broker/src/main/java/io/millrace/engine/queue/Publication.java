@@ -4,6 +4,8 @@ import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.core.Context;
 import io.millrace.engine.routing.Target;
+import io.millrace.engine.stream.PlannedAppends;
+import io.millrace.engine.stream.Stream;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import java.util.HashMap;
@@ -34,6 +36,15 @@ public final class Publication {
                     throw PRECONDITION_FAILED.because(
                             "nothing was committed, because " + queue.describe() + " is full");
                 }
+            }
+        }
+    }
+
+    /** Refuses if it would not get the offset that it expects in a stream, after those that are planned so far. */
+    public void plan(PlannedAppends planned) {
+        for (int i = 0; i < targets.size(); i++) {
+            if (targets.get(i) instanceof Stream stream) {
+                planned.add(stream, message.envelope());
             }
         }
     }

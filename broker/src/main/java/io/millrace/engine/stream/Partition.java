@@ -6,6 +6,7 @@ import static io.millrace.engine.command.Refusal.Reason.WRONG_TRANSACTION_STATE;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.Truncate;
 import io.millrace.engine.command.transaction.ProducerId;
@@ -18,6 +19,7 @@ import io.millrace.engine.view.PartitionView;
 import io.millrace.engine.view.Watch;
 import io.millrace.message.Batches;
 import io.millrace.message.Excerpt;
+import io.millrace.message.ExpectedOffset;
 import io.millrace.message.Marker;
 import io.millrace.message.Message;
 import io.millrace.message.Placed;
@@ -142,6 +144,7 @@ public final class Partition extends Task implements PartitionView, Participant 
             throw WRONG_TRANSACTION_STATE.because(
                     "producer " + sequence.producerId() + " wrote outside its open transaction");
         }
+        requireOffset(request.expectedOffset(), end(), OUT_OF_RANGE);
 
         touch();
         long offset = end();
@@ -191,6 +194,13 @@ public final class Partition extends Task implements PartitionView, Participant 
     void append(Message message) {
         touch();
         add(message, 1, context().nowMillis());
+    }
+
+    void requireOffset(long expected, long actual, Refusal.Reason otherwise) {
+        if (expected != ExpectedOffset.ANY && expected != actual) {
+            throw otherwise.because("offset " + expected + " was expected, but the next in partition " + index + " of "
+                    + stream.describe() + " is " + actual);
+        }
     }
 
     /** Only for a stream that has never been compacted. */

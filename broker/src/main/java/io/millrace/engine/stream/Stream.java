@@ -95,17 +95,9 @@ public final class Stream extends Persistent implements StreamView, Target {
         return true;
     }
 
-    /** Messages with one key, or else with one routing key, share a partition and so keep their order. */
     @Override
     public void append(Entry entry) {
-        int index = 0;
-        if (partitions.size() > 1) {
-            Envelope envelope = entry.message().envelope();
-            byte[] key = envelope.sent().key();
-            index = RecordMapping.partitionOf(
-                    key != null ? key : envelope.address().key().getBytes(UTF_8), partitions.size());
-        }
-        partitions.get(index).append(entry.message());
+        partitionFor(entry.message().envelope()).append(entry.message());
     }
 
     @Override
@@ -121,6 +113,16 @@ public final class Stream extends Persistent implements StreamView, Target {
         for (Feed feed : streams.feedsOf(name)) {
             feed.onAppend(partition);
         }
+    }
+
+    /** Messages with one key, or else with one routing key, share a partition and so keep their order. */
+    Partition partitionFor(Envelope envelope) {
+        if (partitions.size() == 1) {
+            return partitions.get(0);
+        }
+        byte[] key = envelope.sent().key();
+        return partitions.get(RecordMapping.partitionOf(
+                key != null ? key : envelope.address().key().getBytes(UTF_8), partitions.size()));
     }
 
     AllStreams shared() {

@@ -1,5 +1,9 @@
 package io.millrace.message.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.codec.MalformedException;
+import io.millrace.message.ExpectedOffset;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.record.internal.DefaultRecord;
@@ -17,6 +21,8 @@ public final class RecordCursor {
     public static final int TRUSTED = Integer.MAX_VALUE - 16;
 
     private static final int MAX_HEADERS = 10_000;
+    private static final ByteBuffer EXPECTED_OFFSET = ByteBuffer.wrap(ExpectedOffset.HEADER.getBytes(UTF_8));
+    private static final int ABSENT = -1;
 
     private final long baseTimestamp;
     private final ByteBuffer in;
@@ -27,6 +33,7 @@ public final class RecordCursor {
     private boolean hasKey;
     private int keyStart;
     private boolean hasValue;
+    private int expectedOffsetStart;
 
     /** Any method may throw one of Kafka's exceptions, or one of {@link ByteBuffer}'s if a length is wrong. */
     public RecordCursor(ByteBuffer batch, int maxInflatedBytes) {
@@ -68,9 +75,16 @@ public final class RecordCursor {
         if (headers < 0 || headers > MAX_HEADERS) {
             throw new InvalidRecordException("a record has " + headers + " headers, and the limit is " + MAX_HEADERS);
         }
+        expectedOffsetStart = ABSENT;
         for (int left = headers; left > 0; left--) {
+            int nameStart = in.position();
             if (!skipField()) {
                 throw new InvalidRecordException("a header has no name");
+            }
+            // The length of a name that is this short takes one byte.
+            if (in.position() - nameStart == 1 + EXPECTED_OFFSET.remaining()
+                    && fieldAt(nameStart).equals(EXPECTED_OFFSET)) {
+                expectedOffsetStart = in.position();
             }
             skipField();
         }
@@ -93,6 +107,14 @@ public final class RecordCursor {
         return hasKey;
     }
 
+    /** Throws a {@link MalformedException} if the record has that header, and it is no offset. */
+    public long expectedOffset() {
+        return expectedOffsetStart == ABSENT
+                ? ExpectedOffset.ANY
+                : ExpectedOffset.parse(
+                        UTF_8.decode(fieldAt(expectedOffsetStart)).toString());
+    }
+
     /** The whole record. Its offset is its delta. */
     public DefaultRecord decode() {
         return DefaultRecord.readFrom(
@@ -105,9 +127,7 @@ public final class RecordCursor {
 
     /** Only for a record that has a key. */
     ByteBuffer keyBytes() {
-        ByteBuffer field = in.slice(keyStart, in.position() - keyStart);
-        int length = ByteUtils.readVarint(field);
-        return field.slice(field.position(), length);
+        return fieldAt(keyStart);
     }
 
     ByteBuffer recordBytes() {
@@ -116,6 +136,13 @@ public final class RecordCursor {
 
     void rewind() {
         in.rewind();
+    }
+
+    /** One that has been passed. It is empty if it was null. */
+    private ByteBuffer fieldAt(int start) {
+        ByteBuffer field = in.slice(start, in.position() - start);
+        int length = ByteUtils.readVarint(field);
+        return field.slice(field.position(), Math.max(0, length));
     }
 
     /** Returns whether it was not null. */

@@ -4,6 +4,7 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.message.ExpectedOffset;
 import io.millrace.message.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param count at least 1
  * @param sequence null if its producer does not number its records
+ * @param expectedOffset the batch is refused unless its first record gets this; or {@link ExpectedOffset#ANY}
  */
 public record Append(
         PartitionRef partition,
@@ -20,10 +22,23 @@ public record Append(
         long minTimestamp,
         long maxTimestamp,
         boolean allHaveKeys,
-        @Nullable Sequence sequence)
+        @Nullable Sequence sequence,
+        long expectedOffset)
         implements Request<Append.Result> {
     /** The timestamp of a record that has none. */
     public static final long NO_TIME = -1;
+
+    /** One that takes any offset. */
+    public Append(
+            PartitionRef partition,
+            Message batch,
+            int count,
+            long minTimestamp,
+            long maxTimestamp,
+            boolean allHaveKeys,
+            @Nullable Sequence sequence) {
+        this(partition, batch, count, minTimestamp, maxTimestamp, allHaveKeys, sequence, ExpectedOffset.ANY);
+    }
 
     /**
      * Where a batch stands among its producer's, by which a repeat is known.
@@ -39,6 +54,8 @@ public record Append(
     }
 
     /**
+     * Where a batch went.
+     *
      * @param offset that of the first record, also if the batch was a repeat
      * @param appendMillis the time that the stream gave the records in place of their own, or {@link #NO_TIME}
      * @param start the partition's first offset
@@ -73,6 +90,7 @@ public record Append(
             out.number(sequence.producerId()).number(sequence.epoch()).number(sequence.first());
             out.text(sequence.transaction()).flag(sequence.enlists());
         }
+        out.signed(expectedOffset);
     }
 
     public static Append read(Decoder in) {
@@ -83,6 +101,7 @@ public record Append(
                 in.signed(),
                 in.signed(),
                 in.flag(),
-                in.flag() ? new Sequence(in.number(), in.count(), in.count(), in.text(), in.flag()) : null);
+                in.flag() ? new Sequence(in.number(), in.count(), in.count(), in.text(), in.flag()) : null,
+                in.signed());
     }
 }

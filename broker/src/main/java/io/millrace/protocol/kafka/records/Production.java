@@ -1,9 +1,11 @@
 package io.millrace.protocol.kafka.records;
 
+import io.millrace.codec.MalformedException;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.message.Batches;
+import io.millrace.message.ExpectedOffset;
 import io.millrace.message.kafka.RecordCursor;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.KafkaErrors;
@@ -79,6 +81,8 @@ final class Production {
             return call.caller().call(check(partition, data.records()));
         } catch (ApiException e) {
             return CompletableFuture.failedFuture(e);
+        } catch (MalformedException e) {
+            return CompletableFuture.failedFuture(new InvalidRecordException(e.getMessage()));
         } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
             return CompletableFuture.failedFuture(new InvalidRecordException("the batch is malformed"));
         }
@@ -98,6 +102,7 @@ final class Production {
         long minTimestamp = Long.MAX_VALUE;
         long maxTimestamp = Append.NO_TIME;
         boolean allHaveKeys = true;
+        long expectedOffset = ExpectedOffset.ANY;
         for (; cursor.next(); count++) {
             if (cursor.offsetDelta() != count) {
                 throw new InvalidRecordException(
@@ -106,13 +111,35 @@ final class Production {
             minTimestamp = Math.min(minTimestamp, cursor.timestamp());
             maxTimestamp = Math.max(maxTimestamp, cursor.timestamp());
             allHaveKeys &= cursor.hasKey();
+            expectedOffset = expectedOfBatch(expectedOffset, cursor);
         }
         if (count == 0 || count != batch.countOrNull() || count != batch.lastOffset() - batch.baseOffset() + 1) {
             throw new InvalidRecordException("the batch says that it has " + batch.countOrNull() + " records at "
                     + (batch.lastOffset() - batch.baseOffset() + 1) + " offsets, and has " + count);
         }
         return new Append(
-                partition, Batches.of(bytes), count, minTimestamp, maxTimestamp, allHaveKeys, sequence(batch));
+                partition,
+                Batches.of(bytes),
+                count,
+                minTimestamp,
+                maxTimestamp,
+                allHaveKeys,
+                sequence(batch),
+                expectedOffset);
+    }
+
+    /** The offset that the batch must start at, for this record and those before it. */
+    private static long expectedOfBatch(long soFar, RecordCursor record) {
+        long expected = record.expectedOffset();
+        if (expected == ExpectedOffset.ANY) {
+            return soFar;
+        }
+        long first = expected - record.offsetDelta();
+        if (first < 0 || (soFar != ExpectedOffset.ANY && first != soFar)) {
+            throw Errors.OFFSET_OUT_OF_RANGE.exception(
+                    "offset " + expected + " was expected, but does not follow the records before it in its batch");
+        }
+        return first;
     }
 
     private DefaultRecordBatch header(byte[] bytes) {

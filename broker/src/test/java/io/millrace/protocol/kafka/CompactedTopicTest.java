@@ -3,13 +3,20 @@ package io.millrace.protocol.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
 
 class CompactedTopicTest extends StreamFixture {
@@ -17,6 +24,11 @@ class CompactedTopicTest extends StreamFixture {
             "cleanup.policy", "compact",
             "max.compaction.lag.ms", "1",
             "delete.retention.ms", "0");
+
+    @Override
+    protected String[] settings() {
+        return new String[] {"kafka.group.share.heartbeat.interval.ms=50"};
+    }
 
     @Test
     void aConsumerGetsTheLastOfEachKeyWithItsHeadersAndPassesAnEndThatIsGone() throws Exception {
@@ -40,6 +52,7 @@ class CompactedTopicTest extends StreamFixture {
         assertThat(reader.offsetsForTimes(Map.of(partitionOf(reader), 0L)).values())
                 .singleElement()
                 .matches(found -> found.offset() == 27);
+        assertThat(sharedOut(topic, 2)).containsExactly("v27", "v29");
     }
 
     @Test
@@ -77,6 +90,27 @@ class CompactedTopicTest extends StreamFixture {
                 .cause()
                 .isInstanceOf(InvalidRecordException.class)
                 .hasMessageContaining("needs a key");
+    }
+
+    /** What a share group gets from the topic's start. */
+    private List<String> sharedOut(String topic, int count) throws Exception {
+        String group = fresh("workers");
+        var earliest =
+                new AlterConfigOp(new ConfigEntry("share.auto.offset.reset", "earliest"), AlterConfigOp.OpType.SET);
+        admin().incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.GROUP, group), List.of(earliest)))
+                .all()
+                .get();
+        var worker = closedLater(new KafkaShareConsumer<>(
+                config("group.id=" + group, "fetch.max.wait.ms=20", "max.poll.records=1"),
+                new StringDeserializer(),
+                new StringDeserializer()));
+        worker.subscribe(List.of(topic));
+        List<String> values = new ArrayList<>();
+        await().until(() -> {
+            worker.poll(Duration.ofMillis(50)).forEach(record -> values.add(record.value()));
+            return values.size() >= count;
+        });
+        return values;
     }
 
     private static void send(KafkaProducer<String, String> producer, String topic, String key, String value)

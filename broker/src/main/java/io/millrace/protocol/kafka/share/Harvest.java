@@ -251,6 +251,6 @@ final class Harvest {
     private <T> CompletableFuture<T> reading(List<Survey> surveys, Supplier<T> work) {
         return surveys.stream().allMatch(Survey::isInMemory)
                 ? CompletableFuture.supplyAsync(work, Runnable::run)
-                : call.caller().read(work);
+                : call.caller().read(surveys.stream().anyMatch(Survey::isOld), work);
     }
 }

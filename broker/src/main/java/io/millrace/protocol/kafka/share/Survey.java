@@ -23,6 +23,7 @@ final class Survey implements AutoCloseable {
 
     private final Place place;
     private final PartitionId partition;
+    private final List<Range> free;
     private final List<Range> wanted = new ArrayList<>();
     private final Excerpt excerpt;
     private final long maxBytes;
@@ -42,6 +43,7 @@ final class Survey implements AutoCloseable {
             count += taken;
         }
         this.place = place;
+        this.free = free;
         this.partition = new PartitionId(view.stream().id(), view.index());
         this.maxBytes = maxBytes;
         this.excerpt = view.excerpt(from, wanted.get(wanted.size() - 1).to(), maxBytes);
@@ -70,6 +72,10 @@ final class Survey implements AutoCloseable {
         return excerpt.isInMemory();
     }
 
+    boolean isOld() {
+        return excerpt.isOld();
+    }
+
     Acquire.Menu read() {
         List<Acquire.Item> items = new ArrayList<>();
         long bytes = 0;
@@ -82,7 +88,9 @@ final class Survey implements AutoCloseable {
             while (next < wanted.size() && wanted.get(next).to() <= batch.offset()) {
                 next++;
             }
-            if (next < wanted.size() && wanted.get(next).overlaps(batch.offset(), batch.end())) {
+            if (batch.isGap()) {
+                items.addAll(freePartsOf(batch));
+            } else if (next < wanted.size() && wanted.get(next).overlaps(batch.offset(), batch.end())) {
                 boolean counts = holdsRecords(batch);
                 items.add(new Acquire.Item(
                         new Range(batch.offset(), batch.end()), counts ? sizeOf(batch) : Acquire.Item.NOTHING));
@@ -114,6 +122,15 @@ final class Survey implements AutoCloseable {
     @Override
     public void close() {
         excerpt.close();
+    }
+
+    /** A member may still hold, and acknowledge, a record that it got before compaction removed it. */
+    private List<Acquire.Item> freePartsOf(Placed gap) {
+        return free.stream()
+                .filter(range -> range.overlaps(gap.offset(), gap.end()))
+                .map(range -> new Range(Math.max(range.from(), gap.offset()), Math.min(range.to(), gap.end())))
+                .map(part -> new Acquire.Item(part, Acquire.Item.NOTHING))
+                .toList();
     }
 
     private boolean holdsRecords(Placed batch) {

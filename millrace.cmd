@@ -43,7 +43,7 @@ if not defined locked (
 if not defined build exit /b 1
 
 rem The JVM refuses to start with two collectors.
-set "collector=-XX:+UseG1GC -XX:MaxGCPauseMillis=20"
+set "collector=-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:GCTimeRatio=4"
 setlocal EnableDelayedExpansion
 set "options=!JAVA_TOOL_OPTIONS! !JDK_JAVA_OPTIONS! !MILLRACE_JAVA_OPTS!"
 for %%c in (Serial Parallel Z Shenandoah Epsilon) do if not "!options:+Use%%cGC=!"=="!options!" set "collector="

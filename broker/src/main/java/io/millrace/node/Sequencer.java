@@ -41,6 +41,8 @@ final class Sequencer {
     /** By node, in the order of their arrival. */
     private final Map<Integer, PeerMessage.Forward> waiting = new LinkedHashMap<>();
 
+    private final Encoder reused = new Encoder();
+
     private @Nullable Proposal proposal;
     private long epoch;
     private boolean leads;
@@ -106,7 +108,7 @@ final class Sequencer {
             return false;
         }
         Batch batch = new Batch(timeMillis, engine.appliedIndex(), engine.digest(), submissions);
-        Encoder out = new Encoder(Math.toIntExact(64 + bytes));
+        Encoder out = encoderFor(bytes);
         batch.write(out);
         proposal = new Proposal(batch, out.view(), engine.appliedIndex() + 1, nowMillis);
         journal.propose(out.view());
@@ -150,6 +152,15 @@ final class Sequencer {
             }
         }
         return bytes;
+    }
+
+    /** Only a replicated journal keeps a proposal's bytes once they have been read back. */
+    private Encoder encoderFor(long bytes) {
+        if (journal.hasPeers() || bytes > maxBytes) {
+            return new Encoder(Math.toIntExact(64 + bytes));
+        }
+        reused.clear();
+        return reused;
     }
 
     private static boolean isDue(Submission submission, Role role, Engine engine) {

@@ -32,6 +32,7 @@ final class Segment {
 
     private final Disk disk;
     private final long id;
+    private final String path;
     private final long stamp;
     private final long checkpoint;
     private final List<Run> users = new ArrayList<>(1);
@@ -49,6 +50,7 @@ final class Segment {
     private Segment(Disk disk, long id, long stamp, long checkpoint) {
         this.disk = disk;
         this.id = id;
+        this.path = path(id);
         this.stamp = stamp;
         this.checkpoint = checkpoint;
     }
@@ -107,7 +109,7 @@ final class Segment {
     }
 
     String path() {
-        return path(id);
+        return path;
     }
 
     DamageException damage(long position, String finding) {

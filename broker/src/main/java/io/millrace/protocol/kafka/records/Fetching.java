@@ -178,10 +178,9 @@ final class Fetching {
             long room = plan.maxBytes();
             for (Part part : plan.parts()) {
                 long maxBytes = Math.max(0, Math.min(room, part.maxBytes()));
-                ByteBuf bytes = call.peer()
-                        .allocator()
-                        .directBuffer(
-                                (int) Math.min(maxBytes, 2 * part.excerpt().bytes()) + 128);
+                // Clients' usual limit of 1 MiB is also the largest buffer that Netty pools.
+                int capacity = (int) Math.min(maxBytes, 2 * part.excerpt().bytes() + 128);
+                ByteBuf bytes = call.peer().allocator().directBuffer(capacity);
                 call.afterResponse(bytes::release);
                 BatchWriter writer = new BatchWriter(bytes, part.excerpt());
                 writer.addUpTo(maxBytes, room == plan.maxBytes());

@@ -9,6 +9,12 @@ import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
 import io.millrace.engine.command.group.ConfigureGroup;
 import io.millrace.engine.command.group.GroupRequest;
+import io.millrace.engine.command.queue.Borrow;
+import io.millrace.engine.command.queue.ChangeQueue;
+import io.millrace.engine.command.queue.ClearQueue;
+import io.millrace.engine.command.queue.DefineQueue;
+import io.millrace.engine.command.queue.Enqueue;
+import io.millrace.engine.command.queue.SettleLoans;
 import io.millrace.engine.command.share.Acknowledge;
 import io.millrace.engine.command.share.Acquire;
 import io.millrace.engine.command.share.ForgetStreams;
@@ -26,7 +32,10 @@ import io.millrace.engine.command.transaction.Enlist;
 import io.millrace.engine.command.transaction.InitProducer;
 import io.millrace.engine.command.transaction.ProducerId;
 import io.millrace.engine.group.GroupCalls;
+import io.millrace.engine.queue.Intake;
+import io.millrace.engine.queue.SharedQueues;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.session.Borrower;
 import io.millrace.engine.session.Client;
 import io.millrace.engine.stream.Partition;
 import io.millrace.engine.stream.Streams;
@@ -54,6 +63,12 @@ final class Calls {
         Streams streams = host.streams();
         return switch (request.kind()) {
             case CATCH_UP -> Reply.DONE;
+            case ENQUEUE -> Intake.enqueue(host, (Enqueue) request);
+            case DEFINE_QUEUE -> new SharedQueues(host).define((DefineQueue) request);
+            case CHANGE_QUEUE -> new SharedQueues(host).change((ChangeQueue) request);
+            case CLEAR_QUEUE -> new SharedQueues(host).clear((ClearQueue) request);
+            case BORROW -> Borrower.borrow(client, call.ticket(), (Borrow) request);
+            case SETTLE_LOANS -> new SharedQueues(host).settle((SettleLoans) request);
             case CREATE_STREAM -> streams.create((CreateStream) request);
             case DELETE_STREAM -> streams.delete(streams.require(((DeleteStream) request).stream()));
             case GROW_STREAM -> {

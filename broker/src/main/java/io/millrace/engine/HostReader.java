@@ -3,10 +3,12 @@ package io.millrace.engine;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.queue.SharedQueues;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.view.GroupsView;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
+import io.millrace.engine.view.SharedQueuesView;
 import io.millrace.engine.view.SharesView;
 import io.millrace.engine.view.StreamView;
 import io.millrace.engine.view.TransactorView;
@@ -30,6 +32,11 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public @Nullable NodeView coordinator(String name) {
         return origins.coordinator(name);
+    }
+
+    @Override
+    public SharedQueuesView sharedQueues() {
+        return new SharedQueues(host);
     }
 
     @Override

@@ -23,6 +23,12 @@ public record Fields(Map<String, Value> entries) implements Value {
         return new Fields(copy);
     }
 
+    public Fields withAll(Fields others) {
+        Map<String, Value> copy = new LinkedHashMap<>(entries);
+        copy.putAll(others.entries);
+        return new Fields(copy);
+    }
+
     public Fields without(String name) {
         Map<String, Value> copy = new LinkedHashMap<>(entries);
         copy.remove(name);

@@ -1,6 +1,8 @@
 package io.millrace.message;
 
 import io.millrace.message.amqp091.BasicProperties;
+import io.millrace.message.aws.AwsMapping;
+import io.millrace.message.aws.AwsProperties;
 
 /** The form in which a message's properties arrived, and are stored. Stored by position. */
 public enum Format {
@@ -12,12 +14,15 @@ public enum Format {
     /** See {@link Neutral#encode}. */
     NEUTRAL,
     /** Stands for offsets whose records compaction has removed. */
-    GAP;
+    GAP,
+    /** See {@link AwsProperties}. */
+    AWS;
 
     Neutral neutral(byte[] properties) {
         return switch (this) {
             case AMQP_091 -> BasicProperties.parse(properties).toNeutral();
             case NEUTRAL -> Neutral.decode(properties);
+            case AWS -> AwsMapping.toNeutral(AwsProperties.decode(properties));
             default -> Neutral.EMPTY;
         };
     }

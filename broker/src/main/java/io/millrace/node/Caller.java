@@ -1,5 +1,7 @@
 package io.millrace.node;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Parcel;
@@ -10,6 +12,9 @@ import io.millrace.engine.command.Request;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.Watch;
+import io.millrace.message.Body;
+import io.millrace.message.Message;
+import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +39,11 @@ public final class Caller {
     private final Long2ObjectHashMap<CompletableFuture<Reply>> unanswered = new Long2ObjectHashMap<>();
     private final Set<CompletableFuture<Boolean>> waits = new HashSet<>();
     private final CompletableFuture<Reply> connected = new CompletableFuture<>();
+    private final Long2ObjectHashMap<List<Message>> enclosures = new Long2ObjectHashMap<>();
+
+    /** Gathers the body of the last enclosure from the disk. */
+    private @Nullable ByteBuffer arriving;
+
     private long lastTicket;
     private boolean closed;
 
@@ -66,6 +76,12 @@ public final class Caller {
         }
         link.submit(Parcel.NO_SESSION, new Call(lastTicket, request));
         return (CompletableFuture<R>) reply;
+    }
+
+    /** The same for a request whose answer encloses messages. They are added to the list first, with their bodies in memory. */
+    public <R extends Reply> CompletableFuture<R> call(Request<R> request, List<Message> enclosed) {
+        enclosures.put(lastTicket + 1, enclosed);
+        return call(request);
     }
 
     /** Asks this node's replica, which may lag behind the cluster. The question runs on the engine's thread, and must be quick. */
@@ -114,8 +130,11 @@ public final class Caller {
 
     /** Completes the futures of the calls that are answered. */
     public void takeAnswers() {
-        for (Effect effect = link.poll(); effect != null; effect = link.poll()) {
-            if (effect instanceof Effect.Answer answer) {
+        for (Effect effect = nextEffect(); effect != null; effect = nextEffect()) {
+            if (effect instanceof Effect.Enclosure enclosure) {
+                enclose(enclosure);
+            } else if (effect instanceof Effect.Answer answer) {
+                enclosures.remove(answer.ticket());
                 complete(unanswered.remove(answer.ticket()), answer.reply());
             } else if (effect instanceof Effect.Refused refused) {
                 complete(connected, refused.refusal());
@@ -134,6 +153,30 @@ public final class Caller {
         abandoned.forEach(reply -> reply.completeExceptionally(new LinkLostException()));
         connected.completeExceptionally(new LinkLostException());
         List.copyOf(waits).forEach(wait -> wait.complete(true));
+    }
+
+    /** Null also while a body is being read. */
+    private @Nullable Effect nextEffect() {
+        while (link.hasBody()) {
+            ByteBuffer part = link.pollBody();
+            if (part == null) {
+                return null;
+            }
+            if (arriving != null) {
+                arriving.put(part);
+            }
+        }
+        arriving = null;
+        return link.poll();
+    }
+
+    private void enclose(Effect.Enclosure enclosure) {
+        Message message = enclosure.message();
+        if (!(message.body() instanceof Body.InMemory)) {
+            arriving = ByteBuffer.allocate(message.body().size());
+            message = new Message(message.envelope(), new Body.InMemory(arriving.array()));
+        }
+        requireNonNull(enclosures.get(enclosure.ticket())).add(message);
     }
 
     private static void complete(@Nullable CompletableFuture<Reply> future, Reply reply) {

@@ -70,7 +70,7 @@ record KafkaOptions(List<KafkaListeners.Listener> listeners, KafkaSettings front
         shown.put("log.dirs", new KafkaSettings.Shown(data.toString(), settings.isDefault(Setting.DATA)));
 
         KafkaSettings frontEnd = new KafkaSettings(
-                virtualHost(settings),
+                ServerOptions.virtualHost(settings, Setting.KAFKA_VIRTUAL_HOST),
                 settings.integer(Setting.KAFKA_MAX_CONNECTIONS, 1, Integer.MAX_VALUE),
                 maxIdle(settings),
                 maxRequestBytes,
@@ -90,16 +90,6 @@ record KafkaOptions(List<KafkaListeners.Listener> listeners, KafkaSettings front
                 settings.integer(Setting.KAFKA_TRANSACTOR_EXPIRY, 1, Integer.MAX_VALUE),
                 settings.bytes(Setting.STREAMS_DISK_BUDGET, 0, Long.MAX_VALUE));
         return new KafkaOptions(listeners, frontEnd, streams);
-    }
-
-    private static String virtualHost(Settings settings) {
-        List<String> hosts = settings.list(Setting.VIRTUAL_HOSTS);
-        String host = settings.text(Setting.KAFKA_VIRTUAL_HOST).strip();
-        if (settings.isDefault(Setting.KAFKA_VIRTUAL_HOST) && !hosts.contains(host)) {
-            return hosts.get(0);
-        }
-        return settings.check(
-                Setting.KAFKA_VIRTUAL_HOST, "one of virtual-hosts, which are " + hosts, host, hosts.contains(host));
     }
 
     private static Duration maxIdle(Settings settings) {

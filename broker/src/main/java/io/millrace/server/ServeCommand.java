@@ -35,6 +35,11 @@ final class ServeCommand implements Runnable {
                         .forEach(address -> out.println(
                                 "Kafka        " + NetUtil.toSocketAddressString(address) + remark(listener, address)));
             }
+            String confinement =
+                    options.aws().isConfined() ? ", on loopback only without " + Setting.AWS_ALLOW_ANONYMOUS.key() : "";
+            server.awsAddresses()
+                    .forEach(address ->
+                            out.println("AWS          http://" + NetUtil.toSocketAddressString(address) + confinement));
             server.httpAddresses()
                     .forEach(address -> out.println("HTTP         http://" + NetUtil.toSocketAddressString(address)));
             boolean guest = options.user().equals(ServerOptions.GUEST)

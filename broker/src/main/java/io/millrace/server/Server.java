@@ -8,6 +8,7 @@ import io.millrace.node.Authenticator;
 import io.millrace.node.Node;
 import io.millrace.node.NodeRunner;
 import io.millrace.protocol.amqp091.AmqpServer;
+import io.millrace.protocol.aws.AwsServer;
 import io.millrace.protocol.kafka.KafkaServer;
 import io.millrace.store.disk.DamageException;
 import java.io.UncheckedIOException;
@@ -33,8 +34,10 @@ final class Server implements AutoCloseable {
     private final Network network;
     private final AmqpServer amqp;
     private final KafkaServer kafka;
+    private final AwsServer aws;
     private final List<InetSocketAddress> httpAddresses;
     private List<InetSocketAddress> amqpAddresses = List.of();
+    private List<InetSocketAddress> awsAddresses = List.of();
     private final Map<String, List<InetSocketAddress>> kafkaAddresses = new HashMap<>();
     private boolean closed;
 
@@ -61,9 +64,9 @@ final class Server implements AutoCloseable {
         runner.borrowFrom(network::currentLoop);
         this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
         this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control(), network.anyLoop());
+        this.aws = new AwsServer(options.aws().frontEnd(), runner.node());
         try {
             this.httpAddresses = http.join();
-
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -102,6 +105,10 @@ final class Server implements AutoCloseable {
         return amqpAddresses;
     }
 
+    synchronized List<InetSocketAddress> awsAddresses() {
+        return awsAddresses;
+    }
+
     synchronized List<InetSocketAddress> kafkaAddresses(String listener) {
         return kafkaAddresses.getOrDefault(listener, List.of());
     }
@@ -127,6 +134,7 @@ final class Server implements AutoCloseable {
             network.stopListening();
             runner.close();
             kafka.closeConnections(HANG_UP_PATIENCE);
+            aws.closeConnections(HANG_UP_PATIENCE);
             amqp.closeConnections(HANG_UP_PATIENCE);
             network.close();
             folder.close();
@@ -139,6 +147,8 @@ final class Server implements AutoCloseable {
             return null;
         }
         amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
+        awsAddresses =
+                network.listen("AWS", options.aws().addresses(), options.aws().port(), aws::accept);
         SortedMap<String, String> endpoints = new TreeMap<>();
         for (KafkaListeners.Listener listener : options.kafka().listeners()) {
             List<InetSocketAddress> bound = network.listen(

@@ -42,7 +42,8 @@ record ServerOptions(
         @Nullable Integer httpPort,
         @Nullable Integer amqpPort,
         AmqpSettings amqp,
-        KafkaOptions kafka) {
+        KafkaOptions kafka,
+        AwsOptions aws) {
 
     static final String GUEST = "guest";
     static final int MAX_PORT = 65_535;
@@ -111,7 +112,8 @@ record ServerOptions(
                 port(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT),
                 port(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT),
                 amqp(settings),
-                kafka);
+                kafka,
+                AwsOptions.of(settings, port(settings, Setting.AWS_ENABLED, Setting.AWS_PORT), addresses));
     }
 
     NodeSettings node(Disk disk) {
@@ -133,6 +135,16 @@ record ServerOptions(
         } catch (SocketException e) {
             return List.of(v4);
         }
+    }
+
+    /** The one in which a protocol without virtual hosts works. */
+    static String virtualHost(Settings settings, Setting setting) {
+        List<String> hosts = settings.list(Setting.VIRTUAL_HOSTS);
+        String host = settings.text(setting).strip();
+        if (settings.isDefault(setting) && !hosts.contains(host)) {
+            return hosts.get(0);
+        }
+        return settings.check(setting, "one of virtual-hosts, which are " + hosts, host, hosts.contains(host));
     }
 
     private static AmqpSettings amqp(Settings settings) {

@@ -52,6 +52,11 @@ public final class Log extends Persistent {
         return wanted.size();
     }
 
+    /** The offset that the next entry gets. */
+    public long end() {
+        return wanted.end();
+    }
+
     /** Returns the entry's first offset. */
     public long append(Entry entry) {
         touch();

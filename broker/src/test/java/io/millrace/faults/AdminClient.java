@@ -26,7 +26,7 @@ public final class AdminClient {
     private final ObjectMapper json = new ObjectMapper();
     private final URI url;
 
-    AdminClient(int port) {
+    public AdminClient(int port) {
         url = URI.create("http://" + Ports.HOST + ":" + port);
     }
 

@@ -150,6 +150,7 @@ public final class Member {
                 "--cluster=" + peers,
                 "--set=amqp.port=" + amqpPort,
                 "--set=kafka.port=" + kafkaPort,
+                "--set=aws.port=0",
                 "--set=http.port=" + admin.url().getPort());
         try {
             process = launch.with(arguments)

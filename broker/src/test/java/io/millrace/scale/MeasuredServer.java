@@ -103,6 +103,8 @@ final class MeasuredServer implements AutoCloseable {
                 "--set",
                 "kafka.port=0",
                 "--set",
+                "aws.port=0",
+                "--set",
                 "http.port=0");
         builder.environment().put("MILLRACE_JAVA_OPTS", "-Xmx" + heapMebibytes + "m" + OPTIONS);
         process = builder.redirectErrorStream(true)

@@ -80,6 +80,7 @@ class ProcessTest {
                         "--node-id=7",
                         "--set=amqp.port=0",
                         "--set=kafka.port=0",
+                        "--set=aws.port=0",
                         "--set=http.port=0"))) {
             server.awaitReady();
             try (ServerProcess status =

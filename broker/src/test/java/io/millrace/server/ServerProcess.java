@@ -48,6 +48,8 @@ final class ServerProcess implements AutoCloseable {
                         "--set",
                         "kafka.port=0",
                         "--set",
+                        "aws.port=0",
+                        "--set",
                         "http.port=0"));
     }
 
@@ -69,12 +71,12 @@ final class ServerProcess implements AutoCloseable {
 
     /** As it was printed, once the server is ready. */
     String httpUrl() {
-        return Pattern.compile("http://\\S+")
+        return Pattern.compile("HTTP +(http://\\S+)")
                 .matcher(printed)
                 .results()
                 .findFirst()
                 .orElseThrow()
-                .group();
+                .group(1);
     }
 
     /** Likewise. */

@@ -30,6 +30,7 @@ public final class TestServer implements AutoCloseable {
         flags.put("amqp.port", "0");
         flags.put("http.port", "0");
         flags.put("kafka.port", "0");
+        flags.put("aws.port", "0");
         for (String setting : settings) {
             int equals = setting.indexOf('=');
             flags.put(setting.substring(0, equals), setting.substring(equals + 1));
@@ -66,6 +67,10 @@ public final class TestServer implements AutoCloseable {
 
     public Node node() {
         return server.node();
+    }
+
+    public int awsPort() {
+        return server.awsAddresses().get(0).getPort();
     }
 
     public String httpUrl() {

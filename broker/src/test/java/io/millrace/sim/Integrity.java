@@ -2,8 +2,10 @@ package io.millrace.sim;
 
 import static io.millrace.sim.Promise.check;
 
+import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Commit;
 import io.millrace.engine.command.Publish;
+import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Body;
 import io.millrace.message.Envelope;
@@ -19,9 +21,11 @@ final class Integrity implements Check {
     @Override
     public void observe(Step step) {
         if (step.command() instanceof Publish publish) {
-            remember(publish);
+            remember(publish.message());
         } else if (step.command() instanceof Commit commit) {
-            commit.publishes().forEach(this::remember);
+            commit.publishes().forEach(publish -> remember(publish.message()));
+        } else if (step.command() instanceof Call call && call.request() instanceof Enqueue enqueue) {
+            enqueue.items().forEach(item -> remember(item.message()));
         }
         for (Heard heard : step.effects()) {
             if (heard.effect() instanceof Effect.Carrier carrier) {
@@ -40,7 +44,7 @@ final class Integrity implements Check {
         }
     }
 
-    private void remember(Publish publish) {
-        published.put(Messages.id(publish.message()), publish.message());
+    private void remember(Message message) {
+        published.put(Messages.id(message), message);
     }
 }

@@ -65,7 +65,7 @@ final class Nonsense {
     Nonsense(Dice dice, Messages messages) {
         this.dice = dice;
         this.messages = messages;
-        this.requests = new NonsenseRequests(dice);
+        this.requests = new NonsenseRequests(dice, () -> publish().message(), () -> fields(0));
     }
 
     Command command() {

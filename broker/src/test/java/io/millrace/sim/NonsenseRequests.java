@@ -3,9 +3,14 @@ package io.millrace.sim;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.queue.ChangeQueue;
+import io.millrace.engine.command.queue.DefineQueue;
+import io.millrace.engine.command.queue.QueueRef;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.engine.command.stream.StreamRef;
+import io.millrace.message.Fields;
+import io.millrace.message.Message;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -14,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,10 +55,14 @@ final class NonsenseRequests {
             "");
 
     private final Dice dice;
+    private final Supplier<Message> messages;
+    private final Supplier<Fields> arguments;
     private final RecordBatches batches;
 
-    NonsenseRequests(Dice dice) {
+    NonsenseRequests(Dice dice, Supplier<Message> messages, Supplier<Fields> arguments) {
         this.dice = dice;
+        this.messages = messages;
+        this.arguments = arguments;
         this.batches = new RecordBatches(dice);
     }
 
@@ -61,7 +71,12 @@ final class NonsenseRequests {
         if (kind == Request.Kind.APPEND) {
             return append();
         }
-        Class<?> type = Request.read(kind, new Decoder(new byte[256])).getClass();
+        Class<?> type = switch (kind) {
+            // A table cannot be read from zeros.
+            case DEFINE_QUEUE -> DefineQueue.class;
+            case CHANGE_QUEUE -> ChangeQueue.class;
+            default -> Request.read(kind, new Decoder(new byte[256])).getClass();
+        };
         while (true) {
             Request<?> request = (Request<?>) record(type);
             if (isStorable(request)) {
@@ -124,8 +139,13 @@ final class NonsenseRequests {
         if (plain == StreamRef.class && !dice.oneIn(8)) {
             return StreamRef.named(dice.among(NAMES));
         }
+        if (plain == QueueRef.class && !dice.oneIn(8)) {
+            return QueueRef.named(dice.among(NAMES));
+        }
         return switch (plain.getSimpleName()) {
             case "String" -> dice.among(NAMES);
+            case "Message" -> messages.get();
+            case "Fields" -> arguments.get();
             case "boolean" -> dice.oneIn(3);
             case "int", "Integer" -> dice.pick(0, 0, 0, 1, 1, 2, -1, Integer.MAX_VALUE, Integer.MIN_VALUE);
             case "long", "Long" -> dice.pick(0L, 0L, 1L, 1L, 2L, -1L, -2L, Long.MAX_VALUE, Long.MIN_VALUE);

@@ -14,6 +14,12 @@ import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.engine.command.group.UpgradeGroup;
+import io.millrace.engine.command.queue.Borrow;
+import io.millrace.engine.command.queue.ChangeQueue;
+import io.millrace.engine.command.queue.ClearQueue;
+import io.millrace.engine.command.queue.DefineQueue;
+import io.millrace.engine.command.queue.Enqueue;
+import io.millrace.engine.command.queue.SettleLoans;
 import io.millrace.engine.command.share.Acknowledge;
 import io.millrace.engine.command.share.Acquire;
 import io.millrace.engine.command.share.ForgetStreams;
@@ -35,6 +41,12 @@ public interface Request<R extends Reply> {
     /** Stored by position. */
     enum Kind {
         CATCH_UP,
+        ENQUEUE,
+        DEFINE_QUEUE,
+        CHANGE_QUEUE,
+        CLEAR_QUEUE,
+        BORROW,
+        SETTLE_LOANS,
         CREATE_STREAM,
         DELETE_STREAM,
         GROW_STREAM,
@@ -78,6 +90,12 @@ public interface Request<R extends Reply> {
     static Request<?> read(Kind kind, Decoder in) {
         return switch (kind) {
             case CATCH_UP -> new CatchUp();
+            case ENQUEUE -> Enqueue.read(in);
+            case DEFINE_QUEUE -> DefineQueue.read(in);
+            case CHANGE_QUEUE -> ChangeQueue.read(in);
+            case CLEAR_QUEUE -> ClearQueue.read(in);
+            case BORROW -> Borrow.read(in);
+            case SETTLE_LOANS -> SettleLoans.read(in);
             case CREATE_STREAM -> CreateStream.read(in);
             case DELETE_STREAM -> DeleteStream.read(in);
             case GROW_STREAM -> GrowStream.read(in);

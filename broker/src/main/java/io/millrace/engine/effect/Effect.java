@@ -108,6 +108,19 @@ public sealed interface Effect {
         Message message();
     }
 
+    /** A message that belongs to the answer with this ticket, which follows. */
+    record Enclosure(long ticket, Message message) implements Carrier {
+        @Override
+        public int session() {
+            return Parcel.NO_SESSION;
+        }
+
+        @Override
+        public long fingerprint() {
+            return 14 + 31 * (ticket + 31L * message.weight());
+        }
+    }
+
     /** No queue was bound to take it. It comes before the publish's confirm. */
     record Returned(int session, Message message) implements Carrier {
         @Override

@@ -58,7 +58,7 @@ final class DeadLetters {
     void send(Message message, Death.Reason reason, boolean mayKeep) {
         QueueOptions options = queue.options();
         context.spendWork(1);
-        if (options.deadLetterExchange() == null) {
+        if (options.deadLetterExchange() == null || (reason == Death.Reason.EXPIRED && options.dropsExpired())) {
             return;
         }
         Address from = message.envelope().address();

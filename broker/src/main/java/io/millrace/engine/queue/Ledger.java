@@ -165,6 +165,29 @@ public final class Ledger extends Persistent {
         return parking.round.first();
     }
 
+    long nextOffset() {
+        return log.end();
+    }
+
+    /** Those behind another that the queue's own delay still holds. They are the newest, so bisection finds the first. */
+    long delayedBehind() {
+        if (parking == null || queue.options().defaultDelayMillis() == 0) {
+            return 0;
+        }
+        OffsetSet behind = parking.groups.behind();
+        long low = 0;
+        for (long high = behind.end(); low < high; ) {
+            long middle = (low + high) >>> 1;
+            long offset = behind.ceiling(middle);
+            if (offset == OffsetSet.NONE || dueMillis(log.read(offset)) > queue.nowMillis()) {
+                high = middle;
+            } else {
+                low = offset + 1;
+            }
+        }
+        return behind.count(low, behind.end());
+    }
+
     Entry read(long offset) {
         return log.read(offset);
     }

@@ -1,84 +1,138 @@
 package io.millrace.engine.queue;
 
+import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Outcome;
+import io.millrace.engine.command.queue.Borrow;
+import io.millrace.engine.command.queue.LoanId;
+import io.millrace.engine.command.queue.SettleLoans;
 import io.millrace.message.Delay;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Messages that are out until a time, to a receiver that has no session, as with SQS's visibility time-out. A loan costs no
  * memory, outlasts any connection, and counts as a return when it runs out.
  */
 public final class Loans {
-    /**
-     * Names one loan, so that a late settlement cannot end a later one.
-     *
-     * @param returns how often the message had been returned before
-     */
-    public record Ticket(int level, long offset, int returns) {}
-
     private final Queue queue;
 
     Loans(Queue queue) {
         this.queue = queue;
     }
 
-    /** Takes up to this many messages, and stops once they weigh this much. Those of one group come as a run, in order. */
-    public List<Taken> take(int maxCount, long maxWeight) {
+    /** Takes what a request can have now. The caller must then {@link #lend} it. */
+    public List<Taken> take(Borrow request) {
+        queue.requireOpenTo(false);
+        if (queue.options().singleActiveConsumer()) {
+            throw ACCESS_REFUSED.because(queue.describe() + " has x-single-active-consumer, which needs a session");
+        }
+        queue.markUsed();
+        List<Taken> again = recallAttempt(request.attempt());
+        if (!again.isEmpty()) {
+            return again;
+        }
+        Taken first = queue.poll();
+        return first == null ? List.of() : takeFrom(first, request);
+    }
+
+    /** The same after a first message. Those of one group come as a run, in order. */
+    public List<Taken> takeFrom(Taken first, Borrow request) {
         List<Taken> taken = new ArrayList<>();
-        Taken last = null;
-        for (long weight = 0;
-                taken.size() < maxCount && weight < maxWeight;
-                weight += last.entry().message().weight()) {
-            Taken behind = last == null ? null : last.ledger().takeBehind(last);
-            last = behind != null ? behind : queue.poll();
-            if (last == null) {
+        long weight = 0;
+        for (Taken next = first; next != null; ) {
+            taken.add(next);
+            weight += next.entry().message().weight();
+            if (taken.size() >= request.maxCount() || weight >= request.maxWeight()) {
                 break;
             }
-            taken.add(last);
+            Taken behind = next.ledger().takeBehind(next);
+            next = behind != null ? behind : queue.poll();
         }
         return taken;
     }
 
-    /** Lends a message that was just taken or recalled. With no time at all, it is returned at once. */
-    public Ticket lend(Taken taken, long millis) {
+    public Borrow.Result lend(List<Taken> messages, Borrow request) {
+        List<Borrow.Loan> loans = new ArrayList<>(messages.size());
+        for (Taken taken : messages) {
+            LoanId id = new LoanId(taken.ledger().level(), taken.offset(), taken.deliveryCount());
+            long firstMillis = taken.firstLentMillis() == 0 ? queue.nowMillis() : taken.firstLentMillis();
+            loans.add(new Borrow.Loan(id, taken.entry().timeMillis(), firstMillis));
+            lend(taken, request.loanMillis());
+        }
+        if (!request.attempt().isEmpty() && !loans.isEmpty()) {
+            byte[] memo = new Encoder()
+                    .list(loans, (loan, out) -> loan.id().write(out))
+                    .toArray();
+            queue.remember(Repeats.ofAttempt(request.attempt()), memo);
+        }
+        return new Borrow.Result(loans);
+    }
+
+    public SettleLoans.Result settle(SettleLoans request) {
+        List<SettleLoans.Fate> fates = new ArrayList<>(request.items().size());
+        for (SettleLoans.Item item : request.items()) {
+            fates.add(settle(item.loan(), item.leftMillis(), request.lenient()));
+        }
+        return new SettleLoans.Result(fates);
+    }
+
+    private SettleLoans.Fate settle(LoanId loan, long leftMillis, boolean lenient) {
+        Ledger ledger = queue.level(loan.level());
+        int returns = ledger == null ? -1 : ledger.returnsOf(loan.offset());
+        if (ledger == null || returns < 0 || returns < loan.returns()) {
+            return SettleLoans.Fate.GONE;
+        }
+        boolean finishes = leftMillis == SettleLoans.FINISH;
+        long offset = loan.offset();
+        Taken taken;
+        if (ledger.isLent(offset) && (returns == loan.returns() || (lenient && finishes))) {
+            taken = ledger.recall(offset);
+        } else if (ledger.isWaiting(offset) && lenient && (finishes || returns - 1 == loan.returns())) {
+            // The loan goes on as if it had never run out.
+            Taken late = ledger.take(offset, ledger.read(offset));
+            taken = new Taken(ledger, offset, true, loan.returns(), late.firstLentMillis(), late.entry());
+        } else {
+            return SettleLoans.Fate.LAPSED;
+        }
+        if (finishes) {
+            ledger.release(offset);
+        } else {
+            lend(taken, leftMillis);
+        }
+        return SettleLoans.Fate.SETTLED;
+    }
+
+    /** With no time at all, the message is returned at once. */
+    private void lend(Taken taken, long millis) {
         if (millis > 0) {
             taken.ledger().lend(taken, queue.nowMillis() + Math.min(millis, Delay.MAX_MILLIS));
         } else {
             taken.ledger().lend(taken, queue.nowMillis());
-            settle(taken.ledger().recall(taken.offset()), Outcome.RETURN);
+            queue.takeBack(taken.ledger().recall(taken.offset()), Outcome.RETURN);
         }
-        return new Ticket(taken.ledger().level(), taken.offset(), taken.deliveryCount());
     }
 
-    /** Ends a loan that still runs. The caller must then settle or lend the message. */
-    public @Nullable Taken recall(Ticket ticket) {
-        Ledger ledger = queue.level(ticket.level());
-        boolean runs = ledger != null
-                && ledger.isLent(ticket.offset())
-                && ledger.returnsOf(ticket.offset()) == ticket.returns();
-        return ledger != null && runs ? ledger.recall(ticket.offset()) : null;
+    /** Takes back all the messages of an earlier attempt, or none. */
+    private List<Taken> recallAttempt(String attempt) {
+        byte[] memo = attempt.isEmpty() ? null : queue.recall(Repeats.ofAttempt(attempt));
+        if (memo == null) {
+            return List.of();
+        }
+        List<LoanId> loans = new Decoder(memo).list(LoanId::read);
+        if (!loans.stream().allMatch(this::runs)) {
+            return List.of();
+        }
+        return loans.stream()
+                .map(loan -> requireNonNull(queue.level(loan.level())).recall(loan.offset()))
+                .toList();
     }
 
-    /** The same for a loan that has run out, if the message waits, or if it is lent again and that may be ended too. */
-    public @Nullable Taken recallLate(Ticket ticket, boolean evenIfLentAgain) {
-        Ledger ledger = queue.level(ticket.level());
-        long offset = ticket.offset();
-        if (ledger == null || ticket.returns() < 0 || ledger.returnsOf(offset) <= ticket.returns()) {
-            return null;
-        }
-        if (ledger.isWaiting(offset)) {
-            return ledger.take(offset, ledger.read(offset));
-        }
-        return evenIfLentAgain && ledger.isLent(offset) ? ledger.recall(offset) : null;
-    }
-
-    public void settle(Taken taken, Outcome outcome) {
-        if (outcome == Outcome.ACCEPT) {
-            taken.ledger().release(taken.offset());
-        } else {
-            queue.takeBack(taken, outcome);
-        }
+    private boolean runs(LoanId loan) {
+        Ledger ledger = queue.level(loan.level());
+        return ledger != null && ledger.isLent(loan.offset()) && ledger.returnsOf(loan.offset()) == loan.returns();
     }
 }

@@ -4,9 +4,12 @@ import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.codec.Decoder;
+import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.Outcome;
+import io.millrace.engine.command.queue.Enqueue;
+import io.millrace.engine.command.queue.QueueChange;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
@@ -38,6 +41,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private final DeadLetters deadLetters;
     private Fields overrides = Fields.EMPTY;
     private QueueOptions options;
+    private Profile profile;
     private @Nullable Feed feed;
     private @Nullable Repeats repeats;
     private long lastUsedMillis;
@@ -53,6 +57,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         this.options = options;
         this.owner = owner;
         this.deadLetters = new DeadLetters(context, this);
+        this.profile = Profile.at(context.nowMillis());
     }
 
     Queue(Context context, Saved saved, Restored restored) {
@@ -64,6 +69,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         this.paused = in.flag();
         this.declaration = DeclareQueue.read(in);
         this.overrides = Fields.read(in);
+        this.profile = Profile.read(in);
         this.options = QueueOptions.of(declaration, overrides, declaration.name());
         this.deadLetters = new DeadLetters(context, this);
         deadLetters.read(in);
@@ -132,6 +138,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         touch();
         overrides = arguments;
         options = next;
+        profile = profile.revised(nowMillis());
         markUsed();
         runBy(nowMillis());
     }
@@ -189,7 +196,8 @@ public final class Queue extends Task implements Target, Feed.Reader {
      */
     public void unsubscribe(Subscriber subscriber, boolean lostByBroker) {
         subscribers.remove(subscriber);
-        if (consumerCount() == 0 && declaration.autoDelete() && !(lostByBroker && declaration.durable())) {
+        boolean wasLast = !subscriber.isPassing() && subscribers.areAllPassing();
+        if (wasLast && declaration.autoDelete() && !(lostByBroker && declaration.durable())) {
             delete();
         } else {
             markUsed();
@@ -259,6 +267,20 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return options;
     }
 
+    Profile profile() {
+        return profile;
+    }
+
+    void change(QueueChange change) {
+        override(overrides.withAll(change.overrides()));
+        profile = profile.relabelled(change);
+    }
+
+    /** Those in its size that stand behind another of their group, and whose delay is not over either. */
+    long delayedBehindCount() {
+        return levels.sum(Ledger::delayedBehind);
+    }
+
     long owner() {
         return owner;
     }
@@ -303,15 +325,12 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     @Override
     public boolean accept(Entry entry) {
-        byte[] id = options.dedupWindowMillis() == 0
-                ? null
-                : entry.message().envelope().sent().deduplicationId();
+        Digest id = Repeats.ofMessage(entry.message(), options);
         if (id != null) {
-            touch();
-            if (!repeats().add(id, options.dedupWindowMillis())) {
+            if (recall(id) != null) {
                 return false;
             }
-            runBy(repeats().dueMillis(options.dedupWindowMillis()));
+            remember(id, Enqueue.NO_MEMO);
         }
         append(entry);
         return true;
@@ -366,6 +385,17 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return ttlMillis == QueueOptions.UNLIMITED ? own : Math.min(own, Ledger.readyMillis(entry) + ttlMillis);
     }
 
+    /** The memo of an id that it has seen within its window, or null. A repeat does not prolong that. */
+    byte @Nullable [] recall(Digest id) {
+        return repeats == null ? null : repeats.find(id, options.dedupWindowMillis());
+    }
+
+    void remember(Digest id, byte[] memo) {
+        touch();
+        repeats().add(id, memo, options.dedupWindowMillis());
+        runBy(repeats().dueMillis(options.dedupWindowMillis()));
+    }
+
     void countReturning(int change) {
         returning += change;
     }
@@ -416,6 +446,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         out.number(host.id()).number(owner).number(lastUsedMillis).flag(paused);
         declaration.write(out);
         overrides.write(out);
+        profile.write(out);
         deadLetters.write(out);
         out.flag(repeats != null);
         if (repeats != null) {

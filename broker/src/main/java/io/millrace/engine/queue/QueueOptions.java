@@ -36,11 +36,13 @@ record QueueOptions(
         Retries retries,
         long defaultDelayMillis,
         long dedupWindowMillis,
+        boolean dedupsWithinGroup,
         boolean orderedGroups,
         @Nullable String source,
         @Nullable String deadLetterExchange,
         @Nullable String deadLetterKey,
         boolean keepsRefusedDeadLetters,
+        boolean dropsExpired,
         boolean singleActiveConsumer,
         long leaseTimeoutMillis) {
 
@@ -66,6 +68,8 @@ record QueueOptions(
             "x-single-active-consumer",
             "x-delivery-limit",
             "x-poison-action",
+            "x-expiry-action",
+            "x-dedup-scope",
             "x-retry-delay",
             "x-retry-multiplier",
             "x-retry-max-delay",
@@ -89,9 +93,7 @@ record QueueOptions(
 
     /** @param overrides arguments that count in place of the declaration's */
     static QueueOptions of(DeclareQueue declaration, Fields overrides, String description) {
-        Map<String, Value> merged = new LinkedHashMap<>(declaration.arguments().entries());
-        merged.putAll(overrides.entries());
-        Arguments arguments = new Arguments(new Fields(merged), description);
+        Arguments arguments = new Arguments(merge(declaration.arguments(), overrides), description);
         if (arguments.has("x-max-age")) {
             throw arguments.invalid("x-max-age", "only a stream has it");
         }
@@ -129,6 +131,7 @@ record QueueOptions(
                 Retries.of(arguments, quorum),
                 arguments.integer("x-default-delay", 0, Delay.MAX_MILLIS, 0),
                 arguments.integer("x-dedup-window", 0, Delay.MAX_MILLIS, 0),
+                arguments.choice("x-dedup-scope", "queue", "group").equals("group"),
                 ordered,
                 source,
                 deadLetterExchange,
@@ -136,8 +139,18 @@ record QueueOptions(
                 arguments
                         .choice("x-dead-letter-strategy", "at-most-once", "at-least-once")
                         .equals("at-least-once"),
+                arguments.choice("x-expiry-action", "dead-letter", "drop").equals("drop"),
                 arguments.flag("x-single-active-consumer"),
                 arguments.integer("x-consumer-timeout", 1, UNLIMITED, 0));
+    }
+
+    /** An override whose value is null takes the argument away. */
+    static Fields merge(Fields declared, Fields overrides) {
+        Map<String, Value> merged = new LinkedHashMap<>(declared.entries());
+        overrides
+                .entries()
+                .forEach((name, value) -> merged.compute(name, (key, old) -> value.equals(Value.NULL) ? null : value));
+        return new Fields(merged);
     }
 
     static void requireSameArguments(Arguments received, Fields current) {

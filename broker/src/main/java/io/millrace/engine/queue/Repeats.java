@@ -1,13 +1,18 @@
 package io.millrace.engine.queue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
+import io.millrace.message.Message;
+import io.millrace.message.Neutral;
 import io.millrace.store.table.Keys;
 import io.millrace.store.table.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ids that a queue has seen within its window, as rows of the table. The rows are in two generations of a window's length
@@ -27,21 +32,42 @@ final class Repeats {
         this.context = context;
     }
 
-    /** Remembers an id, and returns whether it is new. A repeat does not prolong its window. */
-    boolean add(byte[] id, long windowMillis) {
-        age(windowMillis);
-        Digest digest = Digest.of(id);
-        if (hasRecent(current, digest, windowMillis) || hasRecent(previous, digest, windowMillis)) {
-            return false;
+    /** What a repeat of this message is known by; null if it has no id, or its queue drops no repeats. */
+    static @Nullable Digest ofMessage(Message message, QueueOptions options) {
+        if (options.dedupWindowMillis() == 0) {
+            return null;
         }
+        Neutral sent = message.envelope().sent();
+        byte[] id = sent.deduplicationId();
+        if (id == null) {
+            return null;
+        }
+        byte[] group = options.dedupsWithinGroup() ? sent.group() : null;
+        return Digest.of(
+                group == null ? id : new Encoder().bytes(group).bytes(id).toArray());
+    }
+
+    /** The same for a request to borrow. Its halves are swapped, so that no message's id can stand for it. */
+    static Digest ofAttempt(String attempt) {
+        Digest plain = Digest.of(attempt.getBytes(UTF_8));
+        return new Digest(plain.low(), plain.high());
+    }
+
+    /** The memo of an id that was seen within the window, or null. */
+    byte @Nullable [] find(Digest id, long windowMillis) {
+        byte[] memo = find(current, id, windowMillis);
+        return memo != null ? memo : find(previous, id, windowMillis);
+    }
+
+    void add(Digest id, byte[] memo, long windowMillis) {
+        age(windowMillis);
         if (current == NO_GENERATION) {
             current = context.progress().nextTurn();
             sinceMillis = context.nowMillis();
         }
         table().put(
-                        key(current, digest),
-                        new Encoder(10).number(context.nowMillis()).toArray());
-        return true;
+                        key(current, id),
+                        new Encoder().number(context.nowMillis()).bytes(memo).toArray());
     }
 
     long dueMillis(long windowMillis) {
@@ -73,9 +99,10 @@ final class Repeats {
         sinceMillis = in.number();
     }
 
-    private boolean hasRecent(long generation, Digest digest, long windowMillis) {
-        byte[] row = generation == NO_GENERATION ? null : table().get(key(generation, digest));
-        return row != null && new Decoder(row).number() + windowMillis > context.nowMillis();
+    private byte @Nullable [] find(long generation, Digest id, long windowMillis) {
+        byte[] row = generation == NO_GENERATION ? null : table().get(key(generation, id));
+        Decoder in = row == null ? null : new Decoder(row);
+        return in != null && in.number() + windowMillis > context.nowMillis() ? in.bytes() : null;
     }
 
     private void drop(long generation) {

@@ -33,6 +33,8 @@ public final class StreamsAsQueues {
             "x-source-stream",
             "x-retry-delay",
             "x-dedup-window",
+            "x-dedup-scope",
+            "x-expiry-action",
             "x-ordered-groups",
             "x-default-delay");
 

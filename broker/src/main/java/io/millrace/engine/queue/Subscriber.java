@@ -9,6 +9,11 @@ public interface Subscriber {
 
     boolean isExclusive();
 
+    /** It waits for one delivery, so neither its coming nor its going decides the life of an auto-delete queue. */
+    default boolean isPassing() {
+        return false;
+    }
+
     /** After saying no, it must call {@link Queue#resume} when the answer may have changed. */
     boolean hasRoom();
 

@@ -24,8 +24,13 @@ final class Subscribers {
         return all.size();
     }
 
+    /** Those that are passing come last, as they do after a restart. */
     List<Subscriber> list() {
-        return List.copyOf(all);
+        return all.stream().sorted(Comparator.comparing(Subscriber::isPassing)).toList();
+    }
+
+    boolean areAllPassing() {
+        return all.stream().allMatch(Subscriber::isPassing);
     }
 
     boolean hasExclusive() {

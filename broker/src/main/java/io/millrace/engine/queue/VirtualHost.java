@@ -207,6 +207,13 @@ public final class VirtualHost extends Persistent {
         return queue;
     }
 
+    /** Null also for a queue that a client owns. */
+    @Nullable
+    Queue findShared(String queueName) {
+        Queue queue = queues.get(queueName);
+        return queue != null && queue.owner() == Queue.NO_OWNER ? queue : null;
+    }
+
     public Queue require(String queueName, long client) {
         Queue queue = find(queueName, client);
         if (queue == null) {
@@ -230,6 +237,17 @@ public final class VirtualHost extends Persistent {
             throw PRECONDITION_FAILED.because("a message may be delayed by a year at most");
         }
         return new Publication(context, message, route(message.envelope()));
+    }
+
+    /** In no order. */
+    List<Queue> shared() {
+        return queues.values().stream()
+                .filter(queue -> queue.owner() == Queue.NO_OWNER)
+                .toList();
+    }
+
+    Context context() {
+        return context;
     }
 
     List<Target> route(Envelope envelope) {

@@ -5,6 +5,7 @@ import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
+import io.millrace.engine.core.SmallSets;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.group.Asker;
@@ -12,9 +13,11 @@ import io.millrace.engine.queue.VirtualHost;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, as the engine sees it. */
@@ -28,6 +31,8 @@ public final class Client extends Persistent implements Asker {
 
     /** In the order of their opening. */
     private final Map<Integer, Session> sessions = new LinkedHashMap<>();
+
+    private Set<Borrower> borrowers = Collections.emptySet();
 
     /** The message weight that its socket has room for. One delivery may overdraw it. */
     private long windowBytes;
@@ -69,6 +74,7 @@ public final class Client extends Persistent implements Asker {
         store.load(
                 Stored.CONSUMER,
                 saved -> restored.add(new Consumer(context, saved, restored)).attach());
+        store.load(Stored.BORROWER, saved -> new Borrower(context, saved, restored).attach());
         store.load(Stored.LEASE_PAGE, saved -> new LeasePage(context, saved, restored).attach());
         store.load(Stored.SETTLEMENTS, saved -> DeferredSettlements.restore(context, saved, restored));
         return clients;
@@ -105,6 +111,7 @@ public final class Client extends Persistent implements Asker {
      * @param lostByBroker its node failed or stopped
      */
     public void close(boolean lostByBroker) {
+        List.copyOf(borrowers).forEach(Borrower::stop);
         List.copyOf(sessions.values()).forEach(session -> session.close(lostByBroker));
         host.deleteQueuesOf(id());
         host.shares().onClientClosed(id(), lostByBroker);
@@ -131,6 +138,18 @@ public final class Client extends Persistent implements Asker {
     void spendWindow(int bytes) {
         touch();
         windowBytes -= bytes;
+    }
+
+    Context context() {
+        return context;
+    }
+
+    void add(Borrower borrower) {
+        borrowers = SmallSets.with(borrowers, borrower);
+    }
+
+    void forget(Borrower borrower) {
+        borrowers = SmallSets.without(borrowers, borrower);
     }
 
     void forget(Session session) {

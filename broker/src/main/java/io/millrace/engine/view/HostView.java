@@ -23,6 +23,8 @@ public interface HostView {
     @Nullable
     NodeView coordinator(String name);
 
+    SharedQueuesView sharedQueues();
+
     StreamRules streamRules();
 
     /** Those that clients have set, which go before the rules'. The map never changes. */

@@ -1,0 +1,335 @@
+package io.millrace.protocol.aws;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.engine.command.Connect;
+import io.millrace.node.Admission;
+import io.millrace.node.Caller;
+import io.millrace.node.LinkLostException;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.util.NetUtil;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers one client's requests, one at a time. All but {@link #wake} runs on the socket's event loop. */
+final class AwsConnection extends ChannelInboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(AwsConnection.class);
+    private static final String ANONYMOUS = "";
+    private static final Duration MAX_IDLE = Duration.ofMinutes(10);
+    private static final int CHECKS_PER_TIMEOUT = 4;
+    private static final int USUAL_RESPONSE_BYTES = 4 << 10;
+
+    /** A larger body is read only once the node has set memory aside for it. */
+    private static final int MAX_UNRESERVED_BYTES = 32 << 10;
+
+    private enum State {
+        READING,
+        SERVING,
+        WRITING,
+        /** It has had its last response. Closing a socket with unread input resets it, and the client might lose that. */
+        DRAINING
+    }
+
+    private final AwsServer server;
+    private final Channel socket;
+    private final RequestReader in = new RequestReader();
+    private final AtomicBoolean wakeIsPending = new AtomicBoolean();
+    private final long checkMillis;
+    private final ScheduledFuture<?> checks;
+
+    /** Only a client that has needed the engine is known to it. */
+    private @Nullable Caller caller;
+
+    private @Nullable CompletableFuture<Admission> admission;
+    private State state = State.READING;
+    private long reservedBytes;
+    private int checksInState;
+    private int checksOfPartialRequest;
+    private boolean awaitsMemory;
+    private boolean abandonable;
+    private boolean inputEnded;
+    private boolean working;
+
+    private AwsConnection(AwsServer server, Channel socket) {
+        this.server = server;
+        this.socket = socket;
+        this.checkMillis = Math.max(1, server.settings().requestTimeout().toMillis() / CHECKS_PER_TIMEOUT);
+        this.checks = socket.eventLoop()
+                .scheduleWithFixedDelay(this::checkProgress, checkMillis, checkMillis, TimeUnit.MILLISECONDS);
+    }
+
+    static void install(AwsServer server, Channel socket) {
+        AwsConnection connection = new AwsConnection(server, socket);
+        socket.pipeline().addLast(new HttpResponseEncoder(), connection.in.decoder(), connection);
+    }
+
+    Caller caller() {
+        if (caller == null) {
+            Connect connect = new Connect(server.settings().virtualHost(), ANONYMOUS);
+            caller = new Caller(server.node(), connect, socket.eventLoop(), this::wake);
+            if (!socket.isActive()) {
+                caller.close();
+            }
+        }
+        return caller;
+    }
+
+    /** Completes when the client may publish, and fails if that may take long. */
+    CompletableFuture<Admission> admission() {
+        CompletableFuture<Admission> open = admission != null ? admission : new CompletableFuture<>();
+        admission = open;
+        checkAdmission();
+        return open;
+    }
+
+    void abandonIfClientLeaves() {
+        abandonable = true;
+    }
+
+    ByteBuf buffer() {
+        return socket.alloc().ioBuffer(USUAL_RESPONSE_BYTES);
+    }
+
+    String localAddress() {
+        return NetUtil.toSocketAddressString((InetSocketAddress) socket.localAddress());
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object piece) {
+        try {
+            in.add((HttpObject) piece);
+            if (piece instanceof HttpRequest head
+                    && HttpUtil.is100ContinueExpected(head)
+                    && state == State.READING
+                    && !in.hasArrivals()) {
+                var unused = socket.writeAndFlush(
+                        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+            }
+        } finally {
+            ReferenceCountUtil.release(piece);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        work();
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            inputEnded = true;
+            work();
+        }
+    }
+
+    @Override
+    public void channelUnregistered(ChannelHandlerContext context) {
+        checks.cancel(false);
+        if (caller != null) {
+            caller.close();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof IOException) {
+            LOG.debug("Lost {}: {}", socket.remoteAddress(), cause.toString());
+        } else {
+            LOG.error("Closing {} after an internal error", socket.remoteAddress(), cause);
+        }
+        var unused = socket.close();
+    }
+
+    /** From any thread. */
+    private void wake() {
+        if (!wakeIsPending.getAndSet(true)) {
+            try {
+                socket.eventLoop().execute(() -> {
+                    wakeIsPending.set(false);
+                    work();
+                });
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The server has stopped, and {} with it", socket.remoteAddress());
+            }
+        }
+    }
+
+    private void work() {
+        if (working || !socket.isActive()) {
+            return;
+        }
+        working = true;
+        try {
+            takeAnswers();
+            while (state == State.READING && in.hasArrivals()) {
+                start(requireNonNull(in.poll()));
+            }
+            reserveMemory();
+            if (caller != null) {
+                caller.link().flush();
+            }
+            if (!inputEnded) {
+                socket.config().setAutoRead(state == State.DRAINING || !(in.hasArrivals() || awaitsMemory));
+            } else if (state == State.SERVING ? abandonable : state != State.WRITING) {
+                var unused = socket.close();
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            socket.pipeline().fireExceptionCaught(e);
+        } finally {
+            working = false;
+        }
+    }
+
+    private void takeAnswers() {
+        Caller current = caller;
+        if (current == null) {
+            return;
+        }
+        boolean isLost = current.link().lostBecause() != null;
+        current.takeAnswers();
+        if (isLost || current.connected().isCompletedExceptionally()) {
+            // What it awaited fails. Its next request connects anew.
+            current.close();
+            failAdmission(new LinkLostException());
+            caller = null;
+            reservedBytes = 0;
+        }
+        checkAdmission();
+    }
+
+    private void checkAdmission() {
+        CompletableFuture<Admission> waiting = admission;
+        if (waiting == null) {
+            return;
+        }
+        switch (caller().link().admission()) {
+            case OPEN -> {
+                admission = null;
+                waiting.complete(Admission.OPEN);
+            }
+            case LOW_ON_DISK -> failAdmission(AwsException.unavailable("the disk is nearly full"));
+            case LOW_ON_MEMORY -> failAdmission(AwsException.unavailable("the node is low on memory"));
+            case BUSY -> {}
+        }
+    }
+
+    private void failAdmission(RuntimeException why) {
+        CompletableFuture<Admission> waiting = admission;
+        admission = null;
+        if (waiting != null) {
+            waiting.completeExceptionally(why);
+        }
+    }
+
+    /** A reservation lasts until the response. The body of a request that comes meanwhile waits. */
+    private void reserveMemory() {
+        boolean isLarge = in.expectedBytes() > MAX_UNRESERVED_BYTES;
+        if (isLarge && state == State.READING && reservedBytes == 0) {
+            reservedBytes = caller().link().reserve(in.expectedBytes(), false) ? in.expectedBytes() : 0;
+        }
+        awaitsMemory = isLarge && (state != State.READING || reservedBytes == 0);
+    }
+
+    private void start(RequestReader.Arrival arrival) {
+        enter(State.SERVING);
+        checksOfPartialRequest = 0;
+        abandonable = false;
+        HttpRequest head = arrival.head();
+        if (arrival.error() != null) {
+            send(server.dispatcher().refuse(this, head, null, arrival.error()), null);
+        } else {
+            var unused = server.dispatcher()
+                    .answer(this, requireNonNull(head), arrival.body())
+                    .whenComplete((response, failure) -> {
+                        if (failure == null) {
+                            send(response, head);
+                        } else {
+                            socket.pipeline().fireExceptionCaught(failure);
+                        }
+                    });
+        }
+    }
+
+    /** @param head null if nothing that follows can be told from the request */
+    private void send(FullHttpResponse response, @Nullable HttpRequest head) {
+        // The refusal of a HEAD has a body, which its client would take for the next response.
+        boolean keepAlive =
+                head != null && HttpUtil.isKeepAlive(head) && !head.method().equals(HttpMethod.HEAD);
+        HttpUtil.setKeepAlive(
+                response.headers(), head == null ? HttpVersion.HTTP_1_1 : head.protocolVersion(), keepAlive);
+        enter(State.WRITING);
+        Runnable release = () -> {};
+        if (caller != null) {
+            caller.link().release(reservedBytes);
+            reservedBytes = 0;
+            if (response.content().readableBytes() > MAX_UNRESERVED_BYTES) {
+                release = caller.link().holdForSending(response.content().readableBytes());
+            }
+        }
+        Runnable whenSent = release;
+        socket.writeAndFlush(response).addListener(written -> {
+            whenSent.run();
+            onSent(written.isSuccess(), keepAlive);
+        });
+    }
+
+    private void onSent(boolean whole, boolean keepAlive) {
+        if (!whole) {
+            var unused = socket.close();
+        } else if (keepAlive) {
+            enter(State.READING);
+        } else {
+            enter(State.DRAINING);
+            in.end();
+            var unused = ((DuplexChannel) socket).shutdownOutput();
+        }
+        work();
+    }
+
+    private void enter(State next) {
+        state = next;
+        checksInState = 0;
+    }
+
+    private void checkProgress() {
+        checksInState++;
+        if (state == State.READING && in.isPartial()) {
+            if (++checksOfPartialRequest > CHECKS_PER_TIMEOUT) {
+                in.refuse(
+                        awaitsMemory
+                                ? AwsException.unavailable("the node is low on memory")
+                                : new AwsException(408, "RequestTimeout", "The request did not arrive whole in time."));
+                work();
+            }
+        } else if (state == State.READING
+                ? checksInState * checkMillis > MAX_IDLE.toMillis()
+                : state != State.SERVING && checksInState > CHECKS_PER_TIMEOUT) {
+            var unused = socket.close();
+        }
+    }
+}

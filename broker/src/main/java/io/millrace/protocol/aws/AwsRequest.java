@@ -1,0 +1,61 @@
+package io.millrace.protocol.aws;
+
+import io.millrace.engine.command.Reply;
+import io.millrace.engine.command.Request;
+import io.millrace.node.Caller;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+
+/** One request, and its way to the engine. */
+public final class AwsRequest {
+    private static final Pattern HOST = Pattern.compile("[A-Za-z0-9._:\\[\\]-]{1,260}");
+
+    private final AwsSettings settings;
+    private final AwsConnection connection;
+    private final HttpRequest head;
+    private final Input input;
+
+    AwsRequest(AwsSettings settings, AwsConnection connection, HttpRequest head, Input input) {
+        this.settings = settings;
+        this.connection = connection;
+        this.head = head;
+        this.input = input;
+    }
+
+    public Input input() {
+        return input;
+    }
+
+    public AwsSettings settings() {
+        return settings;
+    }
+
+    public Caller caller() {
+        return connection.caller();
+    }
+
+    /** Makes a call that stores messages, once the node has room for them. */
+    public <R extends Reply> CompletableFuture<R> publish(Request<R> call) {
+        return connection.admission().thenCompose(open -> caller().call(call));
+    }
+
+    /** A client that stops sending has given this request up. Any other request is still answered. */
+    public void abandonIfClientLeaves() {
+        connection.abandonIfClientLeaves();
+    }
+
+    /** The URL's path, as it was sent. */
+    public String path() {
+        int query = head.uri().indexOf('?');
+        return query < 0 ? head.uri() : head.uri().substring(0, query);
+    }
+
+    /** How the client has reached this server, such as {@code http://localhost:4566}. */
+    public String origin() {
+        String host = head.headers().get(HttpHeaderNames.HOST);
+        String scheme = head.headers().contains("X-Forwarded-Proto", "https", true) ? "https://" : "http://";
+        return scheme + (host != null && HOST.matcher(host).matches() ? host : connection.localAddress());
+    }
+}

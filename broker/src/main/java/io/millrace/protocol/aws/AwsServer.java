@@ -1,0 +1,58 @@
+package io.millrace.protocol.aws;
+
+import io.millrace.node.Node;
+import io.millrace.protocol.aws.sqs.Sqs;
+import io.netty.channel.Channel;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.ImmediateEventExecutor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Serves AWS's protocols on the sockets that it is given. */
+public final class AwsServer {
+    private final AwsSettings settings;
+    private final Node node;
+    private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
+    private @Nullable Dispatcher dispatcher;
+
+    public AwsServer(AwsSettings settings, Node node) {
+        this.settings = settings;
+        this.node = node;
+    }
+
+    /** Takes over a new socket, which must allow half-closure. */
+    public void accept(Channel socket) {
+        if (sockets.size() >= settings.maxConnections()) {
+            var unused = socket.close();
+            return;
+        }
+        sockets.add(socket);
+        AwsConnection.install(this, socket);
+    }
+
+    public void closeConnections(Duration patience) {
+        sockets.close().awaitUninterruptibly(patience.toMillis());
+    }
+
+    AwsSettings settings() {
+        return settings;
+    }
+
+    Node node() {
+        return node;
+    }
+
+    /** Made for the first request, since loading the services' classes would slow every start. */
+    synchronized Dispatcher dispatcher() {
+        if (dispatcher == null) {
+            List<Service> services = new ArrayList<>();
+            services.add(Sqs.service());
+            services.add(Sts.service());
+            dispatcher = new Dispatcher(settings, services);
+        }
+        return dispatcher;
+    }
+}

@@ -1,0 +1,53 @@
+package io.millrace.protocol.aws.sqs;
+
+import io.millrace.engine.command.Refusal;
+import io.millrace.protocol.aws.AwsException;
+
+/** The errors that are SQS's own. */
+final class SqsErrors {
+    private static final String PREFIX = "AWS.SimpleQueueService.";
+
+    private SqsErrors() {}
+
+    static AwsException of(Refusal refusal) {
+        return switch (refusal.reason()) {
+            case NOT_FOUND -> noQueue();
+            case NAME_TAKEN, RESOURCE_LOCKED -> nameTaken(refusal.text());
+            case ACCESS_REFUSED -> prefixed("UnsupportedOperation", refusal.text());
+            default -> AwsException.invalidValue(refusal.text());
+        };
+    }
+
+    static AwsException noQueue() {
+        return new AwsException(
+                        400, PREFIX + "NonExistentQueue", "QueueDoesNotExist", "The specified queue does not exist.")
+                .inQuery("The specified queue does not exist for this wsdl version.");
+    }
+
+    static AwsException nameTaken(String message) {
+        return new AwsException(400, "QueueAlreadyExists", "QueueNameExists", message);
+    }
+
+    static AwsException unknownAttribute(String name) {
+        return new AwsException(400, "InvalidAttributeName", "Unknown Attribute " + name + ".");
+    }
+
+    static AwsException invalidAttribute(String name, String reason) {
+        return new AwsException(
+                400, "InvalidAttributeValue", "Invalid value for the parameter " + name + ". Reason: " + reason);
+    }
+
+    static AwsException overLimit(String message) {
+        return new AwsException(403, "OverLimit", message);
+    }
+
+    static AwsException notForThisQueueType(String parameter, Object value) {
+        return AwsException.invalidValue(
+                parameter, value, "The request include parameter that is not valid for this queue type.");
+    }
+
+    /** One whose name in Query has the service's in front. */
+    static AwsException prefixed(String type, String message) {
+        return new AwsException(400, PREFIX + type, type, message);
+    }
+}

@@ -1,0 +1,41 @@
+package io.millrace.server;
+
+import io.millrace.protocol.aws.AwsSettings;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The settings under {@code aws.}, checked.
+ *
+ * @param port null if the port is switched off
+ * @param isConfined it listens on loopback although the server has another address
+ */
+record AwsOptions(@Nullable Integer port, List<InetAddress> addresses, boolean isConfined, AwsSettings frontEnd) {
+    private static final Logger LOG = LoggerFactory.getLogger(AwsOptions.class);
+
+    static AwsOptions of(Settings settings, @Nullable Integer port, List<InetAddress> bind) {
+        boolean allowsAnonymous = settings.flag(Setting.AWS_ALLOW_ANONYMOUS) || settings.flag(Setting.DEV);
+        boolean isConfined = !allowsAnonymous && !bind.stream().allMatch(InetAddress::isLoopbackAddress);
+        if (isConfined && port != null) {
+            LOG.warn(
+                    "AWS clients have no login, so their port is on loopback only; to let in anyone who can reach it, set {}=true",
+                    Setting.AWS_ALLOW_ANONYMOUS.key());
+        }
+        AwsSettings frontEnd = new AwsSettings(
+                ServerOptions.virtualHost(settings, Setting.AWS_VIRTUAL_HOST),
+                matching(settings, Setting.AWS_ACCOUNT, "[0-9]{12}", "12 digits"),
+                matching(settings, Setting.AWS_REGION, "[a-z0-9-]{1,32}", "a name such as us-east-1"),
+                settings.integer(Setting.AWS_MAX_CONNECTIONS, 1, Integer.MAX_VALUE),
+                settings.duration(Setting.AWS_REQUEST_TIMEOUT, Duration.ofMillis(100), Duration.ofHours(1)));
+        return new AwsOptions(port, isConfined ? ServerOptions.loopback() : bind, isConfined, frontEnd);
+    }
+
+    private static String matching(Settings settings, Setting setting, String pattern, String expected) {
+        String value = settings.text(setting).strip();
+        return settings.check(setting, expected, value, value.matches(pattern));
+    }
+}

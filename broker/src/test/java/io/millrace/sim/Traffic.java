@@ -81,7 +81,9 @@ final class Traffic implements Workload {
             actions.often(1, session -> session.send(flakyBinding(dice.flip()))).often(1, this::readSink);
         } else {
             Nonsense nonsense = new Nonsense(dice, messages);
+            NonsenseShares shares = new NonsenseShares(dice);
             actions.often(8, session -> session.send(nonsense.command()))
+                    .often(6, session -> shares.act(session.line()))
                     .often(
                             15,
                             session -> Stream.generate(nonsense::call).limit(4).forEach(session::send));

@@ -213,6 +213,7 @@ final class ClusterSimulation {
     }
 
     private void count() {
+        sightings.note(Sightings.Event.COMPACTED_READ, history.streams().removalsMet());
         sightings.note(Sightings.Event.IGNORED_SUBMISSION, history.origins().ignored());
         sightings.note(Sightings.Event.RETIREMENT, history.origins().retiredWithClients());
         sightings.note(

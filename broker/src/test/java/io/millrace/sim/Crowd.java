@@ -47,12 +47,18 @@ final class Crowd {
                     List.of(streams),
                     List.of(streams, wild));
         }
+        // The model cannot tell how much of a budget another host's streams would take.
+        long diskBudgetBytes = workloads.size() == 1 && dice.oneIn(4) ? dice.pick(3_000, 15_000) : 0;
         configuration = new Configure(
                 workloads.stream().map(Workload::host).toList(),
                 dice.pick(0, 2_000, 60_000),
                 dice.pick(1_500, 1_000_000),
                 new StreamRules(
-                        Collections.emptySortedMap(), 30, dice.pick(1_000, 10_000), dice.pick(2_000, 10_000), 0),
+                        Collections.emptySortedMap(),
+                        30,
+                        dice.pick(1_000, 10_000),
+                        dice.pick(2_000, 10_000),
+                        diskBudgetBytes),
                 groupRules());
     }
 

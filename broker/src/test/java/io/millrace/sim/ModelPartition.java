@@ -2,9 +2,11 @@ package io.millrace.sim;
 
 import static io.millrace.sim.Promise.check;
 
+import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.Truncate;
+import io.millrace.message.ExpectedOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +40,7 @@ final class ModelPartition {
     private final List<Slot> slots = new ArrayList<>();
     private final ModelSequences sequences = new ModelSequences();
     private final Map<ModelTransaction, Long> openSince = new LinkedHashMap<>();
+    private final Removals removals = new Removals();
     private long bytes;
 
     /** Retention takes its time, so the start is only known to lie between these. */
@@ -64,7 +67,9 @@ final class ModelPartition {
         if (append.sequence() != null) {
             sequences.judge(append, reply, end(), openSince.containsKey(transaction), now);
         }
+        boolean fits = append.expectedOffset() == ExpectedOffset.ANY || append.expectedOffset() == end();
         if (!(reply instanceof Append.Result result)) {
+            check(!fits || !Step.isRefusal(reply, Refusal.Reason.OUT_OF_RANGE), "a fitting batch was refused", reply);
             return;
         }
         noteStart(result.start());
@@ -72,6 +77,7 @@ final class ModelPartition {
             return;
         }
         check(result.offset() == end(), "a batch is not at the end", result, end());
+        check(fits, "a batch is not where it expected to be", result, append.expectedOffset());
         boolean usesAppendTime = "LogAppendTime".equals(settings.get("message.timestamp.type"));
         check(
                 result.appendMillis() == (usesAppendTime ? now.millis() : Append.NO_TIME),
@@ -99,11 +105,33 @@ final class ModelPartition {
         noteStart(start);
     }
 
-    /** Notes what retention may drop by now. */
-    void age(long nowMillis) {
+    boolean allowsDeletion() {
+        return policy().contains("delete");
+    }
+
+    /** At least those of all that was ever written. */
+    long bytes() {
+        return bytes;
+    }
+
+    long removalsMet() {
+        return removals.missed();
+    }
+
+    /** Notes what retention, the disk budget and compaction may drop by now. */
+    void age(long nowMillis, boolean isOverBudget) {
+        long lagMillis = Long.parseLong(settings.getOrDefault("min.compaction.lag.ms", "0"));
+        while (policy().contains("compact")
+                && removals.horizon() < end()
+                && removals.horizon() < slot(end() - 1).stableEnd()
+                && slot(removals.horizon()).written().millis() + lagMillis <= nowMillis) {
+            Slot next = slot(removals.horizon());
+            removals.pass(next.record(), next.isCommitted());
+        }
         while (mostStart < end()
-                && settings.getOrDefault("cleanup.policy", "delete").contains("delete")
-                && (nowMillis - slot(mostStart).newestMillis() >= limit("retention.ms")
+                && allowsDeletion()
+                && (isOverBudget
+                        || nowMillis - slot(mostStart).newestMillis() >= limit("retention.ms")
                         || bytes - slot(mostStart).bytesSoFar() >= limit("retention.bytes"))) {
             mostStart++;
         }
@@ -121,7 +149,11 @@ final class ModelPartition {
                 .filter(slot -> slot.record() != null && (!committedOnly || slot.isCommitted()))
                 .map(Slot::record)
                 .toList();
-        check(seen.equals(due), "a reader got other records than were written and committed", seen, due);
+        check(
+                seen.equals(removals.owed(due, seen)),
+                "a reader got other records than were written and committed",
+                seen,
+                due);
     }
 
     void requireAllOlder(long from, long to, long timestamp) {
@@ -146,6 +178,10 @@ final class ModelPartition {
         check(start >= leastStart, "deleted records came back", start, leastStart);
         check(start <= mostStart, "records were dropped too early", start, mostStart);
         leastStart = start;
+    }
+
+    private String policy() {
+        return settings.getOrDefault("cleanup.policy", "delete");
     }
 
     private long limit(String name) {

@@ -53,6 +53,7 @@ final class Nonsense {
             "x-consumer-timeout",
             "x-priority",
             "x-stream-offset",
+            "x-expected-offset",
             "x-match",
             "x-death",
             "alternate-exchange",

@@ -56,6 +56,19 @@ final class RecordBatches {
                 sequence);
     }
 
+    /** The same batch, which expects the offset where its partition ends for now, or one beside it. */
+    Append conditional(Append plain, long end) {
+        return new Append(
+                plain.partition(),
+                plain.batch(),
+                plain.count(),
+                plain.minTimestamp(),
+                plain.maxTimestamp(),
+                plain.allHaveKeys(),
+                plain.sequence(),
+                Math.max(0, end + dice.pick(0, 0, 0, 1, -1)));
+    }
+
     static MemoryRecords of(Append append) {
         return MemoryRecords.readableRecords(
                 ByteBuffer.wrap(((Body.InMemory) append.batch().body()).bytes()));

@@ -22,6 +22,7 @@ final class Sightings {
         REPAIR,
         RETIREMENT,
         REMOVAL,
+        COMPACTED_READ,
         LONE_START,
         DRILL
     }

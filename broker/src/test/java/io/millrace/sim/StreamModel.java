@@ -26,6 +26,7 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.engine.view.HostView;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +34,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Knows at every step what each partition of one virtual host must hold. Refusals that it cannot judge are taken on trust. */
 final class StreamModel implements Check {
@@ -62,6 +64,7 @@ final class StreamModel implements Check {
     private final Map<ModelPartition, Long> confirmedEnds = new HashMap<>();
     private final ModelTransactions transactions = new ModelTransactions();
     private final ModelGroups groups = new ModelGroups(this::idOf, transactions);
+    private final ModelBudget budget = new ModelBudget();
     private Moment now = new Moment(0, 0, StreamRules.STANDARD);
 
     @Override
@@ -70,6 +73,7 @@ final class StreamModel implements Check {
                 now.step() + 1,
                 step.timeMillis(),
                 step.command() instanceof Configure settings ? settings.streams() : now.rules());
+        long bytesBefore = bytesUnderBudget();
         if (step.command() == null) {
             transactions.onTimers(now);
         } else if (step.command() instanceof Connect connect
@@ -86,7 +90,16 @@ final class StreamModel implements Check {
             }
         }
         groups.settle(now);
-        byName.values().forEach(topic -> topic.partitions().forEach(partition -> partition.age(now.millis())));
+        budget.add(Math.max(0, bytesUnderBudget() - bytesBefore));
+        boolean isOverBudget = budget.mayDrop(now.rules().diskBudgetBytes());
+        partitionsOf(byName.values()).forEach(partition -> partition.age(now.millis(), isOverBudget));
+    }
+
+    /** How often a reader has found that compaction had removed a record. */
+    long removalsMet() {
+        return partitionsOf(byId.values())
+                .mapToLong(ModelPartition::removalsMet)
+                .sum();
     }
 
     /** 0 if there is no such partition. */
@@ -115,6 +128,12 @@ final class StreamModel implements Check {
         judge(all, Map.of());
         all.forEach(bounds -> check(bounds.end() == partition(bounds).end(), "a write or a marker is missing", bounds));
         groups.judge(host);
+        budget.judge(
+                all.stream()
+                        .filter(bounds -> partition(bounds).allowsDeletion())
+                        .mapToLong(Bounds::bytes)
+                        .sum(),
+                now.rules().diskBudgetBytes());
     }
 
     /** One look at a replica must show all partitions as they were after one step, or a transaction could be seen torn. */
@@ -213,6 +232,17 @@ final class StreamModel implements Check {
         } else if (request instanceof Truncate truncate) {
             find(truncate.partition()).truncate(truncate.offset(), ((Truncate.Result) reply).start());
         }
+    }
+
+    private long bytesUnderBudget() {
+        return partitionsOf(byName.values())
+                .filter(ModelPartition::allowsDeletion)
+                .mapToLong(ModelPartition::bytes)
+                .sum();
+    }
+
+    private static Stream<ModelPartition> partitionsOf(Collection<Topic> topics) {
+        return topics.stream().flatMap(topic -> topic.partitions().stream());
     }
 
     private ModelPartition find(PartitionRef ref) {

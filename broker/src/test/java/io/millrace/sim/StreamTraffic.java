@@ -5,6 +5,7 @@ import io.millrace.engine.command.group.DeleteGroup;
 import io.millrace.engine.command.group.DeleteOffsets;
 import io.millrace.engine.command.group.GroupType;
 import io.millrace.engine.command.group.Offset;
+import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.ConfigureStream;
 import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.DeleteStream;
@@ -30,6 +31,7 @@ final class StreamTraffic implements Workload {
     private final List<StreamWriter> writers = new ArrayList<>();
     private final Choices<Consumer<Line>> actions;
     private final int partitions;
+    private final boolean compacts;
     private long lastPosition;
 
     StreamTraffic(Dice dice, History history) {
@@ -37,6 +39,7 @@ final class StreamTraffic implements Workload {
         this.history = history;
         this.batches = new RecordBatches(dice);
         this.partitions = dice.between(1, 2);
+        this.compacts = dice.flip();
         for (int left = dice.between(1, 4); left > 0; left--) {
             writers.add(new StreamWriter(dice.fork(), history, batches, dice.pick("", "a", "b", "c")));
         }
@@ -115,7 +118,9 @@ final class StreamTraffic implements Workload {
 
     private void writeUnnumbered(Line line) {
         if (line.mayWrite()) {
-            line.call(batches.create(partition(), null, history.timeMillis()));
+            Append plain = batches.create(partition(), null, history.timeMillis());
+            line.call(
+                    dice.oneIn(3) ? batches.conditional(plain, history.streams().end(plain.partition())) : plain);
         }
     }
 
@@ -159,6 +164,14 @@ final class StreamTraffic implements Workload {
         sometimes(settings, "segment.bytes", "1", "1000");
         sometimes(settings, "message.timestamp.type", "LogAppendTime");
         sometimes(settings, "max.message.bytes", "5000");
+        if (compacts) {
+            settings.put(
+                    "cleanup.policy", dice.pick("compact", "compact", "compact,delete", "compact,delete", "delete"));
+            settings.put(dice.pick("segment.ms", "max.compaction.lag.ms"), dice.pick("1", "100"));
+            sometimes(settings, "min.compaction.lag.ms", "200");
+            sometimes(settings, "min.cleanable.dirty.ratio", "0", "0.9");
+            sometimes(settings, "delete.retention.ms", "0", "500");
+        }
         return settings;
     }
 

@@ -88,7 +88,9 @@ final class StreamWriter {
         int first = nextNumbers.getOrDefault(partition, 0);
         Append.Sequence sequence =
                 new Append.Sequence(producer.id(), producer.epoch(), first, transaction, hasEpochPerTransaction);
-        Append append = batches.create(partition, sequence, history.timeMillis());
+        Append plain = batches.create(partition, sequence, history.timeMillis());
+        Append append =
+                dice.oneIn(25) ? batches.conditional(plain, history.streams().end(partition)) : plain;
         nextNumbers.put(partition, first + append.count());
         attempt(append, reply -> history.streams().noteConfirmed(append));
     }

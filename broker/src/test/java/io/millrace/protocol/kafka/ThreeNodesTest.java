@@ -8,6 +8,7 @@ import io.millrace.server.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +28,8 @@ import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.HeartbeatRequestData;
 import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.JoinGroupResponseData;
+import org.apache.kafka.common.message.ListGroupsRequestData;
+import org.apache.kafka.common.message.ListGroupsResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.message.ProduceRequestData;
@@ -36,7 +39,9 @@ import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.common.requests.AbstractResponse;
 import org.apache.kafka.common.requests.FetchResponse;
+import org.apache.kafka.common.requests.FindCoordinatorRequest.CoordinatorType;
 import org.apache.kafka.common.requests.MetadataRequest;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -62,7 +67,7 @@ class ThreeNodesTest extends KafkaFixture {
                 data.resolve("node-" + id),
                 "node-id=" + id,
                 "cluster.members=" + members,
-                "kafka.listeners=PLAINTEXT://:0,NAMED://:0",
+                "kafka.listeners=PLAINTEXT://:0,NAMED://:0" + (id == 3 ? "" : ",SOME://:0"),
                 "kafka.advertised.listeners=NAMED://node-" + id + ".invalid:9092",
                 "kafka.max-auto-created-topics=" + MAX_TOPICS,
                 "kafka.group.initial.rebalance.delay.ms=0",
@@ -73,7 +78,7 @@ class ThreeNodesTest extends KafkaFixture {
     void startThoseThatAreDown() {
         onAllAtOnce(id -> nodes.containsKey(id) ? null : nodes.put(id, starter.apply(id)));
         server = nodes.get(1);
-        await().atMost(PATIENCE)
+        eventually()
                 .until(() -> IDS.stream().allMatch(id -> metadata(id).brokers().size() == IDS.size()));
     }
 
@@ -116,7 +121,7 @@ class ThreeNodesTest extends KafkaFixture {
                         .setTopic(topic)
                         .setPartitions(List.of(new FetchRequestData.FetchPartition().setPartitionMaxBytes(1_000)))));
         for (int id : IDS) {
-            await().atMost(PATIENCE).untilAsserted(() -> {
+            eventually().untilAsserted(() -> {
                 var fetched = (FetchResponseData) ask(id, fetch, 12).data();
                 assertThat(FetchResponse.recordsOrFail(
                                         fetched.responses().get(0).partitions().get(0))
@@ -135,24 +140,47 @@ class ThreeNodesTest extends KafkaFixture {
         String silent = groupOf(3);
         var heartbeat = new HeartbeatRequestData()
                 .setGroupId(lasting)
-                .setMemberId(join(lasting, 60_000))
+                .setMemberId(join(lasting, 600_000))
                 .setGenerationId(1);
         assertThat(ask(1, heartbeat, 4).errorCounts()).containsOnlyKeys(Errors.NOT_COORDINATOR);
         join(silent, 1_000);
 
         nodes.remove(3).close();
 
-        await().atMost(PATIENCE).untilAsserted(() -> {
+        eventually().untilAsserted(() -> {
             assertThat(leaders(1, topic)).containsOnly(1, 2);
             assertThat(coordinator(lasting)).isIn(1, 2);
-            assertThat(coordinator(silent)).isIn(1, 2);
+            assertThat(ask(coordinator(lasting), heartbeat, 4).errorCounts()).containsOnlyKeys(Errors.NONE);
+            assertThat(state(silent)).isEqualTo("Empty");
         });
-        assertThat(ask(coordinator(lasting), heartbeat, 4).errorCounts()).containsOnlyKeys(Errors.NONE);
-        await().atMost(PATIENCE).until(() -> state(silent).equals("Empty"));
 
         startThoseThatAreDown();
-        assertThat(leaders(1, topic)).contains(3);
-        assertThat(ask(3, heartbeat, 4).errorCounts()).containsOnlyKeys(Errors.NONE);
+        eventually().untilAsserted(() -> {
+            assertThat(leaders(1, topic)).contains(3);
+            assertThat(ask(3, heartbeat, 4).errorCounts()).containsOnlyKeys(Errors.NONE);
+        });
+    }
+
+    @Test
+    void anotherNodeStandsInForACoordinatorThatCannotBeReached() throws Exception {
+        List<String> groups = IDS.stream().map(this::groupOf).toList();
+        groups.forEach(group -> join(group, 60_000));
+
+        // Node 3 lacks this listener, so its clients see the cluster as all do just after that node has died.
+        List<String> listed = new ArrayList<>();
+        for (int id : List.of(1, 2)) {
+            var own = (ListGroupsResponseData)
+                    exchange(nodes.get(id).kafkaPort("SOME"), new ListGroupsRequestData(), (short) 4)
+                            .data();
+            own.groups().forEach(group -> listed.add(group.groupId()));
+        }
+
+        assertThat(listed).containsAll(groups).doesNotHaveDuplicates();
+        var forTransactions =
+                new FindCoordinatorRequestData().setKey(groups.get(2)).setKeyType(CoordinatorType.TRANSACTION.id());
+        assertThat(exchange(nodes.get(2).kafkaPort("SOME"), forTransactions, (short) 3)
+                        .errorCounts())
+                .containsOnlyKeys(Errors.NONE);
     }
 
     @Test
@@ -231,6 +259,11 @@ class ThreeNodesTest extends KafkaFixture {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A node may close its clients while the cluster changes. */
+    private static ConditionFactory eventually() {
+        return await().atMost(PATIENCE).ignoreExceptions();
     }
 
     private static <T> List<T> onAllAtOnce(IntFunction<T> work) {

@@ -3,11 +3,11 @@ package io.millrace.protocol.kafka.admin;
 import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.view.HostView;
-import io.millrace.engine.view.NodeView;
 import io.millrace.engine.view.PartitionView;
 import io.millrace.engine.view.TransactorView;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Apis;
+import io.millrace.protocol.kafka.api.Brokers;
 import io.millrace.protocol.kafka.api.Patterns;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.message.DescribeProducersRequestData;
 import org.apache.kafka.common.message.DescribeProducersRequestData.TopicRequest;
@@ -114,7 +115,6 @@ final class ProducerApis {
                 .setProducerEpoch((short) transactor.producer().epoch());
     }
 
-    /** Clients ask every broker and add up the lists, so each gives only the ids that it coordinates. */
     private static CompletableFuture<ListTransactionsResponseData> list(
             ApiCall call, ListTransactionsRequestData request) {
         String pattern = request.transactionalIdPattern();
@@ -124,12 +124,11 @@ final class ProducerApis {
         // The engine's time stands still while it is idle.
         long startedBefore = System.currentTimeMillis() - request.durationFilter();
         return call.caller()
-                .queryCurrent(host -> host.transactors().stream()
+                .queryCurrent(host -> toList(call, host)
                         .filter(each -> states.isEmpty() || states.contains(stateOf(each)))
                         .filter(each -> producers.isEmpty()
                                 || producers.contains(each.producer().id()))
                         .filter(each -> request.durationFilter() < 0 || each.startMillis() < startedBefore)
-                        .filter(each -> isCoordinator(call, host.coordinator(each.name())))
                         .map(each -> new ListTransactionsResponseData.TransactionState()
                                 .setTransactionalId(each.name())
                                 .setProducerId(each.producer().id())
@@ -144,8 +143,9 @@ final class ProducerApis {
                                 .toList()));
     }
 
-    private static boolean isCoordinator(ApiCall call, @Nullable NodeView coordinator) {
-        return coordinator != null && coordinator.node() == call.peer().node().id();
+    private static Stream<? extends TransactorView> toList(ApiCall call, HostView host) {
+        Brokers brokers = call.brokers(host);
+        return host.transactors().stream().filter(each -> brokers.isListedHere(host.coordinator(each.name())));
     }
 
     /** A transaction ends in one command, so it is never seen preparing to. */

@@ -23,11 +23,13 @@ public final class Brokers {
 
     public record Broker(int id, String host, int port) {}
 
+    private final int self;
     private final List<Integer> members;
     private final Map<Integer, Broker> live = new TreeMap<>();
     private final List<Integer> liveIds;
 
     Brokers(HostView host, Peer client) {
+        this.self = client.node().id();
         this.members = host.nodes().stream().map(NodeView::node).toList();
         for (NodeView node : host.nodes()) {
             String endpoint = node.endpoints().get(client.listener());
@@ -48,6 +50,18 @@ public final class Brokers {
 
     public @Nullable Broker find(@Nullable NodeView node) {
         return node == null ? null : live.get(node.node());
+    }
+
+    /** For what any node can do: that coordinator, or while it is dead and has no successor, the controller. */
+    public @Nullable Broker findOrStandIn(@Nullable NodeView coordinator) {
+        Broker own = find(coordinator);
+        return own != null ? own : live.get(controller());
+    }
+
+    /** Clients add up the lists of all live nodes, so each group and each transaction must be in that of one. */
+    public boolean isListedHere(@Nullable NodeView coordinator) {
+        Broker lister = findOrStandIn(coordinator);
+        return lister != null && lister.id() == self;
     }
 
     /** Where administrators' requests go, although any node takes them; or -1. */

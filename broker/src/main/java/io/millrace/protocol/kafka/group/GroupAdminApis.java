@@ -7,11 +7,13 @@ import io.millrace.engine.command.group.PartitionId;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.view.AssignedView;
 import io.millrace.engine.view.ClassicView;
+import io.millrace.engine.view.GroupView;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.MembershipView;
 import io.millrace.engine.view.StreamView;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Apis;
+import io.millrace.protocol.kafka.api.Brokers;
 import io.millrace.protocol.kafka.api.KafkaErrors;
 import io.millrace.protocol.kafka.api.Operations;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.errors.InvalidGroupIdException;
 import org.apache.kafka.common.message.ConsumerGroupDescribeRequestData;
@@ -93,8 +96,7 @@ final class GroupAdminApis {
         Predicate<String> types = filter(request.typesFilter());
         return call.caller()
                 .queryCurrent(host -> new ListGroupsResponseData()
-                        .setGroups(host.groups().all().stream()
-                                .filter(group -> Coordination.isCoordinator(call, host, group.name()))
+                        .setGroups(toList(call, host)
                                 .map(group -> new ListedGroup()
                                         .setGroupId(group.name())
                                         .setProtocolType(group.membership().protocolType())
@@ -102,6 +104,11 @@ final class GroupAdminApis {
                                         .setGroupType(group.membership().type().label()))
                                 .filter(group -> states.test(group.groupState()) && types.test(group.groupType()))
                                 .toList()));
+    }
+
+    private static Stream<? extends GroupView> toList(ApiCall call, HostView host) {
+        Brokers brokers = call.brokers(host);
+        return host.groups().all().stream().filter(group -> brokers.isListedHere(host.coordinator(group.name())));
     }
 
     private static Predicate<String> filter(List<String> wanted) {

@@ -83,13 +83,18 @@ public final class MetadataApis {
     private static CompletableFuture<FindCoordinatorResponseData> findCoordinator(
             ApiCall call, FindCoordinatorRequestData request) {
         boolean batched = call.version() >= FindCoordinatorRequest.MIN_BATCHED_VERSION;
+        boolean forTransactions = request.keyType() == FindCoordinatorRequest.CoordinatorType.TRANSACTION.id();
         return call.caller().query(host -> {
             Brokers brokers = call.brokers(host);
             List<FindCoordinatorResponseData.Coordinator> found = (batched
                             ? request.coordinatorKeys()
                             : List.of(request.key()))
                     .stream()
-                            .map(key -> describe(key, brokers.find(host.coordinator(key))))
+                            .map(key -> describe(
+                                    key,
+                                    forTransactions
+                                            ? brokers.findOrStandIn(host.coordinator(key))
+                                            : brokers.find(host.coordinator(key))))
                             .toList();
             if (batched) {
                 return new FindCoordinatorResponseData().setCoordinators(found);

@@ -116,10 +116,11 @@ final class TopicMetadata {
         String name = topic.name();
         if (!topic.topicId().equals(Uuid.ZERO_UUID)) {
             StreamView stream = host.stream(call.ids().stream(topic.topicId()));
+            // Kafka's null for the name throws in its own consumer, which then loses track of its other responses.
             return stream != null
                     ? describe(stream, brokers)
                     : new MetadataResponseTopic()
-                            .setName(call.version() >= 12 ? null : "")
+                            .setName("")
                             .setTopicId(topic.topicId())
                             .setErrorCode(Errors.UNKNOWN_TOPIC_ID.code());
         }

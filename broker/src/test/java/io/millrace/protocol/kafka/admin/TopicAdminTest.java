@@ -1,6 +1,7 @@
 package io.millrace.protocol.kafka.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Collection;
 import java.util.List;
@@ -28,9 +29,13 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
+import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.quota.ClientQuotaFilter;
+import org.apache.kafka.common.requests.MetadataResponse;
 import org.junit.jupiter.api.Test;
 
 class TopicAdminTest extends AdminFixture {
@@ -114,6 +119,20 @@ class TopicAdminTest extends AdminFixture {
         assertThat(admin.listTopics().names().get()).doesNotContain(named, other);
         assertRefused(admin.deleteTopics(List.of(named)).all(), Errors.UNKNOWN_TOPIC_OR_PARTITION, named);
         assertRefused(admin.deleteTopics(byId).all(), Errors.UNKNOWN_TOPIC_ID, "id");
+    }
+
+    @Test
+    void anUnknownTopicIdIsReportedInAFormThatAConsumerCanRead() throws Exception {
+        Uuid unknown = new Uuid(7, 7);
+        var request = new MetadataRequestData()
+                .setTopics(List.of(new MetadataRequestData.MetadataRequestTopic()
+                        .setName(null)
+                        .setTopicId(unknown)));
+
+        assertThat(((MetadataResponse) exchange(request, (short) 13)).errors()).containsValue(Errors.UNKNOWN_TOPIC_ID);
+        assertThatThrownBy(admin.describeTopics(TopicCollection.ofTopicIds(List.of(unknown)))
+                        .allTopicIds()::get)
+                .hasCauseInstanceOf(UnknownTopicIdException.class);
     }
 
     @Test

@@ -44,6 +44,9 @@ record Heard(long client, Effect effect, byte[] body) {
                     d.remaining(),
                     envelope(d));
         }
+        if (effect instanceof Effect.Enclosure enclosure) {
+            return List.of(enclosure.ticket(), envelope(enclosure));
+        }
         if (effect instanceof Effect.Answer) {
             return content(effect);
         }

@@ -153,6 +153,18 @@ public final class Ledger extends Persistent {
         return waiting.ceiling(offset);
     }
 
+    /** The offset of the first message that stands behind another, or {@link OffsetSet#NONE}. */
+    long firstBehind() {
+        return parking == null ? OffsetSet.NONE : parking.groups.behind().first();
+    }
+
+    /** The first of those in its length. */
+    long oldest() {
+        long head = waiting.first();
+        long behind = firstBehind();
+        return behind == OffsetSet.NONE || (head != OffsetSet.NONE && head < behind) ? head : behind;
+    }
+
     /** The waiting message to deliver next. Groups take turns, or a long old one would keep all newer ones waiting. */
     long nextToGo() {
         if (parking == null || !queue.options().orderedGroups()) {
@@ -202,7 +214,7 @@ public final class Ledger extends Persistent {
         if (group == null || parking().groups.join(group, offset)) {
             place(offset, entry, dueMillis(entry));
         } else {
-            parking().behindBytes += entry.message().body().size();
+            onBehind(entry);
         }
         return offset;
     }
@@ -219,6 +231,14 @@ public final class Ledger extends Persistent {
         return taken(offset, entry);
     }
 
+    /** Takes a message to be rid of it: one that waits, or the {@link #firstBehind}. */
+    Taken evict(long offset) {
+        Entry entry = log.read(offset);
+        return waiting.contains(offset)
+                ? take(offset, entry)
+                : takeNextOf(requireNonNull(groupOf(entry)), offset, entry);
+    }
+
     /** Takes the message that stands behind a taken one in its group, if that could go now. */
     @Nullable
     Taken takeBehind(Taken ahead) {
@@ -231,10 +251,7 @@ public final class Ledger extends Persistent {
         if (dueMillis(entry) > queue.nowMillis() || queue.deadline(entry) < queue.nowMillis()) {
             return null;
         }
-        touch();
-        parking().groups.admitNext(group);
-        parking().behindBytes -= entry.message().body().size();
-        return taken(offset, entry);
+        return takeNextOf(group, offset, entry);
     }
 
     /** Puts a message back in its old place, from this time on. */
@@ -244,9 +261,11 @@ public final class Ledger extends Persistent {
         Digest group = groupOf(taken.entry());
         long next = group == null ? taken.offset() : parking().groups.comeBack(group, taken.offset());
         if (next == taken.offset()) {
-            place(next, taken.entry(), dueMillis);
+            // A back-off ends early for a message that will have expired by then.
+            long deadline = queue.deadline(taken.entry());
+            place(next, taken.entry(), deadline < dueMillis ? deadline + 1 : dueMillis);
         } else {
-            parking().behindBytes += taken.entry().message().body().size();
+            onBehind(taken.entry());
             letIn(next, dueMillis);
         }
     }
@@ -362,6 +381,18 @@ public final class Ledger extends Persistent {
         return history == null
                 ? new Taken(this, offset, false, 0, 0, entry)
                 : new Taken(this, offset, true, history.count(), history.firstMillis(), entry);
+    }
+
+    private Taken takeNextOf(Digest group, long offset, Entry entry) {
+        touch();
+        parking().groups.admitNext(group);
+        parking().behindBytes -= entry.message().body().size();
+        return taken(offset, entry);
+    }
+
+    private void onBehind(Entry entry) {
+        parking().behindBytes += entry.message().body().size();
+        queue.wakeBy(queue.deadline(entry));
     }
 
     /** Places a message that no longer stands behind another, if there is one. */

@@ -34,12 +34,17 @@ final class Levels {
         return ledger;
     }
 
-    /** The highest or the lowest level at which a message waits. */
+    /** Whether a message could go now. */
+    boolean anyWaits() {
+        return next(0) != null;
+    }
+
+    /** The highest or the lowest level that has any length. */
     @Nullable
     Ledger occupied(boolean lowest) {
         for (int i = 0; i < ledgers.length; i++) {
             Ledger ledger = ledgers[lowest ? ledgers.length - 1 - i : i];
-            if (ledger.size() > 0) {
+            if (ledger.length() > 0) {
                 return ledger;
             }
         }

@@ -32,7 +32,7 @@ public final class Publication {
             Load one = new Load(1, publication.message.body().size());
             for (Target queue : publication.targets) {
                 Load load = loads.merge(queue, one, (a, b) -> new Load(a.count + b.count, a.bytes + b.bytes));
-                if (!queue.hasRoomFor(load.count, load.bytes)) {
+                if (!queue.hasRoomFor(load.count, load.bytes) && !queue.isRepeat(publication.message)) {
                     throw PRECONDITION_FAILED.because(
                             "nothing was committed, because " + queue.describe() + " is full");
                 }
@@ -61,7 +61,7 @@ public final class Publication {
             Target queue = targets.get(i);
             if (queue.hasRoomFor(1, message.body().size())) {
                 queue.accept(entry);
-            } else {
+            } else if (!queue.isRepeat(message)) {
                 whole = false;
                 queue.onRefused(message);
             }

@@ -18,13 +18,11 @@ import io.millrace.engine.routing.Target;
 import io.millrace.engine.stream.Feed;
 import io.millrace.engine.stream.Position;
 import io.millrace.message.Death;
-import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +36,9 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private final long owner;
     private final Levels levels = new Levels();
     private final Subscribers subscribers = new Subscribers();
-    private final DeadLetters deadLetters;
+    private final Dispatcher dispatcher = new Dispatcher(context(), this, levels, subscribers);
+    private final Evictions evictions = new Evictions(context(), this, levels);
+    private final DeadLetters deadLetters = new DeadLetters(context(), this);
     private Fields overrides = Fields.EMPTY;
     private QueueOptions options;
     private Profile profile;
@@ -56,7 +56,6 @@ public final class Queue extends Task implements Target, Feed.Reader {
         this.declaration = declaration;
         this.options = options;
         this.owner = owner;
-        this.deadLetters = new DeadLetters(context, this);
         this.profile = Profile.at(context.nowMillis());
     }
 
@@ -71,7 +70,6 @@ public final class Queue extends Task implements Target, Feed.Reader {
         this.overrides = Fields.read(in);
         this.profile = Profile.read(in);
         this.options = QueueOptions.of(declaration, overrides, declaration.name());
-        this.deadLetters = new DeadLetters(context, this);
         deadLetters.read(in);
         if (in.flag()) {
             repeats().read(in);
@@ -143,12 +141,13 @@ public final class Queue extends Task implements Target, Feed.Reader {
         runBy(nowMillis());
     }
 
-    /** Drops what it has taken from its stream and not yet delivered, and goes on from elsewhere. */
+    /** Drops what it has taken from its stream and not yet delivered, and goes on from elsewhere. Nothing counts as a repeat. */
     public void rewind(Position position) {
         if (feed == null) {
             throw PRECONDITION_FAILED.because(describe() + " has no " + QueueOptions.SOURCE);
         }
         Arrays.stream(levels.all()).forEach(Ledger::purge);
+        forgetRepeats();
         feed.moveTo(position);
         runSoon();
     }
@@ -213,21 +212,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     /** Takes the next message to deliver, past any that have expired. */
     public @Nullable Taken poll() {
-        for (Ledger ledger = nextLedger(); ledger != null; ledger = nextLedger()) {
-            long offset = ledger.nextToGo();
-            Entry entry = ledger.read(offset);
-            // Not at its deadline yet: that lets a TTL of 0 reach a consumer that is waiting.
-            if (deadline(entry) >= nowMillis()) {
-                levels.countDelivery(ledger, options.priorityShare());
-                return ledger.take(offset, entry);
-            }
-            if (!context().mayWork()) {
-                runBy(nowMillis());
-                break;
-            }
-            discard(ledger.take(offset, entry), Death.Reason.EXPIRED);
-        }
-        return null;
+        return dispatcher.poll();
     }
 
     /** Drops all but what is on a lease, kept dead letters and its stream's records too, and returns how many messages waited. */
@@ -249,9 +234,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         if (feed != null) {
             feed.delete();
         }
-        if (repeats != null) {
-            repeats.delete();
-        }
+        forgetRepeats();
         subscribers.list().forEach(Subscriber::onQueueDeleted);
     }
 
@@ -294,8 +277,25 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return levels.find(level);
     }
 
+    @Nullable
+    Feed feed() {
+        return feed;
+    }
+
     long nowMillis() {
         return context().nowMillis();
+    }
+
+    boolean awaitsReturns() {
+        return returning > 0;
+    }
+
+    /** Whether the batch has time for more long work. If not, the queue runs again in the next. */
+    boolean mayGoOn() {
+        if (!context().mayWork()) {
+            runBy(nowMillis());
+        }
+        return context().mayWork();
     }
 
     void adopt(Feed source) {
@@ -314,13 +314,19 @@ public final class Queue extends Task implements Target, Feed.Reader {
     @Override
     public boolean hasRoomFor(long count, long bytes) {
         return options.overflow().drops()
-                || !exceedsLimits(count + deadLetters.keptCount(), bytes + deadLetters.keptBytes());
+                || !evictions.exceedsLimits(count + deadLetters.keptCount(), bytes + deadLetters.keptBytes());
     }
 
     /** Here they do not, or two queues that dead-letter to each other could each wait for the other. */
     @Override
     public boolean hasRoomForDeadLetter(long bytes) {
-        return options.overflow().drops() || !exceedsLimits(1, bytes);
+        return options.overflow().drops() || !evictions.exceedsLimits(1, bytes);
+    }
+
+    @Override
+    public boolean isRepeat(Message message) {
+        Digest id = Repeats.ofMessage(message, options);
+        return id != null && recall(id) != null;
     }
 
     @Override
@@ -379,6 +385,11 @@ public final class Queue extends Task implements Target, Feed.Reader {
         }
     }
 
+    void discard(Taken taken, Death.Reason reason) {
+        taken.ledger().release(taken.offset());
+        deadLetters.send(taken.entry().message(), reason, true);
+    }
+
     long deadline(Entry entry) {
         long own = Ledger.ownDeadline(entry);
         long ttlMillis = options.messageTtlMillis();
@@ -419,17 +430,17 @@ public final class Queue extends Task implements Target, Feed.Reader {
         if (due) {
             Arrays.stream(levels.all()).forEach(ledger -> ledger.endHolds(context()));
         }
-        boolean unfinished = !dispatch();
+        boolean unfinished = !dispatcher.dispatch();
         if (isDue()) {
             deadLetters.retryIfDue();
             if (repeats != null) {
                 touch();
                 repeats.age(options.dedupWindowMillis());
             }
-            Arrays.stream(levels.all()).forEach(this::expire);
+            evictions.expire();
             runAt(Math.max(nowMillis(), unfinished ? 0 : nextDeadline()));
         }
-        dropOverflow();
+        evictions.dropOverflow();
         // Last, or a timer that is late would drop dead letters along with the queue.
         if (due && idleDeadline() <= nowMillis() && context().mayWork()) {
             delete();
@@ -454,55 +465,15 @@ public final class Queue extends Task implements Target, Feed.Reader {
         }
     }
 
-    /** Returns false if the batch ran out of time for it. */
-    private boolean dispatch() {
-        while (returning == 0 && hasMore()) {
-            Subscriber subscriber = options.singleActiveConsumer() ? subscribers.singleActive() : subscribers.next();
-            if (subscriber == null) {
-                return true;
-            }
-            Taken taken = poll();
-            if (taken == null) {
-                return !hasMore();
-            }
-            subscribers.deliver(subscriber, taken);
-        }
-        return true;
-    }
-
-    private boolean hasMore() {
-        return !paused && (levels.occupied(false) != null || (feed != null && feed.hasMore()));
-    }
-
-    /** Takes from its stream only when it has nothing else. */
-    private @Nullable Ledger nextLedger() {
-        while (feed != null && levels.occupied(false) == null && hasMore()) {
-            if (!context().mayWork()) {
-                runBy(nowMillis());
-                return null;
-            }
-            Entry entry = feed.next();
-            if (entry != null) {
-                accept(declaration.access() == DeclareQueue.Access.TAP ? asReplayed(entry) : entry);
-            }
-        }
-        return paused ? null : levels.next(options.priorityShare());
-    }
-
-    /** A stream's own consumers get every message, in its order. */
-    private static Entry asReplayed(Entry entry) {
-        Envelope envelope = entry.message().envelope();
-        return new Entry(
-                entry.timeMillis(),
-                new Message(
-                        envelope.movedTo(envelope.address()), entry.message().body()));
-    }
-
     private void giveUpOn(Taken taken, int returns) {
         switch (options.retries().poison()) {
             case DEAD_LETTER -> discard(taken, Death.Reason.DELIVERY_LIMIT);
-            case DROP -> taken.ledger().release(taken.offset());
+            case DROP -> {
+                context().spendWork(1);
+                taken.ledger().release(taken.offset());
+            }
             case PAUSE -> {
+                context().spendWork(1);
                 taken.ledger().putBack(taken, returns, 0);
                 setPaused(true);
             }
@@ -516,44 +487,12 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return repeats;
     }
 
-    private void expire(Ledger ledger) {
-        long now = nowMillis();
-        while (ledger.size() > 0 && context().mayWork()) {
-            long head = ledger.waitingFrom(0);
-            List<Long> expired = deadline(ledger.read(head)) <= now ? List.of(head) : ledger.expiredOutOfTurn(now);
-            if (expired.isEmpty()) {
-                return;
-            }
-            expired.forEach(offset -> discard(ledger.take(offset, ledger.read(offset)), Death.Reason.EXPIRED));
-            // The expired head may have been all that kept a consumer waiting.
-            runSoon();
+    private void forgetRepeats() {
+        if (repeats != null) {
+            touch();
+            repeats.delete();
+            repeats = null;
         }
-    }
-
-    private void dropOverflow() {
-        while (options.overflow().drops() && exceedsLimits(0, 0)) {
-            if (!context().mayWork()) {
-                runBy(nowMillis());
-                return;
-            }
-            Ledger ledger =
-                    levels.occupied(options.twoPriorities() || options.overflow() == QueueOptions.Overflow.DROP_LOWEST);
-            if (ledger == null) {
-                return;
-            }
-            long head = ledger.waitingFrom(0);
-            discard(ledger.take(head, ledger.read(head)), Death.Reason.OVERFLOW);
-        }
-    }
-
-    private boolean exceedsLimits(long moreMessages, long moreBytes) {
-        return size() + moreMessages > options.maxLength()
-                || levels.sum(Ledger::bytes) + moreBytes > options.maxBytes();
-    }
-
-    private void discard(Taken taken, Death.Reason reason) {
-        taken.ledger().release(taken.offset());
-        deadLetters.send(taken.entry().message(), reason, true);
     }
 
     private long idleDeadline() {
@@ -568,11 +507,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         }
         for (Ledger ledger : levels.all()) {
             next = Math.min(next, ledger.earliestHeldMillis());
-            if (ledger.size() > 0) {
-                long head = deadline(ledger.read(ledger.waitingFrom(0)));
-                next = Math.min(next, Math.min(head, ledger.earliestOutOfTurnMillis()));
-            }
         }
-        return next;
+        return Math.min(next, evictions.nextDeadline());
     }
 }

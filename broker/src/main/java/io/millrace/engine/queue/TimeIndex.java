@@ -35,12 +35,12 @@ final class TimeIndex {
     }
 
     void add(long millis, long offset) {
+        if (indexed.isEmpty() || millis < fromMillis || (millis == fromMillis && offset < fromOffset)) {
+            fromMillis = millis;
+            fromOffset = offset;
+        }
         indexed.add(offset);
         table.insert(key(millis, offset), NO_VALUE);
-        if (millis <= fromMillis) {
-            fromMillis = millis;
-            fromOffset = 0;
-        }
     }
 
     void remove(long millis, long offset) {

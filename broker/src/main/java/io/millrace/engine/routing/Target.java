@@ -13,6 +13,11 @@ public interface Target extends Destination {
 
     boolean hasRoomForDeadLetter(long bytes);
 
+    /** Whether it would drop this message, for which it then needs no room. */
+    default boolean isRepeat(Message message) {
+        return false;
+    }
+
     /** Takes a message from a client, unless it is a repeat that it must drop. Returns whether it did. */
     boolean accept(Entry entry);
 

@@ -1,0 +1,77 @@
+package io.millrace.engine.queue;
+
+import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.stream.Feed;
+import io.millrace.message.Death;
+import io.millrace.message.Envelope;
+import io.millrace.message.Message;
+import io.millrace.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses a queue's next message, and hands it to a consumer. */
+record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subscribers) {
+    /** Serves every consumer that has room. Returns false if the batch ran out of time for it. */
+    boolean dispatch() {
+        while (!queue.awaitsReturns() && hasMore()) {
+            Subscriber subscriber =
+                    queue.options().singleActiveConsumer() ? subscribers.singleActive() : subscribers.next();
+            if (subscriber == null) {
+                return true;
+            }
+            Taken taken = poll();
+            if (taken == null) {
+                return !hasMore();
+            }
+            subscribers.deliver(subscriber, taken);
+        }
+        return true;
+    }
+
+    @Nullable
+    Taken poll() {
+        for (Ledger ledger = nextLedger(); ledger != null; ledger = nextLedger()) {
+            long offset = ledger.nextToGo();
+            Entry entry = ledger.read(offset);
+            // Not at its deadline yet: that lets a TTL of 0 reach a consumer that is waiting.
+            if (queue.deadline(entry) >= context.nowMillis()) {
+                levels.countDelivery(ledger, queue.options().priorityShare());
+                return ledger.take(offset, entry);
+            }
+            if (!queue.mayGoOn()) {
+                break;
+            }
+            queue.discard(ledger.take(offset, entry), Death.Reason.EXPIRED);
+        }
+        return null;
+    }
+
+    private boolean hasMore() {
+        Feed feed = queue.feed();
+        return !queue.isPaused() && (levels.anyWaits() || (feed != null && feed.hasMore()));
+    }
+
+    /** Takes from the queue's stream only when there is nothing else. */
+    private @Nullable Ledger nextLedger() {
+        Feed feed = queue.feed();
+        while (feed != null && !levels.anyWaits() && hasMore()) {
+            if (!queue.mayGoOn()) {
+                return null;
+            }
+            Entry entry = feed.next();
+            if (entry != null) {
+                queue.accept(queue.declaration().access() == DeclareQueue.Access.TAP ? asReplayed(entry) : entry);
+            }
+        }
+        return queue.isPaused() ? null : levels.next(queue.options().priorityShare());
+    }
+
+    /** A stream's own consumers get every message, in its order. */
+    private static Entry asReplayed(Entry entry) {
+        Envelope envelope = entry.message().envelope();
+        return new Entry(
+                entry.timeMillis(),
+                new Message(
+                        envelope.movedTo(envelope.address()), entry.message().body()));
+    }
+}

@@ -48,28 +48,35 @@ final class AdminClient {
         this.timeout = timeout;
     }
 
+    static HttpRequest.Builder put(HttpRequest.Builder request, Record body) {
+        return request.header("content-type", "application/json").PUT(BodyPublishers.ofString(Json.write(body)));
+    }
+
     ClusterStatus status() throws InterruptedException {
-        return Json.read(call(request(ClusterApi.STATUS_PATH).GET()), ClusterStatus.class)
-                .orElseThrow(() -> new IllegalStateException("cannot read the status that " + url + " gave"));
+        return call(request(ClusterApi.STATUS_PATH).GET(), ClusterStatus.class);
     }
 
     void add(MemberEntry member) throws InterruptedException {
-        String body = Json.write(new ClusterApi.NewMember(member.address().toString()));
-        call(request(ClusterApi.MEMBERS_PATH + member.id())
-                .header("content-type", "application/json")
-                .PUT(BodyPublishers.ofString(body)));
+        call(put(
+                request(ClusterApi.MEMBERS_PATH + member.id()),
+                new ClusterApi.NewMember(member.address().toString())));
     }
 
     void remove(int node) throws InterruptedException {
         call(request(ClusterApi.MEMBERS_PATH + node).DELETE());
     }
 
-    private HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create(url + path))
                 .header("authorization", BasicLogin.header(user, password));
     }
 
-    private byte[] call(HttpRequest.Builder request) throws InterruptedException {
+    <T extends Record> T call(HttpRequest.Builder request, Class<T> type) throws InterruptedException {
+        return Json.read(call(request), type)
+                .orElseThrow(() -> new IllegalStateException("cannot read the status that " + url + " gave"));
+    }
+
+    byte[] call(HttpRequest.Builder request) throws InterruptedException {
         Answer answer = exchange(request.build());
         if (answer.version().isEmpty()) {
             throw new IllegalStateException("the answer from " + url + " (HTTP " + answer.status()
@@ -95,9 +102,10 @@ final class AdminClient {
 
     /** The client's own timeout would not cover the body. */
     private Answer exchange(HttpRequest request) throws InterruptedException {
+        String noun = request.uri().getRawPath().contains(QueueApi.PATH) ? "queue" : "cluster";
         String unknownOutcome = request.method().equals("GET")
                 ? ""
-                : "; the change may still happen, as 'millrace cluster status' will show";
+                : "; the change may still happen, as 'millrace " + noun + " status' will show";
         try {
             return http.sendAsync(request, BodyHandlers.ofInputStream())
                     .thenApplyAsync(AdminClient::read)

@@ -2,12 +2,14 @@ package io.millrace.admin;
 
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
+import io.millrace.node.Node;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +21,7 @@ public final class AdminServer {
     private final Semaphore freeConnections;
     private final Routes routes;
     private volatile @Nullable ClusterControl cluster;
+    private volatile @Nullable Broker broker;
 
     public AdminServer(Authenticator authenticator) {
         this(authenticator, HttpLimits.STANDARD);
@@ -29,12 +32,18 @@ public final class AdminServer {
         this.freeConnections = new Semaphore(limits.maxConnections());
         this.routes = new Routes(new BasicLogin(authenticator), worker(limits.maxConnections()));
         new HealthApi(this::whyNotReady).addTo(routes);
-        new ClusterApi(this::startedCluster).addTo(routes);
+        new ClusterApi(() -> started(cluster)).addTo(routes);
+        new QueueApi(() -> started(broker)).addTo(routes);
     }
 
     /** Until this is called, the node is reported to be starting. */
     public void attach(ClusterControl cluster) {
         this.cluster = cluster;
+    }
+
+    /** Opens the routes that call the engine. Their work runs on the given thread, which must be a single one. */
+    public void attach(Node node, ScheduledExecutorService thread) {
+        this.broker = new Broker(node, thread);
     }
 
     /** Takes a new socket, which must allow half-closure. */
@@ -57,8 +66,7 @@ public final class AdminServer {
         return started == null ? "starting" : started.whyNotReady();
     }
 
-    private ClusterControl startedCluster() {
-        ClusterControl started = cluster;
+    private static <T> T started(@Nullable T started) {
         if (started == null) {
             throw new HttpRefusal(HttpResponseStatus.SERVICE_UNAVAILABLE, "the node is starting");
         }

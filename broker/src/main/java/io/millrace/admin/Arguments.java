@@ -1,11 +1,12 @@
 package io.millrace.admin;
 
+import io.millrace.codec.DurationText;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads the arguments of the cluster commands. */
+/** Reads the arguments of the commands. */
 final class Arguments {
     static final class NodeId implements ITypeConverter<Integer> {
         @Override
@@ -18,6 +19,15 @@ final class Arguments {
         @Override
         public MemberEntry convert(String text) {
             return parsed(() -> MemberEntry.parse(text, OptionalInt.empty()));
+        }
+    }
+
+    static final class Millis implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            return DurationText.parse(text.strip())
+                    .orElseThrow(() -> new TypeConversionException("a duration needs its unit, as in 30s or 1h"))
+                    .toMillis();
         }
     }
 

@@ -39,7 +39,7 @@ final class ClientFlags {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
-            description = "How long to wait for the answer. Default: 30s for status, 5m for remove, 24h for add.")
+            description = "How long to wait for the answer. Default: 30s; to remove a node 5m, and to add one 24h.")
     private @Nullable String timeout;
 
     AdminClient client(Duration defaultTimeout) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -39,8 +40,22 @@ final class Json {
 
     /** Empty unless the bytes are one JSON object with a value for each of the record's components. */
     static <T extends Record> Optional<T> read(byte[] json, Class<T> type) {
+        return read(json, MAPPER.readerFor(type));
+    }
+
+    /** The same for a record whose components may be left out. A name that it does not have may be a misspelt one, and is refused. */
+    static <T extends Record> Optional<T> readParts(byte[] json, Class<T> type) {
+        return read(
+                json,
+                MAPPER.readerFor(type)
+                        .without(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                        .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                        .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
+    }
+
+    private static <T> Optional<T> read(byte[] json, ObjectReader reader) {
         try {
-            return Optional.ofNullable(MAPPER.readValue(json, type));
+            return Optional.ofNullable(reader.readValue(json));
         } catch (IOException malformed) {
             return Optional.empty();
         }

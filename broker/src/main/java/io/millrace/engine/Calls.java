@@ -33,6 +33,7 @@ import io.millrace.engine.command.transaction.InitProducer;
 import io.millrace.engine.command.transaction.ProducerId;
 import io.millrace.engine.group.GroupCalls;
 import io.millrace.engine.queue.Intake;
+import io.millrace.engine.queue.QueueCalls;
 import io.millrace.engine.queue.SharedQueues;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Borrower;
@@ -88,6 +89,8 @@ final class Calls {
             case INIT_PRODUCER -> host.transactors().init((InitProducer) request);
             case ENLIST -> enlist(host, (Enlist) request);
             case END_TRANSACTION -> host.transactors().end((EndTransaction) request);
+            case PAUSE_QUEUE, REWIND_QUEUE, START_REDRIVE, CANCEL_REDRIVE ->
+                QueueCalls.answer(host, client.id(), request);
             case JOIN_GROUP,
                     SYNC_GROUP,
                     LEAVE_GROUP,

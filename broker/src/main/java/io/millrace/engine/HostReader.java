@@ -3,11 +3,13 @@ package io.millrace.engine;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.queue.QueueCalls;
 import io.millrace.engine.queue.SharedQueues;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.view.GroupsView;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
+import io.millrace.engine.view.QueueSummary;
 import io.millrace.engine.view.SharedQueuesView;
 import io.millrace.engine.view.SharesView;
 import io.millrace.engine.view.StreamView;
@@ -57,6 +59,11 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public @Nullable StreamView stream(StreamRef stream) {
         return host.streams().find(stream);
+    }
+
+    @Override
+    public @Nullable QueueSummary summarise(String queue) {
+        return QueueCalls.summarise(host, queue);
     }
 
     @Override

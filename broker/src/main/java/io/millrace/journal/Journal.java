@@ -41,6 +41,9 @@ public interface Journal extends AutoCloseable {
     /** For the leader. The batch is committed, or else the role's epoch changes. */
     void propose(ByteBuffer batch);
 
+    /** From any thread: returns once all that could be read before the call is synced. It is at once, but in express mode. */
+    default void awaitSync() {}
+
     Role role();
 
     /**

@@ -8,6 +8,7 @@ import io.millrace.store.disk.Disk;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ final class JournalFiles implements AutoCloseable {
     private final Object reading = new Object();
 
     private boolean closed;
+
+    /** Null unless {@link #append} leaves the sync to the background. */
+    private @Nullable TrailingSync trailing;
 
     /**
      * Recovers the journal that goes on from a checkpoint, as {@link Recovery} describes.
@@ -88,6 +92,18 @@ final class JournalFiles implements AutoCloseable {
         }
     }
 
+    /** From now on, only the earlier files are sure to be synced when {@link #append} returns. Call it before any change. */
+    void syncBehind(Executor background, Consumer<Throwable> onFailure) {
+        trailing = new TrailingSync(background, lastIndex(), onFailure);
+    }
+
+    /** From any thread: returns once all that was appended before the call is synced. */
+    void awaitSync() {
+        if (trailing != null) {
+            trailing.catchUp();
+        }
+    }
+
     /** Writes the next entries and syncs them. */
     void append(List<JournalEntry> entries) {
         Invariant.check(entries.get(0).index() == lastIndex() + 1, "an entry came out of order");
@@ -135,6 +151,8 @@ final class JournalFiles implements AutoCloseable {
     }
 
     private Chain.Place newFile() {
+        // Recovery takes a gap before a later file for damage.
+        awaitSync();
         return new Chain.Place(spares.take(), JournalFile.FIRST_BATCH_POSITION);
     }
 
@@ -143,16 +161,21 @@ final class JournalFiles implements AutoCloseable {
         BatchHeader last = chain.last();
         List<BatchHeader> headers = new ArrayList<>(entries.size());
         long position = start.position();
+        long syncedIndex = trailing == null ? entries.get(0).index() - 1 : trailing.syncedIndex();
         for (JournalEntry entry : entries) {
             if (!headers.isEmpty() && position + footprint(entry) > fileBytes) {
                 break;
             }
-            last = BatchHeader.of(entry, entries.get(0).index() - 1, last == null ? 0 : last.checksum());
+            last = BatchHeader.of(entry, syncedIndex, last == null ? 0 : last.checksum());
             start.file().write(position, last, entry.content(), writeBuffer);
             headers.add(last);
             position += footprint(entry);
         }
-        start.file().sync();
+        if (trailing == null) {
+            start.file().sync();
+        } else {
+            trailing.onWritten(start.file(), entries.get(headers.size() - 1).index());
+        }
         position = start.position();
         for (BatchHeader header : headers) {
             chain.add(start.file(), position, header);

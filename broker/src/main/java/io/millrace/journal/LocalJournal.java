@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The journal of a lone node: a batch is committed once it is written and synced, before {@link #propose} returns. */
@@ -30,6 +31,14 @@ public final class LocalJournal implements Journal {
         this.role = new Role(node, term, 1, Collections.unmodifiableSortedSet(new TreeSet<>(List.of(node))), true);
     }
 
+    /** One whose batches count as committed once they are written. A power cut may take the last of them. */
+    public static LocalJournal express(
+            JournalFolder folder, int node, long checkpointIndex, Consumer<Throwable> onFailure) {
+        LocalJournal journal = new LocalJournal(folder, node, checkpointIndex);
+        journal.files.syncBehind(folder.background(), onFailure);
+        return journal;
+    }
+
     @Override
     public @Nullable ByteBuffer read(long index) {
         ByteBuffer batch = unread;
@@ -45,6 +54,11 @@ public final class LocalJournal implements Journal {
     public void propose(ByteBuffer batch) {
         files.append(List.of(new JournalEntry(files.lastIndex() + 1, role.term(), JournalEntry.Kind.BATCH, batch)));
         unread = batch.duplicate();
+    }
+
+    @Override
+    public void awaitSync() {
+        files.awaitSync();
     }
 
     @Override
@@ -79,6 +93,10 @@ public final class LocalJournal implements Journal {
 
     @Override
     public void close() {
-        files.close();
+        try {
+            files.awaitSync();
+        } finally {
+            files.close();
+        }
     }
 }

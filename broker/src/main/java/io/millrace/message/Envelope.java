@@ -66,6 +66,25 @@ public record Envelope(
         return new Envelope(format, address, priority, ttlMillis, delay, deaths, notes.with(header, value), properties);
     }
 
+    public Envelope withoutNote(String header) {
+        return new Envelope(format, address, priority, ttlMillis, delay, deaths, notes.without(header), properties);
+    }
+
+    /** A dead letter as it was before it died: with the address that it last had, its own time to live, and no deaths. */
+    public Envelope revived() {
+        if (deaths.isEmpty()) {
+            return this;
+        }
+        List<String> keys = deaths.get(0).routingKeys();
+        Address before = new Address(deaths.get(0).exchange(), keys.get(0), keys.subList(1, keys.size()), List.of());
+        long ownTtlMillis = deaths.stream()
+                .filter(Death::first)
+                .mapToLong(Death::ttlMillis)
+                .findFirst()
+                .orElse(NO_TTL);
+        return new Envelope(format, before, priority, ownTtlMillis, Delay.NONE, List.of(), notes, properties);
+    }
+
     /** On its way to a new address, where it neither expires nor is held by its own wish. */
     public Envelope movedTo(Address next) {
         return new Envelope(format, next, priority, NO_TTL, Delay.NONE, deaths, notes, properties);

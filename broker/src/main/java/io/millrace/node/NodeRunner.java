@@ -43,8 +43,10 @@ public final class NodeRunner implements AutoCloseable {
      * Opens the shard in this folder, and starts to recover it.
      *
      * @param cluster null for a lone node
+     * @param express whether a lone node confirms before it syncs
      */
-    public NodeRunner(Path folder, Function<Disk, NodeSettings> settingsFor, @Nullable MeshSettings cluster) {
+    public NodeRunner(
+            Path folder, Function<Disk, NodeSettings> settingsFor, @Nullable MeshSettings cluster, boolean express) {
         Disk disk = new LocalDisk(folder);
         NodeSettings settings = settingsFor.apply(disk);
         SecureRandom random = new SecureRandom();
@@ -52,7 +54,9 @@ public final class NodeRunner implements AutoCloseable {
         Journal.Opener journal = (checkpointIndex, sizes, listener) -> {
             JournalFolder files = new JournalFolder(disk, sizes, journalFiles, random);
             if (cluster == null) {
-                return new LocalJournal(files, settings.nodeId(), checkpointIndex);
+                return express
+                        ? LocalJournal.express(files, settings.nodeId(), checkpointIndex, listener::onFailure)
+                        : new LocalJournal(files, settings.nodeId(), checkpointIndex);
             }
             RaftJournal opened = new RaftJournal(files, cluster, checkpointIndex, listener);
             replicated.set(opened);

@@ -18,8 +18,12 @@ final class Replica implements AutoCloseable {
     private final Compactor compactor;
     private final Exports exports;
 
-    /** Reads the last checkpoint. */
-    Replica(Platform platform, NodeSettings settings, EffectSink sink, Tasks tasks) {
+    /**
+     * Reads the last checkpoint.
+     *
+     * @param syncJournal runs before a checkpoint is written, which must never outlast the batches that it covers
+     */
+    Replica(Platform platform, NodeSettings settings, EffectSink sink, Tasks tasks, Runnable syncJournal) {
         this.disk = platform.disk();
         this.tasks = tasks;
         TableFile table = platform.tables().open();
@@ -30,7 +34,14 @@ final class Replica implements AutoCloseable {
             table.close();
             throw e;
         }
-        this.checkpointer = new Checkpointer(store, settings.budgets(), platform.time(), tasks);
+        this.checkpointer = new Checkpointer(
+                store,
+                settings.budgets(),
+                platform.time(),
+                write -> tasks.execute(() -> {
+                    syncJournal.run();
+                    write.run();
+                }));
         this.compactor = new Compactor(engine, checkpointer, settings.budgets(), tasks);
         this.exports = new Exports(store, checkpointer, tasks);
     }

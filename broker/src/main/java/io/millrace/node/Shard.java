@@ -42,7 +42,8 @@ final class Shard implements AutoCloseable {
         this.newTasks = newTasks;
         DamageException damage = null;
         try {
-            replica = new Replica(platform, settings, sink, newTasks.get());
+            replica = new Replica(
+                    platform, settings, sink, newTasks.get(), () -> journal().awaitSync());
         } catch (DamageException e) {
             damage = e;
         }
@@ -122,7 +123,8 @@ final class Shard implements AutoCloseable {
             return false;
         }
         closeState();
-        replica = new Replica(platform, settings, sink, newTasks.get());
+        replica = new Replica(
+                platform, settings, sink, newTasks.get(), () -> journal().awaitSync());
         replica.deleteStrayFiles();
         releasedIndex = -1;
         return true;

@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import io.millrace.admin.QueueCommand;
 import io.millrace.bench.BenchCommand;
 import java.io.PrintWriter;
 import java.security.Security;
@@ -25,7 +26,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {ServeCommand.class, ConfigCommand.class, ClusterCommand.class, BenchCommand.class})
+        subcommands = {
+            ServeCommand.class,
+            ConfigCommand.class,
+            ClusterCommand.class,
+            QueueCommand.class,
+            BenchCommand.class
+        })
 public final class Main {
     private static final Pattern URL_LOGIN = Pattern.compile("://.*@");
 

@@ -38,7 +38,7 @@ final class RecoverCommand implements Runnable {
         try (DataFolder folder = new DataFolder(options.data())) {
             NodeRunner.detach(folder.shard());
             // One run alone ends the old members' clients, and leaves a checkpoint beyond the old cluster's entries.
-            try (NodeRunner alone = new NodeRunner(folder.shard(), options::node, null)) {
+            try (NodeRunner alone = new NodeRunner(folder.shard(), options::node, null, false)) {
                 alone.readyOrEnded().join();
             }
         }

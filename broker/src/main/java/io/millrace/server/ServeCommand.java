@@ -28,6 +28,9 @@ final class ServeCommand implements Runnable {
                 return;
             }
             out.println("Data folder  " + options.data());
+            if (options.express()) {
+                out.println("Express mode A power cut may lose the last confirmed messages.");
+            }
             server.amqpAddresses()
                     .forEach(address -> out.println("AMQP 0-9-1   amqp://" + NetUtil.toSocketAddressString(address)));
             for (KafkaListeners.Listener listener : options.kafka().listeners()) {

@@ -53,7 +53,7 @@ final class Server implements AutoCloseable {
         CompletableFuture<List<InetSocketAddress>> http = starting.thenApply(
                 loops -> loops.listen("HTTP", options.addresses(), options.httpPort(), admin::accept));
         try {
-            this.runner = new NodeRunner(folder.shard(), options::node, options.mesh());
+            this.runner = new NodeRunner(folder.shard(), options::node, options.mesh(), options.express());
         } catch (RuntimeException e) {
             http.exceptionally(lesserFailure -> List.of()).join();
             starting.join().close();
@@ -71,6 +71,7 @@ final class Server implements AutoCloseable {
             close();
             throw e;
         }
+        admin.attach(runner.node(), network.anyLoop());
         admin.attach(runner.control());
     }
 

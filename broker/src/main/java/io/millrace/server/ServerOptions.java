@@ -37,6 +37,7 @@ record ServerOptions(
         Configure engine,
         Set<String> skippedCommands,
         long diskReserveBytes,
+        boolean express,
         int nodeId,
         @Nullable MeshSettings mesh,
         @Nullable Integer httpPort,
@@ -82,6 +83,11 @@ record ServerOptions(
         int maxUnacknowledged = settings.integer(Setting.MAX_UNACKNOWLEDGED, 0, Integer.MAX_VALUE);
         ClusterSettings cluster = new ClusterSettings(settings, InetAddress::getByName);
         MeshSettings mesh = cluster.mesh(addresses.get(0));
+        boolean express = settings.flag(Setting.EXPRESS);
+        if (express && mesh != null) {
+            throw new BadSettingException(
+                    "express is only for a lone node; a cluster confirms what a majority has synced");
+        }
         Path folder = Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
                 .toAbsolutePath()
                 .normalize();
@@ -107,6 +113,7 @@ record ServerOptions(
                         KafkaGroupOptions.rules(settings)),
                 Set.copyOf(skipped),
                 settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
+                express,
                 cluster.nodeId(),
                 mesh,
                 port(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT),

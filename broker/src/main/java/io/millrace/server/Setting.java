@@ -33,6 +33,7 @@ enum Setting {
             "streams.disk-budget",
             "0",
             "The most that streams which allow deletion keep in all; the oldest records go first. 0 means no limit."),
+    EXPRESS("express", "false", "A lone node confirms before it syncs. A power cut may then lose confirmed messages."),
     SKIP_COMMANDS("recovery.skip-commands", "", "Journal commands to leave out, as an error at start-up names them."),
     NODE_ID("node-id", "1", "Which member of the cluster this node is."),
     CLUSTER_MEMBERS("cluster.members", "", "Every node, as ID@HOST:PORT. Empty means a lone node."),

@@ -35,8 +35,12 @@ final class ServerProcess implements AutoCloseable {
     }
 
     static ServerProcess serve(Path data, String bind, int port) throws IOException {
+        return serve(data, bind, port, Map.of());
+    }
+
+    static ServerProcess serve(Path data, String bind, int port, Map<String, String> environment) throws IOException {
         return new ServerProcess(
-                Map.of(),
+                environment,
                 List.of(
                         "serve",
                         "--data",

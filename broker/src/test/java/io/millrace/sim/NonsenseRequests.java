@@ -117,7 +117,7 @@ final class NonsenseRequests {
                             Stream.of(fields).map(RecordComponent::getType).toArray(Class<?>[]::new))
                     .newInstance(Stream.of(fields).map(this::field).toArray());
         } catch (ReflectiveOperationException e) {
-            throw new AssertionError("cannot make a " + type, e);
+            throw new LinkageError("cannot make a " + type, e);
         }
     }
 
@@ -146,6 +146,7 @@ final class NonsenseRequests {
             case "String" -> dice.among(NAMES);
             case "Message" -> messages.get();
             case "Fields" -> arguments.get();
+            case "Value" -> Messages.value(dice.<Object>pick("first", "last", "next", "1s", "never", 0, 3, -1, true));
             case "boolean" -> dice.oneIn(3);
             case "int", "Integer" -> dice.pick(0, 0, 0, 1, 1, 2, -1, Integer.MAX_VALUE, Integer.MIN_VALUE);
             case "long", "Long" -> dice.pick(0L, 0L, 1L, 1L, 2L, -1L, -2L, Long.MAX_VALUE, Long.MIN_VALUE);

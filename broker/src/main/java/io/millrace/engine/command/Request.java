@@ -15,11 +15,15 @@ import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.engine.command.group.UpgradeGroup;
 import io.millrace.engine.command.queue.Borrow;
+import io.millrace.engine.command.queue.CancelRedrive;
 import io.millrace.engine.command.queue.ChangeQueue;
 import io.millrace.engine.command.queue.ClearQueue;
 import io.millrace.engine.command.queue.DefineQueue;
 import io.millrace.engine.command.queue.Enqueue;
+import io.millrace.engine.command.queue.PauseQueue;
+import io.millrace.engine.command.queue.RewindQueue;
 import io.millrace.engine.command.queue.SettleLoans;
+import io.millrace.engine.command.queue.StartRedrive;
 import io.millrace.engine.command.share.Acknowledge;
 import io.millrace.engine.command.share.Acquire;
 import io.millrace.engine.command.share.ForgetStreams;
@@ -57,6 +61,10 @@ public interface Request<R extends Reply> {
         INIT_PRODUCER,
         ENLIST,
         END_TRANSACTION,
+        PAUSE_QUEUE,
+        REWIND_QUEUE,
+        START_REDRIVE,
+        CANCEL_REDRIVE,
         JOIN_GROUP,
         SYNC_GROUP,
         LEAVE_GROUP,
@@ -106,6 +114,10 @@ public interface Request<R extends Reply> {
             case INIT_PRODUCER -> InitProducer.read(in);
             case ENLIST -> Enlist.read(in);
             case END_TRANSACTION -> EndTransaction.read(in);
+            case PAUSE_QUEUE -> PauseQueue.read(in);
+            case REWIND_QUEUE -> RewindQueue.read(in);
+            case START_REDRIVE -> StartRedrive.read(in);
+            case CANCEL_REDRIVE -> CancelRedrive.read(in);
             case JOIN_GROUP -> JoinGroup.read(in);
             case SYNC_GROUP -> SyncGroup.read(in);
             case LEAVE_GROUP -> LeaveGroup.read(in);

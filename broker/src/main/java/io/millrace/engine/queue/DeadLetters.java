@@ -127,7 +127,8 @@ final class DeadLetters {
 
     /** Returns whether it had somewhere to go, and every queue there took it. */
     private boolean forward(Message dead, boolean allOrNone) {
-        List<Target> targets = queue.host().route(dead.envelope()).stream()
+        List<Target> routed = queue.host().route(dead.envelope());
+        List<Target> targets = routed.stream()
                 .filter(target -> !wouldLoop(dead.envelope(), target))
                 .toList();
         List<Target> willing = targets.stream()
@@ -138,6 +139,12 @@ final class DeadLetters {
         if (whole || !allOrNone) {
             Entry entry = new Entry(context.nowMillis(), dead);
             willing.forEach(target -> target.append(entry));
+        }
+        if (willing.isEmpty() && !allOrNone) {
+            CatchAll.Cause cause = routed.isEmpty()
+                    ? CatchAll.Cause.NO_ROUTE
+                    : targets.isEmpty() ? CatchAll.Cause.CYCLE : CatchAll.Cause.FULL;
+            context.spendWork(queue.host().catchAll().offer(context, dead, cause) ? cost(dead) : 0);
         }
         return whole;
     }

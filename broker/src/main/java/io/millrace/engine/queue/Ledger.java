@@ -158,6 +158,12 @@ public final class Ledger extends Persistent {
         return parking == null ? OffsetSet.NONE : parking.groups.behind().first();
     }
 
+    /** Past the last of those in its length. */
+    long end() {
+        return Math.max(
+                waiting.end(), parking == null ? 0 : parking.groups.behind().end());
+    }
+
     /** The first of those in its length. */
     long oldest() {
         long head = waiting.first();
@@ -415,7 +421,7 @@ public final class Ledger extends Persistent {
             expiries.add(ownDeadline(entry), offset);
         }
         if (level != DeadLetters.LEVEL) {
-            queue.onWaiting(entry);
+            queue.onWaiting(level, offset, entry);
         }
     }
 

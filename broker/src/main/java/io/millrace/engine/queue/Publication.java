@@ -15,11 +15,13 @@ import java.util.Map;
 /** A client's message and the queues that it is about to enter. */
 public final class Publication {
     private final Context context;
+    private final VirtualHost host;
     private final Message message;
     private final List<Target> targets;
 
-    Publication(Context context, Message message, List<Target> targets) {
+    Publication(Context context, VirtualHost host, Message message, List<Target> targets) {
         this.context = context;
+        this.host = host;
         this.message = message;
         this.targets = targets;
     }
@@ -27,11 +29,11 @@ public final class Publication {
     /** Refuses unless every queue has room for all that it would get from these together. */
     public static void requireRoomForAll(List<Publication> publications) {
         record Load(long count, long bytes) {}
-        Map<Target, Load> loads = new HashMap<>();
+        Map<Long, Load> loads = new HashMap<>();
         for (Publication publication : publications) {
             Load one = new Load(1, publication.message.body().size());
             for (Target queue : publication.targets) {
-                Load load = loads.merge(queue, one, (a, b) -> new Load(a.count + b.count, a.bytes + b.bytes));
+                Load load = loads.merge(queue.id(), one, (a, b) -> new Load(a.count + b.count, a.bytes + b.bytes));
                 if (!queue.hasRoomFor(load.count, load.bytes) && !queue.isRepeat(publication.message)) {
                     throw PRECONDITION_FAILED.because(
                             "nothing was committed, because " + queue.describe() + " is full");
@@ -57,17 +59,21 @@ public final class Publication {
     public boolean carryOut() {
         Entry entry = new Entry(context.nowMillis(), message);
         boolean whole = true;
+        int lost = 0;
         for (int i = 0; i < targets.size(); i++) {
             Target queue = targets.get(i);
             if (queue.hasRoomFor(1, message.body().size())) {
                 queue.accept(entry);
             } else if (!queue.isRepeat(message)) {
                 whole = false;
-                queue.onRefused(message);
+                lost += queue.onRefused(message) ? 0 : 1;
             }
         }
+        boolean isCaught = lost == targets.size()
+                && host.catchAll()
+                        .offer(context, message, targets.isEmpty() ? CatchAll.Cause.NO_ROUTE : CatchAll.Cause.FULL);
         // Each copy may push another message out of a full queue.
-        context.allowWork(targets.size() * (1L + DeadLetters.cost(message)));
+        context.allowWork((isCaught ? 1 : targets.size()) * (1L + DeadLetters.cost(message)));
         return whole;
     }
 }

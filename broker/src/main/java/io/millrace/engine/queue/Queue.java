@@ -44,6 +44,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private Profile profile;
     private @Nullable Feed feed;
     private @Nullable Repeats repeats;
+    private @Nullable Redrives redrives;
     private long lastUsedMillis;
     private boolean paused;
 
@@ -129,9 +130,10 @@ public final class Queue extends Task implements Target, Feed.Reader {
         QueueOptions next = QueueOptions.of(declaration, arguments, describe());
         if (next.orderedGroups() != options.orderedGroups()
                 || !Objects.equals(next.source(), options.source())
+                || next.catchesAll() != options.catchesAll()
                 || !next.type().equals(options.type())) {
-            throw PRECONDITION_FAILED.because(
-                    "x-queue-type, x-ordered-groups and x-source-stream of " + describe() + " cannot change");
+            throw PRECONDITION_FAILED.because("x-queue-type, x-ordered-groups, x-catch-all and x-source-stream of "
+                    + describe() + " cannot change");
         }
         touch();
         overrides = arguments;
@@ -234,6 +236,9 @@ public final class Queue extends Task implements Target, Feed.Reader {
         if (feed != null) {
             feed.delete();
         }
+        if (redrives != null) {
+            redrives.delete();
+        }
         forgetRepeats();
         subscribers.list().forEach(Subscriber::onQueueDeleted);
     }
@@ -275,6 +280,17 @@ public final class Queue extends Task implements Target, Feed.Reader {
     @Nullable
     Ledger level(int level) {
         return levels.find(level);
+    }
+
+    Ledger[] ledgers() {
+        return levels.all();
+    }
+
+    Redrives redrives() {
+        if (redrives == null) {
+            redrives = new Redrives(context(), this);
+        }
+        return redrives;
     }
 
     @Nullable
@@ -320,7 +336,11 @@ public final class Queue extends Task implements Target, Feed.Reader {
     /** Here they do not, or two queues that dead-letter to each other could each wait for the other. */
     @Override
     public boolean hasRoomForDeadLetter(long bytes) {
-        return options.overflow().drops() || !evictions.exceedsLimits(1, bytes);
+        return options.overflow().drops() || !wouldOverflow(bytes);
+    }
+
+    boolean wouldOverflow(long bytes) {
+        return evictions.exceedsLimits(1, bytes);
     }
 
     @Override
@@ -351,13 +371,18 @@ public final class Queue extends Task implements Target, Feed.Reader {
     }
 
     @Override
-    public void onRefused(Message message) {
-        if (options.overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX) {
+    public boolean onRefused(Message message) {
+        boolean sendsOn = options.overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX;
+        if (sendsOn) {
             deadLetters.send(message, Death.Reason.OVERFLOW, false);
         }
+        return sendsOn && options.deadLetterExchange() != null;
     }
 
-    void onWaiting(Entry entry) {
+    void onWaiting(int level, long offset, Entry entry) {
+        if (redrives != null) {
+            redrives.onWaiting(level, offset);
+        }
         runBy(deadline(entry));
         runSoon();
     }

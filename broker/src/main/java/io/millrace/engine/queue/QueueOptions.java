@@ -38,6 +38,7 @@ record QueueOptions(
         long dedupWindowMillis,
         boolean dedupsWithinGroup,
         boolean orderedGroups,
+        boolean catchesAll,
         @Nullable String source,
         @Nullable String deadLetterExchange,
         @Nullable String deadLetterKey,
@@ -77,6 +78,7 @@ record QueueOptions(
             "x-default-delay",
             "x-dedup-window",
             "x-ordered-groups",
+            CatchAll.ARGUMENT,
             SOURCE);
 
     enum Overflow {
@@ -133,6 +135,7 @@ record QueueOptions(
                 arguments.integer("x-dedup-window", 0, Delay.MAX_MILLIS, 0),
                 arguments.choice("x-dedup-scope", "queue", "group").equals("group"),
                 ordered,
+                arguments.flag(CatchAll.ARGUMENT),
                 source,
                 deadLetterExchange,
                 deadLetterKey,

@@ -40,7 +40,8 @@ public final class StreamsAsQueues {
             "x-dedup-scope",
             "x-expiry-action",
             "x-ordered-groups",
-            "x-default-delay");
+            "x-default-delay",
+            CatchAll.ARGUMENT);
 
     private StreamsAsQueues() {}
 

@@ -46,6 +46,7 @@ public final class VirtualHost extends Persistent {
     private final Context context;
     private final String name;
     private final Map<String, Queue> queues = new HashMap<>();
+    private final CatchAll catchAll = new CatchAll();
     private final Router router;
     private final Streams streams;
     private final Transactors transactors;
@@ -102,6 +103,10 @@ public final class VirtualHost extends Persistent {
         store.load(Stored.FEED, saved -> {
             Queue queue = restored.get(Queue.class, saved.state().number());
             queue.adopt(new Feed(context, saved, queue.host().streams, queue));
+        });
+        store.load(Stored.REDRIVE, saved -> {
+            Redrive redrive = new Redrive(context, saved, restored);
+            redrive.queue().redrives().adopt(redrive);
         });
         Router.loadBindings(store, restored);
         ReaderGroups.load(context, restored, id -> restored.get(VirtualHost.class, id).groups);
@@ -233,10 +238,12 @@ public final class VirtualHost extends Persistent {
     /** Routes a message that a client sent, and refuses an exchange that takes none. Nothing changes yet. */
     public Publication prepare(Message message) {
         router.requireOpenToPublishers(message.envelope().address().exchange());
-        if (message.envelope().delay().lengthAt(context.nowMillis()) > Delay.MAX_MILLIS) {
-            throw PRECONDITION_FAILED.because("a message may be delayed by a year at most");
+        List<Target> targets = route(message.envelope());
+        requireWithinAYear(message.envelope().delay());
+        for (int i = 0; i < targets.size(); i++) {
+            requireWithinAYear(targets.get(i).delayOf(message.envelope()));
         }
-        return new Publication(context, message, route(message.envelope()));
+        return new Publication(context, this, message, targets);
     }
 
     /** In no order. */
@@ -254,7 +261,18 @@ public final class VirtualHost extends Persistent {
         return router.route(envelope);
     }
 
+    @Nullable
+    Target findTarget(String targetName) {
+        Queue queue = queues.get(targetName);
+        return queue != null ? queue : findStream(targetName);
+    }
+
+    CatchAll catchAll() {
+        return catchAll;
+    }
+
     void forget(Queue queue) {
+        catchAll.forget(queue);
         queues.remove(queue.name(), queue);
         queuesByOwner.getOrDefault(queue.owner(), Collections.emptySet()).remove(queue);
         router.unbindAll(queue);
@@ -281,6 +299,9 @@ public final class VirtualHost extends Persistent {
         if (source != null) {
             streams.requireReadable(source);
         }
+        if (options.catchesAll()) {
+            catchAll.requireVacant();
+        }
         Queue queue = new Queue(context, this, declaration, options, owner);
         if (source != null) {
             queue.adopt(new Feed(context, streams, queue, source, position));
@@ -289,9 +310,10 @@ public final class VirtualHost extends Persistent {
         return queue;
     }
 
-    private @Nullable Target findTarget(String targetName) {
-        Queue queue = queues.get(targetName);
-        return queue != null ? queue : findStream(targetName);
+    private void requireWithinAYear(Delay delay) {
+        if (delay.lengthAt(context.nowMillis()) > Delay.MAX_MILLIS) {
+            throw PRECONDITION_FAILED.because("a message may be delayed by a year at most");
+        }
     }
 
     private void remember(Queue queue) {
@@ -299,6 +321,9 @@ public final class VirtualHost extends Persistent {
             return;
         }
         queues.put(queue.name(), queue);
+        if (queue.options().catchesAll()) {
+            catchAll.adopt(queue);
+        }
         if (queue.owner() != Queue.NO_OWNER) {
             queuesByOwner
                     .computeIfAbsent(queue.owner(), owner -> new LinkedHashSet<>())

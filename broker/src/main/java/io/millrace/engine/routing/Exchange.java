@@ -1,7 +1,5 @@
 package io.millrace.engine.routing;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.core.Arguments;
@@ -30,7 +28,8 @@ public final class Exchange extends Persistent implements Destination {
         super(store);
         this.router = router;
         this.declaration = declaration;
-        this.index = requireNonNull(BindingIndex.forType(declaration.type()));
+        this.index =
+                BindingIndex.forType(declaration.type(), new Arguments(declaration.arguments(), declaration.name()));
         this.alternate = new Arguments(declaration.arguments(), declaration.name()).name(ALTERNATE);
     }
 
@@ -38,7 +37,8 @@ public final class Exchange extends Persistent implements Destination {
         super(store, saved);
         this.router = router;
         this.declaration = declaration;
-        this.index = requireNonNull(BindingIndex.forType(declaration.type()));
+        this.index =
+                BindingIndex.forType(declaration.type(), new Arguments(declaration.arguments(), declaration.name()));
         this.alternate = new Arguments(declaration.arguments(), declaration.name()).name(ALTERNATE);
     }
 
@@ -50,7 +50,8 @@ public final class Exchange extends Persistent implements Destination {
         return declaration;
     }
 
-    String name() {
+    @Override
+    public String name() {
         return declaration.name();
     }
 
@@ -61,6 +62,14 @@ public final class Exchange extends Persistent implements Destination {
 
     Set<Binding> bindings() {
         return bindings;
+    }
+
+    boolean delays() {
+        return declaration.type().equals(DelayedTarget.TYPE);
+    }
+
+    void check(String key, Arguments arguments) {
+        index.check(key, arguments);
     }
 
     void add(Binding binding) {

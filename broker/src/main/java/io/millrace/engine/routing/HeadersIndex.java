@@ -21,8 +21,13 @@ final class HeadersIndex implements BindingIndex {
     private final Trie<Condition> conditions = new Trie<>();
 
     /** Returns how the conditions combine, and refuses an unknown way. */
-    static String mode(Arguments arguments) {
+    private static String mode(Arguments arguments) {
         return arguments.choice(MATCH, "all", "any", "all-with-x", "any-with-x");
+    }
+
+    @Override
+    public void check(String key, Arguments arguments) {
+        mode(arguments);
     }
 
     @Override

@@ -78,10 +78,8 @@ public final class Router {
 
     public void declare(DeclareExchange declaration) {
         String name = declaration.name();
-        if (BindingIndex.forType(declaration.type()) == null) {
-            throw PRECONDITION_FAILED.because("invalid exchange type '" + declaration.type() + "'");
-        }
         Arguments arguments = new Arguments(declaration.arguments(), describe(name));
+        BindingIndex.forType(declaration.type(), arguments);
         Exchange existing = find(name);
         if (existing != null) {
             DeclareExchange current = existing.declaration();
@@ -90,6 +88,9 @@ public final class Router {
             arguments.requireSame("auto_delete", declaration.autoDelete(), current.autoDelete());
             arguments.requireSame("internal", declaration.internal(), current.internal());
             arguments.requireSameArgument(Exchange.ALTERNATE, current.arguments());
+            if (existing.delays()) {
+                arguments.requireSameArgument(DelayedTarget.ROUTING, current.arguments());
+            }
         } else if (name.startsWith(RESERVED_PREFIX)) {
             throw ACCESS_REFUSED.because("exchange name '" + name + "' contains reserved prefix 'amq.*'");
         } else {
@@ -135,9 +136,7 @@ public final class Router {
     }
 
     public void bind(Exchange source, Destination destination, String key, Fields arguments) {
-        if (source.declaration().type().equals("headers")) {
-            HeadersIndex.mode(new Arguments(arguments, "a binding to " + describe(source.name())));
-        }
+        source.check(key, new Arguments(arguments, "a binding to " + describe(source.name())));
         if (!bindings.containsKey(new Binding.Identity(source.id(), destination.id(), key, arguments.canonical()))) {
             add(new Binding(store, source, destination, key, arguments));
         }
@@ -164,15 +163,47 @@ public final class Router {
         List<Destination> found = new ArrayList<>();
         addExchange(address.exchange(), address, found);
         Set<Exchange> visited = new HashSet<>(2);
+        boolean metDelay = follow(envelope, found, visited, true);
+        List<Target> atOnce = distinctTargets(found);
+        return metDelay ? withDelayed(envelope, found, visited, atOnce) : atOnce;
+    }
+
+    long hostId() {
+        return hostId;
+    }
+
+    /** Adds all that the found exchanges lead to. Returns whether it stopped at one that delays this message. */
+    private boolean follow(Envelope envelope, List<Destination> found, Set<Exchange> visited, boolean stopAtDelay) {
+        boolean stopped = false;
         for (int next = 0; next < found.size(); next++) {
-            if (found.get(next) instanceof Exchange exchange && visited.add(exchange)) {
+            if (!(found.get(next) instanceof Exchange exchange)) {
+                continue;
+            }
+            if (stopAtDelay && exchange.delays() && (stopped || DelayedTarget.millisOf(envelope) > 0)) {
+                stopped = true;
+            } else if (visited.add(exchange)) {
                 int before = found.size();
                 exchange.match(envelope, found);
                 if (found.size() == before && exchange.alternate() != null) {
-                    addExchange(exchange.alternate(), address, found);
+                    addExchange(exchange.alternate(), envelope.address(), found);
                 }
             }
         }
+        return stopped;
+    }
+
+    /** A queue that the message also reaches without a delay gets it once, and now. */
+    private List<Target> withDelayed(
+            Envelope envelope, List<Destination> found, Set<Exchange> visited, List<Target> atOnce) {
+        follow(envelope, found, visited, false);
+        long millis = DelayedTarget.millisOf(envelope);
+        Set<Target> undelayed = new HashSet<>(atOnce);
+        return distinctTargets(found).stream()
+                .map(target -> undelayed.contains(target) ? target : new DelayedTarget(target, millis))
+                .toList();
+    }
+
+    private static List<Target> distinctTargets(List<Destination> found) {
         found.sort(BY_ID);
         List<Target> distinct = new ArrayList<>(found.size());
         long previous = 0;
@@ -183,10 +214,6 @@ public final class Router {
             previous = destination.id();
         }
         return distinct;
-    }
-
-    long hostId() {
-        return hostId;
     }
 
     private void addExchange(String name, Address address, List<Destination> found) {

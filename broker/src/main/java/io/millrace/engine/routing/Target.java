@@ -1,13 +1,19 @@
 package io.millrace.engine.routing;
 
+import io.millrace.message.Delay;
+import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 
 /** Where a routed message ends up: a queue or a stream. */
 public interface Target extends Destination {
-    String name();
 
     String describe();
+
+    /** How long a message asks to be held here. */
+    default Delay delayOf(Envelope envelope) {
+        return envelope.delay();
+    }
 
     boolean hasRoomFor(long count, long bytes);
 
@@ -24,6 +30,6 @@ public interface Target extends Destination {
     /** Takes a message that the broker moves. */
     void append(Entry entry);
 
-    /** A client's message has found no room here. */
-    void onRefused(Message message);
+    /** A client's message has found no room here. Returns whether it was sent on elsewhere. */
+    boolean onRefused(Message message);
 }

@@ -101,7 +101,7 @@ public final class Stream extends Persistent implements StreamView, Target {
     }
 
     @Override
-    public void onRefused(Message message) {
+    public boolean onRefused(Message message) {
         throw new IllegalStateException("a stream always has room");
     }
 

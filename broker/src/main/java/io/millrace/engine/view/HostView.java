@@ -41,6 +41,10 @@ public interface HostView {
         return stream == null ? null : stream.partition(partition.index());
     }
 
+    /** Null if there is no such queue. */
+    @Nullable
+    QueueSummary summarise(String queue);
+
     /** Whether something other than a stream has this name. */
     boolean isNameTaken(String name);
 

@@ -2,6 +2,7 @@ package io.millrace.engine.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.engine.core.Arguments;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
@@ -21,7 +22,12 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class BindingIndexTest {
-    private record Target(long id) implements Destination {}
+    private record Target(long id) implements Destination {
+        @Override
+        public String name() {
+            return "q" + id;
+        }
+    }
 
     private final Messages messages = new Messages();
 
@@ -37,7 +43,7 @@ class BindingIndexTest {
 
     private void compareWithNaiveMatching(String type, Dice dice) {
         Store store = new Store(new FakeDisk(dice), new FakeTableFile(), new Store.Sizes(0, 1));
-        BindingIndex index = BindingIndex.forType(type);
+        BindingIndex index = BindingIndex.forType(type, new Arguments(Fields.EMPTY, "x"));
         List<Binding> bindings = new ArrayList<>();
         for (int step = 0; step < 40; step++) {
             if (!bindings.isEmpty() && dice.oneIn(3)) {

@@ -1,0 +1,66 @@
+package io.millrace.engine.queue;
+
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
+import io.millrace.engine.core.Context;
+import io.millrace.message.Envelope;
+import io.millrace.message.Message;
+import io.millrace.message.Value;
+import io.millrace.store.Entry;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The one queue of a virtual host, if it has one, that gets the messages that no other would take. */
+final class CatchAll {
+    static final String ARGUMENT = "x-catch-all";
+
+    private static final String CAUSE_NOTE = "x-catch-all-cause";
+
+    enum Cause {
+        NO_ROUTE,
+        /** Every queue that it was routed to was full. */
+        FULL,
+        /** A dead letter was routed only to queues in which it had died before. */
+        CYCLE
+    }
+
+    private @Nullable Queue queue;
+
+    static boolean hasCaught(Envelope envelope) {
+        return envelope.notes().get(CAUSE_NOTE) != null;
+    }
+
+    static Envelope withoutCause(Envelope envelope) {
+        return envelope.withoutNote(CAUSE_NOTE);
+    }
+
+    void requireVacant() {
+        if (queue != null) {
+            throw PRECONDITION_FAILED.because(
+                    queue.describe() + " has " + ARGUMENT + " already, and only one queue may");
+        }
+    }
+
+    void adopt(Queue catcher) {
+        queue = catcher;
+    }
+
+    void forget(Queue deleted) {
+        if (deleted.equals(queue)) {
+            queue = null;
+        }
+    }
+
+    /** Returns whether it took the message. What has been here before is not taken again, or the queue could never be rid of it. */
+    boolean offer(Context context, Message message, Cause cause) {
+        if (queue == null
+                || hasCaught(message.envelope())
+                || !queue.hasRoomForDeadLetter(message.body().size())) {
+            return false;
+        }
+        Value word = Value.of(cause.name().toLowerCase(Locale.ROOT));
+        queue.append(new Entry(
+                context.nowMillis(), new Message(message.envelope().withNote(CAUSE_NOTE, word), message.body())));
+        return true;
+    }
+}

@@ -51,9 +51,23 @@ final class MeasuredServer implements AutoCloseable {
         return KAFKA.matcher(log()).results().findFirst().orElseThrow().group(1);
     }
 
+    String httpUrl() throws IOException {
+        return Pattern.compile("HTTP +(\\S+)")
+                .matcher(log())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+    }
+
     long dataMebibytes() throws IOException {
-        try (Stream<Path> files = Files.walk(folder.resolve("data"))) {
-            return files.mapToLong(file -> file.toFile().length()).sum() >> 20;
+        return bytesIn("") >> 20;
+    }
+
+    /** Of a part of its data folder. */
+    long bytesIn(String part) throws IOException {
+        try (Stream<Path> files = Files.walk(folder.resolve("data").resolve(part))) {
+            return files.mapToLong(file -> file.toFile().length()).sum();
         }
     }
 
@@ -68,6 +82,12 @@ final class MeasuredServer implements AutoCloseable {
                 .mapToDouble(found -> Double.parseDouble(found.group(1)))
                 .reduce((earlier, later) -> later)
                 .orElseThrow();
+    }
+
+    /** As Linux counts it, with the table's native memory. */
+    double largestResidentMebibytes() throws IOException {
+        String status = Files.readString(Path.of("/proc", String.valueOf(process.pid()), "status"));
+        return Double.parseDouble(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1")) / 1024;
     }
 
     /** The largest number that the log shows in a pattern's first group. */

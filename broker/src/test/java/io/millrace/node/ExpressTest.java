@@ -92,7 +92,15 @@ class ExpressTest {
                 checkpointIndex,
                 listener::onFailure);
         node = new Node(
-                new Platform(disk, tables, journal, clock, Runnable::run, Runnable::run, new Random(clock.millis++)),
+                new Platform(
+                        disk,
+                        tables,
+                        journal,
+                        clock,
+                        Runnable::run,
+                        Runnable::run,
+                        Runnable::run,
+                        new Random(clock.millis++)),
                 new NodeSettings(
                         1,
                         new Configure(List.of("/"), 0, 1_000, StreamRules.STANDARD),

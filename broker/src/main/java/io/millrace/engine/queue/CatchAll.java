@@ -34,6 +34,11 @@ final class CatchAll {
         return envelope.withoutNote(CAUSE_NOTE);
     }
 
+    @Nullable
+    Queue queue() {
+        return queue;
+    }
+
     void requireVacant() {
         if (queue != null) {
             throw PRECONDITION_FAILED.because(

@@ -28,12 +28,21 @@ public final class Publication {
 
     /** Refuses unless every queue has room for all that it would get from these together. */
     public static void requireRoomForAll(List<Publication> publications) {
-        record Load(long count, long bytes) {}
+        record Load(long count, long bytes) {
+            Load plus(Load other) {
+                return new Load(count + other.count, bytes + other.bytes);
+            }
+        }
         Map<Long, Load> loads = new HashMap<>();
         for (Publication publication : publications) {
             Load one = new Load(1, publication.message.body().size());
+            Queue catchAll = publication.host.catchAll().queue();
+            if (publication.targets.isEmpty() && catchAll != null) {
+                // It needs no room there, but may take what a later one needs.
+                loads.merge(catchAll.id(), one, Load::plus);
+            }
             for (Target queue : publication.targets) {
-                Load load = loads.merge(queue.id(), one, (a, b) -> new Load(a.count + b.count, a.bytes + b.bytes));
+                Load load = loads.merge(queue.id(), one, Load::plus);
                 if (!queue.hasRoomFor(load.count, load.bytes) && !queue.isRepeat(publication.message)) {
                     throw PRECONDITION_FAILED.because(
                             "nothing was committed, because " + queue.describe() + " is full");
@@ -45,7 +54,7 @@ public final class Publication {
     /** Refuses if it would not get the offset that it expects in a stream, after those that are planned so far. */
     public void plan(PlannedAppends planned) {
         for (int i = 0; i < targets.size(); i++) {
-            if (targets.get(i) instanceof Stream stream) {
+            if (targets.get(i).itself() instanceof Stream stream) {
                 planned.add(stream, message.envelope());
             }
         }

@@ -42,6 +42,11 @@ record DelayedTarget(Target target, long millis) implements Target {
     }
 
     @Override
+    public Target itself() {
+        return target;
+    }
+
+    @Override
     public Delay delayOf(Envelope envelope) {
         return Delay.after(millis);
     }

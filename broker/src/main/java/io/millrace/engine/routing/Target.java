@@ -10,6 +10,11 @@ public interface Target extends Destination {
 
     String describe();
 
+    /** The queue or stream itself, which a delay on the way may stand in for. */
+    default Target itself() {
+        return this;
+    }
+
     /** How long a message asks to be held here. */
     default Delay delayOf(Envelope envelope) {
         return envelope.delay();

@@ -5,6 +5,7 @@ import static io.millrace.engine.queue.SteppedEngine.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.engine.command.Commit;
 import io.millrace.engine.command.DeleteQueue;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.queue.StartRedrive;
@@ -79,6 +80,18 @@ class CatchAllTest {
 
         assertThat(header(engine.get("q"), "x-catch-all-cause")).isNull();
         assertThat(engine.drain("caught")).containsExactly("2");
+    }
+
+    @Test
+    void whatATransactionLeavesToItCannotTearThatTransaction() {
+        engine.submit(new DeleteQueue("caught", false, false));
+        engine.declare("caught", "x-catch-all", true, "x-max-length", 1, "x-overflow", "reject-publish");
+        Publish astray = engine.message("none", "astray");
+
+        assertThatThrownBy(() -> engine.submit(new Commit(List.of(astray, engine.message("caught", "direct")))))
+                .hasMessageContaining("nothing was committed");
+        engine.submit(new Commit(List.of(astray, astray)));
+        assertThat(engine.drain("caught")).containsExactly("astray");
     }
 
     @Test

@@ -57,6 +57,11 @@ public final class Log extends Persistent {
         return wanted.end();
     }
 
+    /** The first offset from this one on that is not released, or {@link OffsetSet#NONE}. */
+    public long wantedFrom(long offset) {
+        return wanted.ceiling(offset);
+    }
+
     /** Returns the entry's first offset. */
     public long append(Entry entry) {
         touch();

@@ -19,12 +19,13 @@ final class ClusterSimulation {
 
     private final Dice dice;
     private final Sightings sightings;
-    private final History history = new History();
+    private final History history;
     private final Crowd crowd;
     private final Cluster cluster;
     private final ClusterFaults faults;
 
     ClusterSimulation(long seed, Sightings sightings) {
+        this.history = new History(sightings);
         this.dice = new Dice(seed);
         this.sightings = sightings;
         this.crowd = new Crowd(seed, dice.fork(), history);

@@ -15,7 +15,7 @@ class ClusterSimulationTest {
 
         System.out.println("In " + seeds + " seeds: " + sightings);
         if (seeds >= SHORT_RUN_SEEDS) {
-            assertThat(sightings.missing()).as("what never happened").isEmpty();
+            assertThat(sightings.missing(true)).as("what never happened").isEmpty();
         }
     }
 }

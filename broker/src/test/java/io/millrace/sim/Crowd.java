@@ -32,8 +32,8 @@ final class Crowd {
         this.dice = dice;
         this.history = history;
         Messages messages = new Messages();
-        Workload modelled = new Traffic(dice.fork(), Model.HOST, messages);
-        Workload wild = new Traffic(dice.fork(), Nonsense.HOST, messages);
+        Workload modelled = new Traffic(dice.fork(), Model.HOST, messages, history);
+        Workload wild = new Traffic(dice.fork(), Nonsense.HOST, messages, history);
         Workload streams = new StreamTraffic(dice.fork(), history);
         if (seed % SEEDS_PER_FLOOD == 0) {
             workloads = List.of(new Flood(dice.fork(), messages), wild);
@@ -41,7 +41,9 @@ final class Crowd {
             workloads = dice.pick(
                     List.of(modelled),
                     List.of(modelled),
+                    List.of(modelled),
                     List.of(modelled, wild),
+                    List.of(new Detours(dice.fork(), messages)),
                     List.of(wild),
                     List.of(streams),
                     List.of(streams),

@@ -8,7 +8,6 @@ import io.millrace.engine.command.Batch;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Submission;
-import io.millrace.engine.view.HostView;
 import io.millrace.journal.Journal;
 import io.millrace.store.Store;
 import java.nio.ByteBuffer;
@@ -31,6 +30,7 @@ final class History {
 
     private final List<Page> pages = new ArrayList<>();
     private final Map<String, List<Command.Kind>> sentByUser = new HashMap<>();
+    private final Sightings sightings;
     private Audience audience;
     private Origins origins;
     private StreamModel streams;
@@ -38,7 +38,8 @@ final class History {
     private Engine engine;
     private Step step;
 
-    History() {
+    History(Sightings sightings) {
+        this.sightings = sightings;
         reset();
     }
 
@@ -52,10 +53,7 @@ final class History {
             apply(batch);
         }
         outlines(lastIndex()).addAll(outline(engine));
-        HostView modelled = engine.view(StreamModel.HOST);
-        if (modelled != null) {
-            streams.judge(modelled);
-        }
+        checks.forEach(check -> check.inspect(engine::view));
     }
 
     /** For the one loss that a lone node may take for a torn write. */
@@ -164,7 +162,16 @@ final class History {
         audience = new Audience();
         origins = new Origins(sentByUser);
         streams = new StreamModel();
-        checks = List.of(origins, new Integrity(), new Model(), streams, new Flood.Tally(), audience);
+        checks = List.of(
+                origins,
+                new Integrity(),
+                new Model(sightings),
+                streams,
+                new ModelFeeds(streams, sightings),
+                new Whereabouts(sightings),
+                new Nonsense.Reach(sightings),
+                new Flood.Tally(),
+                audience);
         Store store = new Store(new FakeDisk(new Dice(0)), new FakeTableFile(), new Store.Sizes(0, 1));
         engine = new Engine(store, (client, effect) -> step.effects().add(Heard.of(client, effect)), Set.of());
     }

@@ -9,6 +9,7 @@ import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Body;
 import io.millrace.message.Envelope;
+import io.millrace.message.Format;
 import io.millrace.message.Message;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,7 +29,9 @@ final class Integrity implements Check {
             enqueue.items().forEach(item -> remember(item.message()));
         }
         for (Heard heard : step.effects()) {
-            if (heard.effect() instanceof Effect.Carrier carrier) {
+            // What was a record is for ModelFeeds to judge.
+            if (heard.effect() instanceof Effect.Carrier carrier
+                    && carrier.message().envelope().format() != Format.NEUTRAL) {
                 Envelope envelope = carrier.message().envelope();
                 Message original = published.get(Messages.id(carrier.message()));
                 check(original != null, "a message was invented", heard);

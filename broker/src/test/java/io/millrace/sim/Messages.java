@@ -2,6 +2,7 @@ package io.millrace.sim;
 
 import io.millrace.message.Address;
 import io.millrace.message.Body;
+import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Format;
@@ -41,7 +42,8 @@ public final class Messages {
                 .int64(++lastId)
                 .toArray();
         return new Message(
-                new Envelope(Format.AMQP_091, address, priority, ttlMillis, properties), new Body.InMemory(body));
+                new Envelope(Format.AMQP_091, address, priority, ttlMillis, properties).withDelay(Delay.of(headers)),
+                new Body.InMemory(body));
     }
 
     static Value value(Object value) {

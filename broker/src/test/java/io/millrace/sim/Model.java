@@ -3,6 +3,7 @@ package io.millrace.sim;
 import static io.millrace.sim.Promise.check;
 
 import io.millrace.engine.command.Barrier;
+import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.CloseSession;
 import io.millrace.engine.command.Command;
@@ -26,6 +27,7 @@ import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.queue.PauseQueue;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Envelope;
 import java.util.ArrayList;
@@ -49,15 +51,24 @@ final class Model implements Check {
     private final ModelDeadLetters deadLetters = new ModelDeadLetters(router);
     private final Map<String, ModelQueue> queues = new TreeMap<>();
     private final Map<Long, ModelSession.Connection> connections = new LinkedHashMap<>();
+    private final Sightings sightings;
     private long leaseTimeoutMillis;
     private long now;
+
+    /** No timer runs in a batch that ends a node's clients. */
+    private boolean runsTimers;
+
+    Model(Sightings sightings) {
+        this.sightings = sightings;
+    }
 
     @Override
     public void observe(Step step) {
         check(step.timeMillis() >= now, "time went back", step.timeMillis(), now);
         now = step.timeMillis();
+        runsTimers = step.command() == null || (runsTimers && !step.endsClients());
         if (step.command() == null) {
-            deadLetters.onTimers();
+            queues.values().forEach(queue -> queue.stir(now));
             queues.values().forEach(queue -> queue.deleteIfIdle(now));
         } else {
             apply(step);
@@ -68,9 +79,12 @@ final class Model implements Check {
             if (queue.isDeleted()) {
                 queues.remove(queue.name());
                 router.forgetQueue(queue.name());
-            } else if (queue.size() > 0) {
+            } else if ((queue.takeStirred() || runsTimers) && !queue.isEmpty()) {
                 queue.shed(now);
-                check(queue.size() == 0 || queue.entitled().isEmpty(), "a consumer was left waiting", queue.name());
+                check(
+                        !queue.hasSomethingToDeliver() || queue.entitled().isEmpty(),
+                        "a consumer was left waiting",
+                        queue.name());
             }
         }
         // Only now does the model know of the deaths that this step caused.
@@ -84,7 +98,7 @@ final class Model implements Check {
 
     @Override
     public void finish() {
-        queues.values().forEach(queue -> check(queue.size() == 0, "messages were lost", queue.name()));
+        queues.values().forEach(queue -> check(queue.isEmpty(), "messages were lost", queue.name()));
         deadLetters.requireAllArrived();
     }
 
@@ -116,7 +130,7 @@ final class Model implements Check {
         ModelSession.Connection connection = connections.get(step.client());
         ModelSession session = session(step.client(), step.session());
         if (step.endsClients()) {
-            deadLetters.holdTimers();
+
             connections.keySet().stream()
                     .filter(client -> connections.get(client).node == step.node())
                     .toList()
@@ -132,6 +146,8 @@ final class Model implements Check {
                 connection.windowBytes += grant.bytes();
             } else if (command instanceof OpenSession) {
                 connection.sessions.put(step.session(), new ModelSession(connection, leaseTimeoutMillis));
+            } else if (command instanceof Call call && call.request() instanceof PauseQueue pause) {
+                Optional.ofNullable(queues.get(pause.queue())).ifPresent(queue -> queue.setPaused(pause.paused()));
             } else if (session != null) {
                 Effect.Refused refused = step.answer(Effect.Refused.class);
                 judgeRefusal(command, session, refused);
@@ -178,12 +194,15 @@ final class Model implements Check {
             case GET -> {
                 ModelQueue queue = queues.get(((Get) command).queue());
                 queue.use(now);
-                check(queue.size() == 0 || step.answer(Effect.Empty.class) == null, "messages were lost", command);
+                check(
+                        !queue.hasSomethingToDeliver() || step.answer(Effect.Empty.class) == null,
+                        "messages were lost",
+                        command);
             }
             case DECLARE_QUEUE -> {
                 DeclareQueue declaration = (DeclareQueue) command;
                 queues.computeIfAbsent(
-                        declaration.name(), name -> new ModelQueue(declaration, step.client(), deadLetters));
+                        declaration.name(), name -> new ModelQueue(declaration, step.client(), deadLetters, sightings));
                 inspect(queues.get(declaration.name()), step);
             }
             case INSPECT_QUEUE -> inspect(queues.get(((InspectQueue) command).name()), step);
@@ -208,7 +227,8 @@ final class Model implements Check {
     private boolean offer(Publish publish) {
         boolean accepted = true;
         for (ModelQueue queue : targets(publish)) {
-            accepted &= queue.offer(publish.message(), now);
+            accepted &= queue.offer(
+                    publish.message(), router.delayOnTheWay(publish.message().envelope(), queue.name()), now);
         }
         return accepted;
     }
@@ -217,16 +237,14 @@ final class Model implements Check {
         Map<ModelQueue, LongSummaryStatistics> loads = new HashMap<>();
         for (Publish publish : publishes) {
             for (ModelQueue queue : targets(publish)) {
-                loads.computeIfAbsent(queue, absent -> new LongSummaryStatistics())
-                        .accept(publish.message().body().size());
+                LongSummaryStatistics load = loads.computeIfAbsent(queue, absent -> new LongSummaryStatistics());
+                load.accept(publish.message().body().size());
+                if (!queue.hasRoomFor(load.getCount(), load.getSum()) && !queue.isRepeat(publish.message(), now)) {
+                    return false;
+                }
             }
         }
-        return publishes.stream().allMatch(this::hasExchange)
-                && loads.entrySet().stream()
-                        .allMatch(load -> load.getKey()
-                                .hasRoomFor(
-                                        load.getValue().getCount(),
-                                        load.getValue().getSum()));
+        return publishes.stream().allMatch(this::hasExchange);
     }
 
     private boolean hasExchange(Publish publish) {
@@ -244,14 +262,17 @@ final class Model implements Check {
     private void inspect(ModelQueue queue, Step step) {
         queue.use(now);
         Effect.QueueStatus status = step.answer(Effect.QueueStatus.class);
-        check(queue.isSink() || status.messages() == queue.size(), "wrong count of messages", status, queue.size());
+        if (!queue.isSink()) {
+            queue.requireLength(status.messages());
+        }
         check(status.consumers() == queue.consumers().size(), "wrong count of consumers", status);
     }
 
     private Optional<ModelQueue> counted(String name, Step step) {
         Optional<ModelQueue> queue = Optional.ofNullable(queues.get(name));
-        long size = queue.map(ModelQueue::size).orElse(0);
-        check(step.answer(Effect.Count.class).messages() == size, "wrong count of messages", step, size);
+        long count = step.answer(Effect.Count.class).messages();
+        queue.ifPresentOrElse(
+                found -> found.requireLength(count), () -> check(count == 0, "wrong count of messages", step));
         return queue;
     }
 

@@ -23,8 +23,8 @@ final class ModelDeadLetters {
         /** The queue that has had to keep it, if any. */
         ModelQueue keeper;
 
-        /** The queue in which it may still lie expired, because no timer has run since. */
-        ModelQueue awaitsTimerIn;
+        /** The queue in which it may still lie expired. */
+        ModelQueue lingersIn;
 
         boolean mayBeDropped;
     }
@@ -32,22 +32,8 @@ final class ModelDeadLetters {
     private final ModelRouter router;
     private final Map<Letter, Debt> debts = new LinkedHashMap<>();
 
-    private boolean timersWait;
-
     ModelDeadLetters(ModelRouter router) {
         this.router = router;
-    }
-
-    /** No timer runs in a batch that ends a node's clients. */
-    void holdTimers() {
-        timersWait = true;
-    }
-
-    void onTimers() {
-        if (timersWait) {
-            debts.values().forEach(debt -> debt.awaitsTimerIn = null);
-        }
-        timersWait = false;
     }
 
     void send(ModelQueue from, Message message, Death.Reason reason, boolean mayKeep) {
@@ -60,7 +46,7 @@ final class ModelDeadLetters {
             Debt debt = new Debt();
             debt.reason = reason;
             debt.keeper = routed ? null : from;
-            debt.awaitsTimerIn = timersWait && reason == Death.Reason.EXPIRED ? from : null;
+
             debts.put(new Letter(Messages.id(message), from.name()), debt);
         }
     }
@@ -73,9 +59,26 @@ final class ModelDeadLetters {
         debts.put(new Letter(Messages.id(message), from.name()), debt);
     }
 
+    /** The expired message that was just sent may really leave later, when its route has changed. */
+    void mayLinger(ModelQueue from, Message message) {
+        if (Declarations.DEAD.equals(from.text("x-dead-letter-exchange"))) {
+            debts.get(new Letter(Messages.id(message), from.name())).lingersIn = from;
+        } else if (from.text("x-dead-letter-exchange") != null) {
+            allow(from, message, Death.Reason.EXPIRED);
+        }
+    }
+
+    void withdraw(ModelQueue from, Message message) {
+        Debt debt = debts.remove(new Letter(Messages.id(message), from.name()));
+        check(
+                debt == null || debt.unpaid.size() == SINKS.size(),
+                "a dead letter was delivered from where it died",
+                from.name());
+    }
+
     /** What it kept has either been sent on by now, or never will be. */
     void onPurge(ModelQueue queue) {
-        debts.values().forEach(debt -> debt.mayBeDropped |= debt.keeper == queue || debt.awaitsTimerIn == queue);
+        debts.values().forEach(debt -> debt.mayBeDropped |= debt.keeper == queue || debt.lingersIn == queue);
     }
 
     void arrive(String sink, Message message) {
@@ -88,7 +91,7 @@ final class ModelDeadLetters {
         check(debt.reason == deaths.get(0).reason(), "a dead letter has the wrong reason", debt.reason, deaths);
         debt.mayBeDropped = false;
         debt.keeper = null;
-        debt.awaitsTimerIn = null;
+        debt.lingersIn = null;
     }
 
     void requireAllArrived() {

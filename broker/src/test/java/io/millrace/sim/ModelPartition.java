@@ -57,6 +57,24 @@ final class ModelPartition {
         return slots.size();
     }
 
+    long stableEnd() {
+        return end() == 0 ? 0 : slot(end() - 1).stableEnd();
+    }
+
+    /** Retention has dropped nothing from here on. */
+    long safeStart() {
+        return mostStart;
+    }
+
+    /** Null unless a reader of committed records may see one there. */
+    Seen visibleAt(long offset) {
+        return offset < stableEnd() && slot(offset).isCommitted() ? slot(offset).record() : null;
+    }
+
+    boolean isAborted(long offset) {
+        return offset >= 0 && !slot(offset).isCommitted();
+    }
+
     /** The number of the step that wrote an offset. */
     long stepOf(long offset) {
         return offset < 0 ? 0 : offset < end() ? slot(offset).written().step() : Long.MAX_VALUE;

@@ -7,53 +7,55 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Death;
+import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.message.Value;
+import io.millrace.sim.Sightings.Event;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** A queue as a sorted list of the messages that wait. */
+/** What a queue's arguments do to its messages and consumers. */
 final class ModelQueue {
     static final long UNLIMITED = Long.MAX_VALUE;
-
-    /** A message in this queue, waiting or leased. */
-    static final class Copy {
-        Message message;
-        long arrival;
-        int level;
-        long deadline;
-        int returns;
-
-        @Override
-        public String toString() {
-            return "message " + Messages.id(message);
-        }
-    }
 
     private final DeclareQueue declaration;
     private final long owner;
     private final ModelDeadLetters deadLetters;
+    private final Sightings sightings;
     private final boolean quorum;
+    private final boolean ordered;
     private final boolean twoPriorities;
-    private final TreeSet<Copy> waiting =
-            new TreeSet<>(Comparator.<Copy>comparingInt(copy -> -copy.level).thenComparingLong(copy -> copy.arrival));
+    private final ModelBacklog backlog = new ModelBacklog();
+    private final ModelTurns turns;
     private final List<ModelSession.Consumer> consumers = new ArrayList<>();
+    private final Map<Value, Long> firstSeenMillis = new HashMap<>();
+
+    /** Expired messages that the engine may not have reached yet, as they lay behind a delayed one or within a group. */
+    private final List<ModelCopy> lingering = new ArrayList<>();
+
+    private boolean expiresLate;
     private long arrivals;
-    private long waitingBytes;
     private long lastUsedMillis;
     private long expiredAtMillis;
+    private boolean stirred;
+    private boolean paused;
     private boolean deleted;
 
-    ModelQueue(DeclareQueue declaration, long client, ModelDeadLetters deadLetters) {
+    ModelQueue(DeclareQueue declaration, long client, ModelDeadLetters deadLetters, Sightings sightings) {
         this.declaration = declaration;
         this.owner = declaration.access() == DeclareQueue.Access.SHARED ? Parcel.NO_CLIENT : client;
         this.deadLetters = deadLetters;
+        this.sightings = sightings;
         this.quorum = "quorum".equals(text("x-queue-type"));
-        this.twoPriorities = quorum && number("x-max-priority", 0) == 0;
+        this.ordered = number("x-ordered-groups", 0) != 0;
+        this.twoPriorities = quorum && number("x-max-priority", 0) == 0 && !ordered;
+        this.turns = new ModelTurns(number("x-priority-share", twoPriorities ? 2 : 0), sightings);
+        this.expiresLate = ordered;
     }
 
     String name() {
@@ -64,8 +66,18 @@ final class ModelQueue {
         return owner;
     }
 
-    int size() {
-        return waiting.size();
+    boolean isEmpty() {
+        return backlog.unleased().isEmpty();
+    }
+
+    boolean hasSomethingToDeliver() {
+        return !paused && !backlog.ready().isEmpty();
+    }
+
+    void requireLength(long reported) {
+        int least = backlog.waiting().size();
+        int most = lingering.isEmpty() ? least : backlog.unleased().size() + lingering.size();
+        check(reported >= least && reported <= most, "wrong count of messages", name(), reported, least, most);
     }
 
     boolean isSink() {
@@ -92,12 +104,30 @@ final class ModelQueue {
         lastUsedMillis = now;
     }
 
+    void setPaused(boolean wanted) {
+        paused = wanted;
+    }
+
+    /** Lets it see the time. In a batch without timers, only a queue that a command touches does. */
+    void stir(long now) {
+        stirred = true;
+        backlog.advanceTo(now);
+    }
+
+    /** Whether it was stirred since this was last asked. */
+    boolean takeStirred() {
+        boolean was = stirred;
+        stirred = false;
+        return was;
+    }
+
     void unsubscribe(ModelSession.Consumer consumer, boolean lostByBroker, long now) {
         consumers.remove(consumer);
         use(now);
+        stir(now);
         if (consumers.isEmpty() && declaration.autoDelete() && !(lostByBroker && declaration.durable())) {
             // When a time-out ends the last consumer, the queue's own timer may or may not have come first.
-            waiting.stream()
+            backlog.unleased().stream()
                     .filter(copy -> copy.deadline <= now)
                     .forEach(copy -> deadLetters.allow(this, copy.message, Death.Reason.EXPIRED));
             delete();
@@ -113,93 +143,99 @@ final class ModelQueue {
     }
 
     boolean hasRoomFor(long count, long bytes) {
-        return dropsHead() || !exceedsLimits(count, bytes);
+        return dropsOverflow() || !exceedsLimits(count, bytes);
     }
 
-    /** Returns whether it took the message. */
-    boolean offer(Message message, long now) {
+    boolean isRepeat(Message message, long now) {
+        Long seenMillis = firstSeenMillis.get(header(message, "x-dedup-id"));
+        return seenMillis != null && now - seenMillis < number("x-dedup-window", 0);
+    }
+
+    /** Returns whether its publisher gets a confirm. */
+    boolean offer(Message message, Delay delay, long now) {
+        stir(now);
+        if (isRepeat(message, now)) {
+            sightings.note(Event.REPEAT);
+            return true;
+        }
         if (!hasRoomFor(1, message.body().size())) {
             if (text("x-overflow").equals("reject-publish-dlx")) {
                 deadLetters.send(this, message, Death.Reason.OVERFLOW, false);
             }
             return false;
         }
-        Envelope envelope = message.envelope();
-        long ttl = Math.min(
-                number("x-message-ttl", UNLIMITED),
-                envelope.ttlMillis() == Envelope.NO_TTL ? UNLIMITED : envelope.ttlMillis());
-        Copy copy = new Copy();
-        copy.message = message;
-        copy.arrival = arrivals++;
-        copy.deadline = ttl == UNLIMITED ? UNLIMITED : now + ttl;
-        copy.level = twoPriorities
-                ? (envelope.priority() > 4 ? 1 : 0)
-                : (int) Math.min(envelope.priority(), number("x-max-priority", 0));
-        add(copy);
+        if (header(message, "x-dedup-id") != null) {
+            firstSeenMillis.put(header(message, "x-dedup-id"), now);
+        }
+        backlog.add(copyOf(message, delay, now));
         return true;
     }
 
-    /** Takes out the message that the engine delivered, which must have been the next. */
-    Copy take(Effect.Delivery delivery, long now) {
-        long id = Messages.id(delivery.message());
-        Copy copy = waiting.stream()
-                .filter(candidate -> Messages.id(candidate.message) == id)
-                .findFirst()
-                .orElse(null);
-        check(copy != null, "a message was misrouted, doubled or resurrected", id, name());
+    /** Leases the message that the engine delivered, which must have been the next. */
+    ModelCopy take(Effect.Delivery delivery, long now) {
+        ModelCopy copy = find(Messages.id(delivery.message()));
+        check(!paused, "a paused queue delivered", copy, name());
+        check(copy.dueMillis <= now, "a message came early", copy, name(), copy.dueMillis - now);
         check(copy.deadline >= now, "an expired message was delivered", copy, name());
-        for (Copy ahead : waiting.headSet(copy)) {
-            boolean mayPass = ahead.deadline <= now || (twoPriorities && ahead.level > copy.level);
-            check(mayPass, "a message overtook another", copy, ahead, name());
-        }
-        int count = deliveryLimit() >= 0 || quorum ? copy.returns : 0;
+        judgeTurn(copy, now);
+        int count = deliveryLimit() >= 0 || quorum || number("x-retry-delay", 0) > 0 ? copy.returns : 0;
         check(
                 delivery.redelivered() == (copy.returns > 0) && delivery.deliveryCount() == count,
                 "a delivery misstates its past",
                 delivery,
                 copy.returns);
-        remove(copy);
+        copy.isLeased = true;
         return copy;
     }
 
-    void settle(Copy copy, Outcome outcome, long now) {
+    void settle(ModelCopy copy, Outcome outcome, long now) {
+        stir(now);
+        backlog.remove(copy);
         // A lease that times out along with its queue may have ended first.
         if ((deleted && expiredAtMillis != now) || outcome == Outcome.ACCEPT) {
             return;
         }
         copy.returns++;
+        copy.isLeased = false;
         if (outcome == Outcome.REJECT) {
             discard(copy, Death.Reason.REJECTED);
         } else if (outcome == Outcome.RETURN && deliveryLimit() >= 0 && copy.returns > deliveryLimit()) {
-            discard(copy, Death.Reason.DELIVERY_LIMIT);
+            giveUpOn(copy);
         } else if (copy.deadline <= now && outcome == Outcome.RESTORE && isIdle(now)) {
             // The queue's time was up while the message was still leased, and only its timer has yet to run.
             deadLetters.allow(this, copy.message, Death.Reason.EXPIRED);
         } else if (copy.deadline <= now) {
             discard(copy, Death.Reason.EXPIRED);
         } else if (!deleted) {
-            add(copy);
+            if (outcome == Outcome.RETURN) {
+                backOff(copy, now);
+            }
+            backlog.add(copy);
         }
     }
 
     boolean isOverflowing() {
-        return dropsHead() && exceedsLimits(0, 0);
+        return dropsOverflow() && exceedsLimits(0, 0);
     }
 
     /** Gives up what has expired, and then what no longer fits. */
     void shed(long now) {
-        for (Copy copy : waiting.toArray(Copy[]::new)) {
+        for (ModelCopy copy : backlog.waiting()) {
             if (copy.deadline <= now) {
-                discard(remove(copy), Death.Reason.EXPIRED);
+                expire(copy);
             }
         }
         while (isOverflowing()) {
-            int level = twoPriorities ? waiting.last().level : waiting.first().level;
-            Copy head = waiting.stream()
-                    .filter(copy -> copy.level == level)
-                    .findFirst()
-                    .orElseThrow();
-            discard(remove(head), Death.Reason.OVERFLOW);
+            List<ModelCopy> waiting = backlog.waiting();
+            boolean dropsLowest = "drop-lowest".equals(text("x-overflow"));
+            int level = waiting.get(twoPriorities || dropsLowest ? waiting.size() - 1 : 0).level;
+            sightings.noteIf(dropsLowest && level < waiting.get(0).level, Event.DROP_LOWEST);
+            discard(
+                    waiting.stream()
+                            .filter(copy -> copy.level == level)
+                            .findFirst()
+                            .orElseThrow(),
+                    Death.Reason.OVERFLOW);
         }
     }
 
@@ -221,14 +257,101 @@ final class ModelQueue {
     }
 
     void purge() {
-        waiting.clear();
-        waitingBytes = 0;
+        backlog.purge();
+        lingering.clear();
         deadLetters.onPurge(this);
     }
 
     void delete() {
         purge();
         deleted = true;
+    }
+
+    private ModelCopy copyOf(Message message, Delay delay, long now) {
+        Envelope envelope = message.envelope();
+        long ttl = Math.min(
+                number("x-message-ttl", UNLIMITED),
+                envelope.ttlMillis() == Envelope.NO_TTL ? UNLIMITED : envelope.ttlMillis());
+        long readyMillis = Math.max(now, delay.absolute() ? delay.millis() : now + delay.millis());
+        ModelCopy copy = new ModelCopy();
+        copy.message = message;
+        copy.arrival = arrivals++;
+        copy.level = twoPriorities
+                ? (envelope.priority() > 4 ? 1 : 0)
+                : (int) Math.min(envelope.priority(), number("x-max-priority", 0));
+        copy.group = ordered ? Objects.toString(header(message, "x-group-id"), null) : null;
+        copy.dueMillis = delay.isSet() ? readyMillis : now + number("x-default-delay", 0);
+        copy.deadline = ttl == UNLIMITED ? UNLIMITED : readyMillis + ttl;
+        expiresLate |= delay.isSet() && text("x-message-ttl") != null;
+        sightings.noteIf(copy.dueMillis > now, Event.DELAY);
+        return copy;
+    }
+
+    /** One that lingers can still be delivered in the millisecond of its deadline. */
+    private ModelCopy find(long id) {
+        ModelCopy found = Stream.concat(backlog.unleased().stream(), lingering.stream())
+                .filter(copy -> Messages.id(copy.message) == id)
+                .findFirst()
+                .orElse(null);
+        check(found != null, "a message was misrouted, doubled or resurrected", id, name());
+        if (lingering.remove(found)) {
+            deadLetters.withdraw(this, found.message);
+            backlog.add(found);
+        }
+        return found;
+    }
+
+    private void judgeTurn(ModelCopy served, long now) {
+        if (served.group != null) {
+            // On its way here the engine has dropped those that had expired.
+            backlog.unleased().stream()
+                    .filter(copy ->
+                            served.group.equals(copy.group) && copy.arrival < served.arrival && copy.deadline <= now)
+                    .forEach(this::expire);
+        }
+        List<ModelCopy> ready = backlog.ready();
+        check(
+                ready.contains(served),
+                "a message went out before an earlier one of its group was settled",
+                served,
+                name());
+        List<ModelCopy> others = ready.stream()
+                .filter(copy -> copy != served && copy.deadline > now)
+                .toList();
+        if (!ordered) {
+            turns.judgeByLevel(served, others);
+        } else if (lingering.isEmpty()) {
+            turns.judgeByGroup(served, others);
+            sightings.noteIf(backlog.waiting().size() > ready.size(), Event.GROUP_HELD_UP);
+        }
+    }
+
+    /** It ends early for a message that will have expired by then. */
+    private void backOff(ModelCopy copy, long now) {
+        long millis = number("x-retry-delay", 0);
+        long most = number("x-retry-max-delay", 3_600_000);
+        for (int earlier = 1; earlier < copy.returns && millis < most; earlier++) {
+            millis *= number("x-retry-multiplier", 2);
+        }
+        millis = Math.min(millis, most);
+        copy.dueMillis = Math.min(now + millis - 1, copy.deadline) + 1;
+        sightings.noteIf(millis > 0, Event.BACK_OFF);
+    }
+
+    private void giveUpOn(ModelCopy copy) {
+        switch (Objects.requireNonNullElse(text("x-poison-action"), "dead-letter")) {
+            case "drop" -> sightings.note(Event.POISON_DROPPED);
+            case "pause" -> {
+                sightings.note(Event.POISON_PAUSED);
+                paused = true;
+                if (deleted) {
+                    deadLetters.allow(this, copy.message, Death.Reason.EXPIRED);
+                } else {
+                    backlog.add(copy);
+                }
+            }
+            default -> discard(copy, Death.Reason.DELIVERY_LIMIT);
+        }
     }
 
     private boolean isIdle(long now) {
@@ -243,31 +366,38 @@ final class ModelQueue {
         return number("x-delivery-limit", quorum ? 20 : -1);
     }
 
-    private boolean dropsHead() {
-        return text("x-overflow") == null || text("x-overflow").equals("drop-head");
+    private boolean dropsOverflow() {
+        return text("x-overflow") == null || text("x-overflow").startsWith("drop-");
     }
 
     private boolean exceedsLimits(long count, long bytes) {
-        return size() + count > number("x-max-length", UNLIMITED)
-                || waitingBytes + bytes > number("x-max-length-bytes", UNLIMITED);
+        List<ModelCopy> waiting = backlog.waiting();
+        return waiting.size() + count > number("x-max-length", UNLIMITED)
+                || waiting.stream()
+                                        .mapToLong(copy -> copy.message.body().size())
+                                        .sum()
+                                + bytes
+                        > number("x-max-length-bytes", UNLIMITED);
     }
 
-    private void add(Copy copy) {
-        waiting.add(copy);
-        waitingBytes += copy.message.body().size();
+    private void expire(ModelCopy copy) {
+        discard(copy, Death.Reason.EXPIRED);
+        if (expiresLate) {
+            lingering.add(copy);
+            deadLetters.mayLinger(this, copy.message);
+        }
     }
 
-    private Copy remove(Copy copy) {
-        waiting.remove(copy);
-        waitingBytes -= copy.message.body().size();
-        return copy;
-    }
-
-    private void discard(Copy copy, Death.Reason reason) {
+    private void discard(ModelCopy copy, Death.Reason reason) {
+        backlog.remove(copy);
         if (deleted) {
             deadLetters.allow(this, copy.message, reason);
         } else {
             deadLetters.send(this, copy.message, reason, true);
         }
+    }
+
+    private static Value header(Message message, String name) {
+        return message.envelope().headers().get(name);
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.sim;
 
 import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.command.SetBinding;
+import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Value;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -53,8 +55,22 @@ final class ModelRouter {
 
     /** The names of the queues that a message is meant for. Those from the default exchange need not exist. */
     Set<String> route(String exchange, Envelope envelope) {
+        return route(exchange, envelope, Set.of());
+    }
+
+    /** The message's own, unless every way to this queue leads through the exchange that delays. */
+    Delay delayOnTheWay(Envelope envelope, String queue) {
+        return envelope.headers().get("x-delay") instanceof Value.Scalar millis
+                        && millis.bits() > 0
+                        && !route(envelope.address().exchange(), envelope, Set.of(Declarations.DELAYING))
+                                .contains(queue)
+                ? Delay.after(millis.bits())
+                : envelope.delay();
+    }
+
+    private Set<String> route(String exchange, Envelope envelope, Set<String> avoided) {
         Set<String> queues = new TreeSet<>();
-        route(exchange, envelope, new HashSet<>(), queues);
+        route(exchange, envelope, new HashSet<>(avoided), queues);
         return queues;
     }
 
@@ -69,7 +85,11 @@ final class ModelRouter {
         boolean matched = false;
         for (SetBinding binding : bindings) {
             if (binding.source().equals(name)
-                    && NaiveMatch.matches(exchange.type(), binding.key(), binding.arguments(), envelope)) {
+                    && NaiveMatch.matches(
+                            Objects.toString(exchange.arguments().get("x-delayed-type"), exchange.type()),
+                            binding.key(),
+                            binding.arguments(),
+                            envelope)) {
                 matched = true;
                 if (binding.toExchange()) {
                     route(binding.destination(), envelope, visited, queues);

@@ -58,7 +58,7 @@ final class ModelSession {
         }
     }
 
-    private record Lease(ModelQueue queue, ModelQueue.Copy copy, Consumer consumer, long deadline) {}
+    private record Lease(ModelQueue queue, ModelCopy copy, Consumer consumer, long deadline) {}
 
     private final Connection connection;
     private final long leaseTimeoutMillis;
@@ -124,8 +124,10 @@ final class ModelSession {
     void receive(Effect.Delivery delivery, ModelQueue queue, Consumer consumer, boolean settled, long now) {
         check(delivery.lease() == ++lastLease, "a lease has the wrong number", delivery);
         connection.windowBytes -= delivery.message().weight();
-        ModelQueue.Copy copy = queue.isSink() ? null : queue.take(delivery, now);
-        if (!settled) {
+        ModelCopy copy = queue.isSink() ? null : queue.take(delivery, now);
+        if (settled && copy != null) {
+            queue.settle(copy, Outcome.ACCEPT, now);
+        } else if (!settled) {
             long timeout = queue.number("x-consumer-timeout", leaseTimeoutMillis);
             if (consumer != null) {
                 timeout = consumer.number("x-consumer-timeout", timeout);

@@ -6,6 +6,7 @@ import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.CloseSession;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Commit;
+import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.command.DeclareQueue;
@@ -20,22 +21,51 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.Request;
 import io.millrace.engine.command.Rollback;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.group.ClientInfo;
+import io.millrace.engine.command.group.GroupType;
+import io.millrace.engine.command.group.JoinGroup;
+import io.millrace.engine.command.group.MemberRef;
+import io.millrace.engine.command.group.Offer;
+import io.millrace.engine.command.group.Reconcile;
+import io.millrace.engine.command.group.Subscribe;
+import io.millrace.engine.command.group.Subscription;
+import io.millrace.engine.command.queue.StartRedrive;
+import io.millrace.engine.command.stream.CreateStream;
+import io.millrace.engine.effect.Effect;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Commands that a front end would let through but no sane client sends, in search of one that throws. */
 final class Nonsense {
     static final String HOST = "wild";
     static final List<String> NAMES = List.of(
-            "q0", "q1", "q2", "q3", "direct", "topic", "headers", "", "amq.topic", "amq.x", "#.*..#", "ü".repeat(127));
+            "q0",
+            "q1",
+            "q2",
+            "q3",
+            "direct",
+            "topic",
+            "headers",
+            "",
+            "amq.topic",
+            "amq.x",
+            "x-consistent-hash",
+            Declarations.DELAYING,
+            "1",
+            "#.*..#",
+            "ü".repeat(127));
 
     private static final List<String> ARGUMENTS = List.of(
             "x-message-ttl",
@@ -54,10 +84,52 @@ final class Nonsense {
             "x-priority",
             "x-stream-offset",
             "x-expected-offset",
+            "x-source-stream",
+            "x-default-delay",
+            "x-retry-delay",
+            "x-retry-multiplier",
+            "x-retry-max-delay",
+            "x-poison-action",
+            "x-priority-share",
+            "x-dedup-window",
+            "x-dedup-id",
+            "x-ordered-groups",
+            "x-group-id",
+            "x-catch-all",
+            "x-delay",
+            "x-delayed-type",
+            "hash-header",
             "x-match",
             "x-death",
             "alternate-exchange",
             "");
+
+    /** Notes which kinds of request get as far as being carried out. */
+    static final class Reach implements Check {
+        private final Sightings sightings;
+        private final Set<Long> clients = new HashSet<>();
+
+        Reach(Sightings sightings) {
+            this.sightings = sightings;
+        }
+
+        @Override
+        public void observe(Step step) {
+            if (step.command() instanceof Connect connect
+                    && connect.virtualHost().equals(HOST)) {
+                clients.add(step.client());
+            } else if (step.command() instanceof Connect) {
+                clients.remove(step.client());
+            } else if (step.command() instanceof Call call && clients.contains(step.client())) {
+                if (step.effects().stream()
+                                .noneMatch(heard -> heard.effect() instanceof Effect.Answer answer
+                                        && answer.reply() instanceof Refusal)
+                        && !step.effects().isEmpty()) {
+                    sightings.noteNonsenseCarriedOut(call.request().kind());
+                }
+            }
+        }
+    }
 
     private final Dice dice;
     private final Messages messages;
@@ -74,7 +146,10 @@ final class Nonsense {
             case ANNOUNCE, CALL -> call();
             // The node sends these itself, so their turns go to the commands with the most to get wrong.
             case REGISTER, RETIRE, CONFIGURE, CONNECT, DECLARE_QUEUE ->
-                new DeclareQueue(name(), dice.pick(DeclareQueue.Access.values()), dice.flip(), dice.flip(), fields(0));
+                dice.oneIn(3)
+                        ? specialQueue()
+                        : new DeclareQueue(
+                                name(), dice.pick(DeclareQueue.Access.values()), dice.flip(), dice.flip(), fields(0));
             case DISCONNECT, GRANT_WINDOW, PUBLISH -> publish();
             case OPEN_SESSION -> new OpenSession();
             case CLOSE_SESSION -> new CloseSession();
@@ -100,7 +175,22 @@ final class Nonsense {
     }
 
     Call call() {
-        return new Call(0, requests.next());
+        return new Call(0, dice.oneIn(8) ? opening() : requests.next());
+    }
+
+    /** Sound requests that give the nonsense something to meet. */
+    private Request<?> opening() {
+        String name = dice.among(NonsenseRequests.NAMES);
+        MemberRef member = new MemberRef("direct", "");
+        ClientInfo client = new ClientInfo("sim", "here");
+        Offer offer = new Offer(2_000, 50, "direct", List.of(new Offer.Protocol("direct", new byte[0])), List.of(name));
+        Reconcile claim =
+                new Reconcile(name, dice.pick(GroupType.CONSUMER, GroupType.SHARE), member, 0, List.of(), false);
+        return dice.pick(
+                new CreateStream(name, 2, new TreeMap<>(), false),
+                new JoinGroup(name, new MemberRef("", ""), member.id(), client, offer, false, false),
+                new Subscribe(claim, client, new Subscription.Change(List.of(name), null, null, null, 50)),
+                new StartRedrive(name, null, new TreeMap<>(), 1, 0, 0));
     }
 
     private Publish publish() {
@@ -110,6 +200,21 @@ final class Nonsense {
                 messages.create(address, fields(0), dice.below(256), ttlMillis, dice.bytes(dice.below(3))),
                 dice.flip(),
                 dice.flip());
+    }
+
+    /** Chance alone would hardly ever give these. */
+    private DeclareQueue specialQueue() {
+        Fields arguments = dice.pick(
+                Messages.fields("x-queue-type", "stream"),
+                Messages.fields("x-catch-all", true),
+                Messages.fields(
+                        "x-source-stream",
+                        dice.among(NonsenseRequests.NAMES),
+                        "x-stream-offset",
+                        "first",
+                        "x-ordered-groups",
+                        dice.flip()));
+        return new DeclareQueue(dice.among(NonsenseRequests.NAMES), DeclareQueue.Access.SHARED, true, false, arguments);
     }
 
     private String name() {

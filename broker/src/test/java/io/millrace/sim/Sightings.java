@@ -1,13 +1,30 @@
 package io.millrace.sim;
 
+import io.millrace.engine.command.Request;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Counts the events that a cluster's simulation exists for, since one that never meets them proves nothing. */
+/** Counts the events that a simulation exists for, since one that never meets them proves nothing. */
 final class Sightings {
     enum Event {
+        DELAY,
+        BACK_OFF,
+        POISON_DROPPED,
+        POISON_PAUSED,
+        GROUP_HELD_UP,
+        REPEAT,
+        PRIORITY_SHARE,
+        DROP_LOWEST,
+        FED_RECORD,
+        FEED_PASSED_ABORTED,
+        REDRIVE,
+        CAUGHT,
+        HASHED,
+        /** From here on, only in a cluster. */
         ELECTION,
         HAND_OVER,
         LOST_PROPOSAL,
@@ -27,6 +44,7 @@ final class Sightings {
         DRILL
     }
 
+    private final Set<Request.Kind> refusedOnly = EnumSet.allOf(Request.Kind.class);
     private final Map<Event, Long> counts = new EnumMap<>(Event.class);
 
     void note(Event event) {
@@ -37,14 +55,28 @@ final class Sightings {
         counts.merge(event, times, Long::sum);
     }
 
-    List<Event> missing() {
+    void noteIf(boolean happened, Event event) {
+        note(event, happened ? 1 : 0);
+    }
+
+    void noteNonsenseCarriedOut(Request.Kind kind) {
+        refusedOnly.remove(kind);
+    }
+
+    /** The requests whose nonsense never got past the engine's first checks. */
+    Set<Request.Kind> refusedOnly() {
+        return refusedOnly;
+    }
+
+    List<Event> missing(boolean inCluster) {
         return Stream.of(Event.values())
+                .filter(event -> inCluster == (event.compareTo(Event.ELECTION) >= 0))
                 .filter(event -> counts.getOrDefault(event, 0L) == 0)
                 .toList();
     }
 
     @Override
     public String toString() {
-        return counts.toString();
+        return counts + "; nonsense that was always refused: " + refusedOnly;
     }
 }

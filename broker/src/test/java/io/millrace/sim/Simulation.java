@@ -11,13 +11,14 @@ final class Simulation {
     private static final int MAX_TURNS_TO_REST = 100_000;
 
     private final Dice dice;
-    private final History history = new History();
+    private final History history;
     private final Crowd crowd;
     private final FakeTime time;
     private final Machine machine;
     private final Faults faults;
 
-    Simulation(long seed) {
+    Simulation(long seed, Sightings sightings) {
+        history = new History(sightings);
         dice = new Dice(seed);
         crowd = new Crowd(seed, dice.fork(), history);
         machine = new LoneMachine(dice.fork(), new Hardware(dice.fork()), crowd.configuration(), history);

@@ -1,5 +1,7 @@
 package io.millrace.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
@@ -7,6 +9,12 @@ class SimulationTest {
 
     @Test
     void thePromisesHoldForEverySeed() {
-        Seeds.run(SHORT_RUN_SEEDS, seed -> new Simulation(seed).run());
+        Sightings sightings = new Sightings();
+        long seeds = Seeds.run(SHORT_RUN_SEEDS, seed -> new Simulation(seed, sightings).run());
+
+        System.out.println("In " + seeds + " seeds: " + sightings);
+        if (seeds >= SHORT_RUN_SEEDS) {
+            assertThat(sightings.missing(false)).as("what never happened").isEmpty();
+        }
     }
 }

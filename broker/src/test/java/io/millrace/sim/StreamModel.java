@@ -35,6 +35,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.function.Function;
 
 /** Knows at every step what each partition of one virtual host must hold. Refusals that it cannot judge are taken on trust. */
 final class StreamModel implements Check {
@@ -122,8 +123,25 @@ final class StreamModel implements Check {
         return Map.copyOf(confirmedEnds);
     }
 
-    /** For the engine whose history this is, after each batch. */
-    void judge(HostView host) {
+    /** None if there is no such stream. */
+    List<ModelPartition> partitions(String stream) {
+        return byName.containsKey(stream) ? byName.get(stream).partitions() : List.of();
+    }
+
+    /** Of every stream that there ever was. */
+    List<ModelPartition> partitionsNumbered(int index) {
+        return byId.values().stream()
+                .filter(topic -> index < topic.partitions().size())
+                .map(topic -> topic.partitions().get(index))
+                .toList();
+    }
+
+    @Override
+    public void inspect(Function<String, HostView> hosts) {
+        HostView host = hosts.apply(HOST);
+        if (host == null) {
+            return;
+        }
         List<Bounds> all = Bounds.ofAll(host);
         judge(all, Map.of());
         all.forEach(bounds -> check(bounds.end() == partition(bounds).end(), "a write or a marker is missing", bounds));

@@ -1,5 +1,6 @@
 package io.millrace.sim;
 
+import io.millrace.engine.command.DeleteQueue;
 import io.millrace.engine.command.group.CommitOffsets;
 import io.millrace.engine.command.group.DeleteGroup;
 import io.millrace.engine.command.group.DeleteOffsets;
@@ -32,6 +33,10 @@ final class StreamTraffic implements Workload {
     private final Choices<Consumer<Line>> actions;
     private final int partitions;
     private final boolean compacts;
+
+    /** Null in the seeds that have no queues on streams. */
+    private final FeedTraffic feeds;
+
     private long lastPosition;
 
     StreamTraffic(Dice dice, History history) {
@@ -40,6 +45,7 @@ final class StreamTraffic implements Workload {
         this.batches = new RecordBatches(dice);
         this.partitions = dice.between(1, 2);
         this.compacts = dice.flip();
+        this.feeds = !compacts && !dice.oneIn(4) ? new FeedTraffic(dice.fork(), STREAMS) : null;
         for (int left = dice.between(1, 4); left > 0; left--) {
             writers.add(new StreamWriter(dice.fork(), history, batches, dice.pick("", "a", "b", "c")));
         }
@@ -73,11 +79,15 @@ final class StreamTraffic implements Workload {
         for (int left = dice.between(1, 2); left > 0; left--) {
             actions.draw().accept(session.line());
         }
+        if (feeds != null && dice.flip()) {
+            feeds.act(session);
+        }
     }
 
     /** Retention alone must free everything. */
     @Override
     public void drain(Client client) {
+        FeedTraffic.QUEUES.forEach(name -> client.openSession().send(new DeleteQueue(name, false, false)));
         for (String name : STREAMS) {
             client.line()
                     .call(new ConfigureStream(

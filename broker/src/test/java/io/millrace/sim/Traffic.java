@@ -23,10 +23,12 @@ import io.millrace.engine.command.Rollback;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.queue.PauseQueue;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Message;
+import io.millrace.message.Value;
 import io.millrace.store.StoredBody;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,6 +44,7 @@ final class Traffic implements Workload {
     private final String host;
     private final boolean modelled;
     private final Messages messages;
+    private final History history;
     private final Declarations declarations;
     private final Choices<Consumer<Client.Session>> actions;
     private final Map<String, DeclareQueue> queues = new HashMap<>();
@@ -49,10 +52,13 @@ final class Traffic implements Workload {
     private final List<SetBinding> bindings = new ArrayList<>();
     private final int ttlRarity;
     private final int largeRarity;
+    private final int delayRarity;
+    private final int groups;
     private int lastTag;
 
     /** Outside the model's host, dead letters go anywhere, in loops too, and some commands are nonsense. */
-    Traffic(Dice dice, String host, Messages messages) {
+    Traffic(Dice dice, String host, Messages messages, History history) {
+        this.history = history;
         this.dice = dice;
         this.host = host;
         this.modelled = host.equals(Model.HOST);
@@ -62,6 +68,8 @@ final class Traffic implements Workload {
                 Declarations.EXCHANGES.stream().map(declarations::exchange).toList();
         this.ttlRarity = dice.pick(1, 3, 20, 1_000);
         this.largeRarity = dice.pick(3, 10, 100);
+        this.delayRarity = dice.pick(2, 5, 50);
+        this.groups = dice.pick(1, 3, 10);
         this.actions = new Choices<Consumer<Client.Session>>(dice)
                 .always(20, this::publish)
                 .always(12, this::settle)
@@ -72,6 +80,9 @@ final class Traffic implements Workload {
                 .often(3, this::setPrefetch)
                 .often(2, this::cancel)
                 .often(2, this::inspect)
+                .often(
+                        2,
+                        session -> session.line().call(new PauseQueue(dice.among(Declarations.QUEUES), dice.oneIn(5))))
                 .often(1, this::unbind)
                 .often(1, session -> session.send(new PurgeQueue(declared(session))))
                 .often(1, this::deleteQueue)
@@ -122,6 +133,7 @@ final class Traffic implements Workload {
         Client.Session session = client.openSession();
         declareSinks(session);
         session.send(flakyBinding(true));
+        queues().forEach(name -> client.line().call(new PauseQueue(name, false)));
         ModelDeadLetters.SINKS.forEach(sink -> session.send(new Consume(sink, sink, true, false, Fields.EMPTY)));
         queues().forEach(name -> client.openSession().send(new Consume(name, name, true, false, Fields.EMPTY)));
     }
@@ -150,9 +162,26 @@ final class Traffic implements Workload {
         Address address = dice.oneIn(8)
                 ? new Address(exchange, key, List.of(declarations.key()), List.of(dice.among(Declarations.QUEUES)))
                 : new Address(exchange, key);
-        long ttlMillis = dice.oneIn(ttlRarity) ? dice.pick(0, 20, 200, 200, 2_000, 50_000) : Envelope.NO_TTL;
-        return messages.create(
-                address, declarations.headers(), dice.pick(0, 0, 1, 5, 9, 255), ttlMillis, dice.bytes(bodySize()));
+        long ttlMillis = declarations.allowsDeadlines() && dice.oneIn(ttlRarity)
+                ? dice.pick(0, 20, 200, 200, 2_000, 50_000)
+                : Envelope.NO_TTL;
+        return messages.create(address, headers(), dice.pick(0, 0, 1, 5, 9, 255), ttlMillis, dice.bytes(bodySize()));
+    }
+
+    private Fields headers() {
+        Fields headers = declarations.headers();
+        if (!dice.oneIn(5)) {
+            headers = headers.with("x-group-id", Value.of("g" + dice.below(groups)));
+        }
+        if (dice.flip()) {
+            headers = headers.with("x-dedup-id", Value.of("d" + dice.below(10)));
+        }
+        if (declarations.allowsWaits() && dice.oneIn(delayRarity)) {
+            long millis = dice.pick(-1, 0, 1, 30, 300, 3_000);
+            String name = dice.pick("x-deliver-after", "x-deliver-at", "x-delay");
+            headers = headers.with(name, Value.of(name.endsWith("-at") ? history.timeMillis() + millis : millis));
+        }
+        return headers;
     }
 
     /** Some lie just at the limits of a segment's inline bodies and chunks. */
@@ -172,7 +201,7 @@ final class Traffic implements Workload {
                 Fields.EMPTY,
                 Fields.EMPTY,
                 fields("x-priority", dice.between(-1, 1)),
-                fields("x-consumer-timeout", dice.pick(200, 5_000)));
+                declarations.allowsDeadlines() ? fields("x-consumer-timeout", dice.pick(200, 5_000)) : Fields.EMPTY);
         if (dice.oneIn(3)) {
             setPrefetch(session);
         }

@@ -73,6 +73,17 @@ final class Groups {
         return false;
     }
 
+    /** Lets in a message that is still out after {@link #clear}. */
+    void readmit(Digest group, long offset) {
+        Line line = find(group);
+        if (line == null) {
+            join(group, offset);
+        } else {
+            line.admitted.add(offset);
+            table.put(key(group), encode(line));
+        }
+    }
+
     /** The message that stands next in a group, or {@link #NONE}. */
     long peek(Digest group) {
         Line line = find(group);
@@ -94,12 +105,7 @@ final class Groups {
 
     /** A message that was let in has come back. Returns the one that is let in now, which may be the same, or {@link #NONE}. */
     long comeBack(Digest group, long offset) {
-        Line line = find(group);
-        if (line == null) {
-            // It was out during a purge.
-            join(group, offset);
-            return offset;
-        }
+        Line line = requireNonNull(find(group));
         line.admitted.remove((Long) offset);
         line.returned.add(-Collections.binarySearch(line.returned, offset) - 1, offset);
         behind.add(offset);

@@ -356,6 +356,9 @@ public final class Ledger extends Persistent {
             log.releaseAll(parking.groups.behind());
         }
         forgetAll();
+        if (queue.options().orderedGroups()) {
+            readmitLeased();
+        }
     }
 
     void delete() {
@@ -379,6 +382,16 @@ public final class Ledger extends Persistent {
         out.flag(parking != null);
         if (parking != null) {
             parking.write(out);
+        }
+    }
+
+    /** A group whose message is still out must not go to a second consumer. */
+    private void readmitLeased() {
+        for (long offset = log.wantedFrom(0); offset != OffsetSet.NONE; offset = log.wantedFrom(offset + 1)) {
+            Digest group = groupOf(log.read(offset));
+            if (group != null) {
+                parking().groups.readmit(group, offset);
+            }
         }
     }
 

@@ -78,13 +78,16 @@ class OrderedGroupsTest {
     }
 
     @Test
-    void aMessageThatWasOutDuringAPurgeMayComeBack() {
+    void aMessageThatWasOutDuringAPurgeStillGoesBeforeItsGroup() {
         engine.declare("q", "x-ordered-groups", true);
         publish("a1", "a2");
         Effect.Delivery out = engine.get("q");
         engine.submit(new PurgeQueue("q"));
+        publish("a3", "b1");
+        engine.reload();
+        assertThat(engine.drain("q")).containsExactly("b1");
+
         engine.settle(out, Outcome.RETURN);
-        publish("a3");
 
         assertThat(engine.drain("q")).containsExactly("a1", "a3");
     }

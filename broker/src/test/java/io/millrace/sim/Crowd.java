@@ -44,6 +44,7 @@ final class Crowd {
                     List.of(modelled),
                     List.of(modelled, wild),
                     List.of(new Detours(dice.fork(), messages)),
+                    List.of(new LoanTraffic(dice.fork(), messages, history)),
                     List.of(wild),
                     List.of(streams),
                     List.of(streams),

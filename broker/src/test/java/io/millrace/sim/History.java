@@ -34,6 +34,7 @@ final class History {
     private Audience audience;
     private Origins origins;
     private StreamModel streams;
+    private ModelLoans loans;
     private List<Check> checks;
     private Engine engine;
     private Step step;
@@ -131,6 +132,10 @@ final class History {
         return streams;
     }
 
+    ModelLoans loans() {
+        return loans;
+    }
+
     Origins origins() {
         return origins;
     }
@@ -162,6 +167,7 @@ final class History {
         audience = new Audience();
         origins = new Origins(sentByUser);
         streams = new StreamModel();
+        loans = new ModelLoans(sightings);
         checks = List.of(
                 origins,
                 new Integrity(),
@@ -169,6 +175,7 @@ final class History {
                 streams,
                 new ModelFeeds(streams, sightings),
                 new Whereabouts(sightings),
+                loans,
                 new Nonsense.Reach(sightings),
                 new Flood.Tally(),
                 audience);

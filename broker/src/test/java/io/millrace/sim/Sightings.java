@@ -24,6 +24,7 @@ final class Sightings {
         REDRIVE,
         CAUGHT,
         HASHED,
+        LAPSED_LOAN,
         /** From here on, only in a cluster. */
         ELECTION,
         HAND_OVER,

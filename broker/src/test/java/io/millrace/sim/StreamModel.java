@@ -34,8 +34,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Knows at every step what each partition of one virtual host must hold. Refusals that it cannot judge are taken on trust. */
 final class StreamModel implements Check {

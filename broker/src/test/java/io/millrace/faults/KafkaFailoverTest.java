@@ -1,6 +1,7 @@
 package io.millrace.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.millrace.protocol.kafka.RawClient;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.Properties;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -23,6 +25,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.FetchResponse;
 import org.apache.kafka.common.serialization.LongDeserializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -135,6 +138,43 @@ class KafkaFailoverTest {
                 assertThat(fetched.highWatermark()).isEqualTo(offset + 1);
             }
         }
+    }
+
+    @Test
+    void aNodeThatHasLostItsDataTakesACompactedTopicAndGoesOnCompactingIt() throws Exception {
+        Map<String, String> eager =
+                Map.of("cleanup.policy", "compact", "max.compaction.lag.ms", "1", "delete.retention.ms", "0");
+        try (Admin admin = Admin.create(config());
+                var producer = new KafkaProducer<>(config(), new StringSerializer(), new StringSerializer())) {
+            admin.createTopics(List.of(new NewTopic("keyed", 1, (short) 3).configs(eager)))
+                    .all()
+                    .get();
+            for (String key : List.of("a", "b", "a", "c")) {
+                producer.send(new ProducerRecord<>("keyed", key, "value")).get();
+            }
+            awaitOffsets(cluster.leader(), "keyed", 1, 2, 3);
+
+            producer.send(new ProducerRecord<>("keyed", "b", null)).get();
+            producer.send(new ProducerRecord<>("keyed", "c", "later")).get();
+        }
+        Member emptied = cluster.follower();
+        emptied.kill();
+        emptied.empty();
+        heal();
+
+        cluster.members().forEach(member -> awaitOffsets(member, "keyed", 2, 5));
+    }
+
+    /** Until this node's own replica of the first partition has records at just these offsets. */
+    private static void awaitOffsets(Member member, String topic, long... expected) {
+        await().atMost(PATIENCE).untilAsserted(() -> {
+            try (RawClient client = new RawClient(member.kafkaPort())) {
+                assertThat(FetchResponse.recordsOrFail(client.fetch(topic, 0)).records())
+                        .extracting(record -> record.offset())
+                        .containsExactlyElementsOf(
+                                LongStream.of(expected).boxed().toList());
+            }
+        });
     }
 
     /** Without a cache, each word gives an update, so one that is lost or doubled shows. */

@@ -73,6 +73,7 @@ class CompactorTest {
 
         assertThat(after(1_000)).hasSize(5);
         assertThat(replica.segmentBytes()).isBetween(5_000L, 12_000L);
+        assertThat(replica.partition(partition).storedBytes()).isBetween(5_000L, 12_000L);
 
         script.call(new DeleteStream(partition.stream()));
         replica.settle();

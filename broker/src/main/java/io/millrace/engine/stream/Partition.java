@@ -101,6 +101,11 @@ public final class Partition extends Task implements PartitionView, Participant 
     }
 
     @Override
+    public long storedBytes() {
+        return log.horizon() <= start ? bytes() : log.savedBytes(start, end());
+    }
+
+    @Override
     public long maxTimestamp() {
         return sections.open().runningMax();
     }

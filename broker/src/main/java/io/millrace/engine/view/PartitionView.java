@@ -26,6 +26,9 @@ public interface PartitionView {
     /** The size of what is kept, as it was appended. */
     long bytes();
 
+    /** The same until it is compacted, and from then on about what this replica has in segments. */
+    long storedBytes();
+
     /** The highest that any record ever had, or -1. */
     long maxTimestamp();
 

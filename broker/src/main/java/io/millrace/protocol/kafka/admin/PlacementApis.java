@@ -85,7 +85,7 @@ final class PlacementApis {
                 .setPartitions(partitions.stream()
                         .map(partition -> new DescribeLogDirsPartition()
                                 .setPartitionIndex(partition.index())
-                                .setPartitionSize(partition.bytes()))
+                                .setPartitionSize(partition.storedBytes()))
                         .toList());
     }
 

@@ -36,7 +36,7 @@ final class KnownQueues {
         }
         try {
             return action.serve(request, known)
-                    .exceptionallyCompose(failure -> isNotFound(failure)
+                    .exceptionallyCompose(failure -> SqsErrors.is(Refusal.Reason.NOT_FOUND, failure)
                             ? serveAfresh(request, name, action)
                             : CompletableFuture.failedFuture(failure));
         } catch (AwsException | RefusedException e) {
@@ -53,10 +53,5 @@ final class KnownQueues {
             return action.serve(
                     request, SqsQueue.of(definition, definition.ref().atAnyRevision()));
         });
-    }
-
-    private static boolean isNotFound(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return cause instanceof RefusedException refused && refused.refusal().reason() == Refusal.Reason.NOT_FOUND;
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.protocol.aws.sqs;
 
+import io.millrace.engine.command.RefusedException;
+import java.util.concurrent.CompletionException;
 import io.millrace.engine.command.Refusal;
 import io.millrace.protocol.aws.AwsException;
 
@@ -18,7 +20,13 @@ final class SqsErrors {
         };
     }
 
-    static AwsException noQueue() {
+    /** Whether a future has failed because the engine refused for this reason. */
+static boolean is(Refusal.Reason reason, Throwable failure) {
+Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+return cause instanceof RefusedException refused && refused.refusal().reason() == reason;
+}
+
+static AwsException noQueue() {
         return new AwsException(
                         400, PREFIX + "NonExistentQueue", "QueueDoesNotExist", "The specified queue does not exist.")
                 .inQuery("The specified queue does not exist for this wsdl version.");

@@ -8,7 +8,6 @@ import io.millrace.protocol.aws.Result;
 import io.millrace.protocol.aws.Service;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**

@@ -1,23 +1,25 @@
 package io.millrace.protocol.aws.sqs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.Request;
+import io.millrace.engine.command.queue.CancelRedrive;
+import io.millrace.engine.command.queue.QueueDefinition;
+import io.millrace.engine.command.queue.RedriveStatus;
+import io.millrace.engine.command.queue.StartRedrive;
+import io.millrace.engine.view.SharedQueuesView;
 import io.millrace.protocol.aws.AwsException;
 import io.millrace.protocol.aws.AwsRequest;
 import io.millrace.protocol.aws.AwsSettings;
-import io.millrace.engine.command.queue.CancelRedrive;
-import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
 import io.millrace.protocol.aws.Output;
-import java.util.regex.Pattern;
-import io.millrace.engine.command.queue.QueueDefinition;
-import io.millrace.engine.command.queue.RedriveStatus;
-import io.millrace.engine.command.Refusal;
-import io.millrace.engine.command.Request;
 import io.millrace.protocol.aws.Result;
 import io.millrace.protocol.aws.Shape;
-import io.millrace.engine.view.SharedQueuesView;
-import io.millrace.engine.command.queue.StartRedrive;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Message move tasks, which are the engine's redrives. */
 final class MoveTasks {
     private static final String SOURCE = "SourceArn";
@@ -44,8 +46,9 @@ final class MoveTasks {
                         request,
                         fit,
                         Refusal.Reason.ALREADY_EXISTS,
-                        AwsException.invalidValue("There is already a task running. Only one active task is allowed for a"
-                                + " source queue arn at a given time.")))
+                        AwsException.invalidValue(
+                                "There is already a task running. Only one active task is allowed for a"
+                                        + " source queue arn at a given time.")))
                 .thenApply(task -> out -> out.binary(HANDLE, handleOf(task)));
     }
 
@@ -69,7 +72,9 @@ final class MoveTasks {
                     return requireNonNull(host.summarise(source)).redrives();
                 })
                 .thenApply(tasks -> out -> out.structures(
-                        RESULTS, tasks.stream().limit(most).toList(), (task, entry) -> write(task, request.settings(), entry)));
+                        RESULTS,
+                        tasks.stream().limit(most).toList(),
+                        (task, entry) -> write(task, request.settings(), entry)));
     }
 
     private static StartRedrive checked(StartRedrive plan, SharedQueuesView queues) {
@@ -108,7 +113,8 @@ final class MoveTasks {
             AwsRequest request, Request<RedriveStatus> call, Refusal.Reason reason, AwsException inItsPlace) {
         return request.caller()
                 .call(call)
-                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(SqsErrors.is(reason, failure) ? inItsPlace : failure));
+                .exceptionallyCompose(failure ->
+                        CompletableFuture.failedFuture(SqsErrors.is(reason, failure) ? inItsPlace : failure));
     }
 
     private static byte[] handleOf(RedriveStatus task) {

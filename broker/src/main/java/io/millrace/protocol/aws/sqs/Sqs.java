@@ -29,9 +29,9 @@ public final class Sqs {
         actions.put("ListQueues", Listings::queues);
         actions.put("ListDeadLetterSourceQueues", Listings::deadLetterSources);
         actions.put("StartMessageMoveTask", MoveTasks::start);
-actions.put("CancelMessageMoveTask", MoveTasks::cancel);
-actions.put("ListMessageMoveTasks", MoveTasks::list);
-actions.put("TagQueue", Tags::add);
+        actions.put("CancelMessageMoveTask", MoveTasks::cancel);
+        actions.put("ListMessageMoveTasks", MoveTasks::list);
+        actions.put("TagQueue", Tags::add);
         actions.put("UntagQueue", Tags::remove);
         actions.put("ListQueueTags", Tags::list);
         actions.put("AddPermission", Permissions::add);

@@ -1,9 +1,9 @@
 package io.millrace.protocol.aws.sqs;
 
-import io.millrace.engine.command.RefusedException;
-import java.util.concurrent.CompletionException;
 import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.RefusedException;
 import io.millrace.protocol.aws.AwsException;
+import java.util.concurrent.CompletionException;
 
 /** The errors that are SQS's own. */
 final class SqsErrors {
@@ -21,12 +21,12 @@ final class SqsErrors {
     }
 
     /** Whether a future has failed because the engine refused for this reason. */
-static boolean is(Refusal.Reason reason, Throwable failure) {
-Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-return cause instanceof RefusedException refused && refused.refusal().reason() == reason;
-}
+    static boolean is(Refusal.Reason reason, Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+        return cause instanceof RefusedException refused && refused.refusal().reason() == reason;
+    }
 
-static AwsException noQueue() {
+    static AwsException noQueue() {
         return new AwsException(
                         400, PREFIX + "NonExistentQueue", "QueueDoesNotExist", "The specified queue does not exist.")
                 .inQuery("The specified queue does not exist for this wsdl version.");

@@ -1,9 +1,10 @@
 package io.millrace.protocol.aws.sqs;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.sqs.model.ListMessageMoveTasksResultEntry;
 
 class MoveTasksTest extends SqsFixture {
@@ -21,11 +22,15 @@ class MoveTasksTest extends SqsFixture {
         start(dead, null, null);
 
         ListMessageMoveTasksResultEntry task = awaitStatus(dead, "COMPLETED");
-        assertThat(task.approximateNumberOfMessagesMoved()).isEqualTo(task.approximateNumberOfMessagesToMove()).isEqualTo(3);
+        assertThat(task.approximateNumberOfMessagesMoved())
+                .isEqualTo(task.approximateNumberOfMessagesToMove())
+                .isEqualTo(3);
         assertThat(task.taskHandle()).isNull();
         assertThat(counts(dead)).containsExactly(0, 0, 0);
         assertThat(bodies(left)).containsExactly("l1", "l2");
-        assertThat(next(right).attributesAsStrings()).containsEntry("ApproximateReceiveCount", "1").doesNotContainKey("DeadLetterQueueSourceArn");
+        assertThat(next(right).attributesAsStrings())
+                .containsEntry("ApproximateReceiveCount", "1")
+                .doesNotContainKey("DeadLetterQueueSourceArn");
     }
 
     @Test
@@ -55,11 +60,14 @@ class MoveTasksTest extends SqsFixture {
         assertThat(task.taskHandle()).isEqualTo(handle);
         assertThat(task.destinationArn()).isEqualTo(arnOf(destination));
         assertThat(refusal(() -> start(dead, null, null))).isEqualTo(INVALID_VALUE);
-        int moved = sqs.cancelMessageMoveTask(request -> request.taskHandle(handle)).approximateNumberOfMessagesMoved().intValue();
+        int moved = sqs.cancelMessageMoveTask(request -> request.taskHandle(handle))
+                .approximateNumberOfMessagesMoved()
+                .intValue();
         awaitStatus(dead, "CANCELLED");
         assertThat(counts(destination)).containsExactly(moved, 0, 0);
         assertThat(counts(dead)).containsExactly(60 - moved, 0, 0);
-        assertThat(refusal(() -> sqs.cancelMessageMoveTask(request -> request.taskHandle(handle)))).isEqualTo(NOT_FOUND);
+        assertThat(refusal(() -> sqs.cancelMessageMoveTask(request -> request.taskHandle(handle))))
+                .isEqualTo(NOT_FOUND);
     }
 
     @Test
@@ -72,11 +80,14 @@ class MoveTasksTest extends SqsFixture {
         assertThat(refusal(() -> start(source, null, null))).isEqualTo(INVALID_VALUE);
         assertThat(refusal(() -> start(dead, arnOf(fifo()), null))).isEqualTo(INVALID_VALUE);
         assertThat(refusal(() -> start(dead, null, 501))).isEqualTo(INVALID_VALUE);
-        assertThat(refusal(() -> sqs.cancelMessageMoveTask(request -> request.taskHandle("made up")))).isEqualTo(INVALID_VALUE);
+        assertThat(refusal(() -> sqs.cancelMessageMoveTask(request -> request.taskHandle("made up"))))
+                .isEqualTo(INVALID_VALUE);
     }
 
     private String start(String source, String destinationArn, Integer perSecond) {
-        return sqs.startMessageMoveTask(request -> request.sourceArn(arnOf(source)).destinationArn(destinationArn).maxNumberOfMessagesPerSecond(perSecond))
+        return sqs.startMessageMoveTask(request -> request.sourceArn(arnOf(source))
+                        .destinationArn(destinationArn)
+                        .maxNumberOfMessagesPerSecond(perSecond))
                 .taskHandle();
     }
 
@@ -86,6 +97,8 @@ class MoveTasksTest extends SqsFixture {
     }
 
     private ListMessageMoveTasksResultEntry latest(String source) {
-        return sqs.listMessageMoveTasks(request -> request.sourceArn(arnOf(source))).results().get(0);
+        return sqs.listMessageMoveTasks(request -> request.sourceArn(arnOf(source)))
+                .results()
+                .get(0);
     }
 }

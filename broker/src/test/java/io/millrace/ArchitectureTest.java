@@ -42,7 +42,7 @@ class ArchitectureTest {
         "journal, codec message store",
         "node, codec message store engine journal",
         "protocol, codec message node engine.command engine.effect engine.view",
-        "admin, codec message node journal.peer engine.command engine.effect engine.view",
+        "admin, codec message store.activity node journal.peer engine.command engine.effect engine.view",
         "bench, codec"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {

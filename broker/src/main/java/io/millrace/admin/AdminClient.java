@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 /** Calls a node's HTTP port. A failure is an {@link IllegalStateException} with one line for the operator. */
 final class AdminClient {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    private static final int MAX_ANSWER_BYTES = 1 << 20;
+    private static final int MAX_ANSWER_BYTES = 64 << 20;
     private static final int UNAUTHORIZED = 401;
     private static final int CONFLICT = 409;
 

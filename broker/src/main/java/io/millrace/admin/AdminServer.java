@@ -30,10 +30,11 @@ public final class AdminServer {
     AdminServer(Authenticator authenticator, HttpLimits limits) {
         this.limits = limits;
         this.freeConnections = new Semaphore(limits.maxConnections());
-        this.routes = new Routes(new BasicLogin(authenticator), worker(limits.maxConnections()));
+        this.routes = new Routes(new BasicLogin(authenticator), worker(limits.maxConnections(), "millrace-http"));
         new HealthApi(this::whyNotReady).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);
         new QueueApi(() -> started(broker)).addTo(routes);
+        new TraceApi(() -> started(broker), worker(limits.maxConnections(), "millrace-search")).addTo(routes);
     }
 
     /** Until this is called, the node is reported to be starting. */
@@ -74,13 +75,13 @@ public final class AdminServer {
     }
 
     /** Its thread lives only while there is work, so nothing has to stop it. */
-    private static Executor worker(int maxWaiting) {
+    private static Executor worker(int maxWaiting, String name) {
         return new ThreadPoolExecutor(
                 0,
                 1,
                 10,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(maxWaiting),
-                new DefaultThreadFactory("millrace-http", true));
+                new DefaultThreadFactory(name, true));
     }
 }

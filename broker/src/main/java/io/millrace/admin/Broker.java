@@ -47,8 +47,8 @@ record Broker(Node node, ScheduledExecutorService thread) {
 
         Visit(Broker broker, String virtualHost) {
             ScheduledExecutorService thread = broker.thread();
-            this.caller =
-                    new Caller(broker.node(), new Connect(virtualHost, ""), thread, () -> thread.execute(this::work));
+            this.caller = new Caller(
+                    broker.node(), new Connect(virtualHost, "", "HTTP"), thread, () -> thread.execute(this::work));
         }
 
         <T> CompletableFuture<T> make(Function<Caller, CompletableFuture<T>> request) {

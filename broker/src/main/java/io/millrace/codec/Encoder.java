@@ -89,6 +89,11 @@ public final class Encoder {
         return list(map.entrySet(), (entry, out) -> out.text(entry.getKey()).text(entry.getValue()));
     }
 
+    /** Changes one that is already written. */
+    public void replaceOctet(int position, int value) {
+        buffer[position] = (byte) value;
+    }
+
     public int size() {
         return size;
     }

@@ -52,7 +52,10 @@ final class Calls {
     /** Returns null if the answer comes later. */
     static @Nullable Reply answer(Origins origins, Client client, Call call) {
         try {
-            return carryOut(origins, client, call);
+            String change = Changes.of(client.host(), call.request());
+            Reply reply = carryOut(origins, client, call);
+            client.note(change);
+            return reply;
         } catch (RefusedException e) {
             return e.refusal();
         }
@@ -64,7 +67,7 @@ final class Calls {
         Streams streams = host.streams();
         return switch (request.kind()) {
             case CATCH_UP -> Reply.DONE;
-            case ENQUEUE -> Intake.enqueue(host, (Enqueue) request);
+            case ENQUEUE -> Intake.enqueue(host, (Enqueue) request, client.describe());
             case DEFINE_QUEUE -> new SharedQueues(host).define((DefineQueue) request);
             case CHANGE_QUEUE -> new SharedQueues(host).change((ChangeQueue) request);
             case CLEAR_QUEUE -> new SharedQueues(host).clear((ClearQueue) request);
@@ -85,7 +88,7 @@ final class Calls {
                 yield Reply.DONE;
             }
             case TRUNCATE -> truncate(streams, (Truncate) request);
-            case APPEND -> append(host, (Append) request);
+            case APPEND -> append(host, (Append) request, client.describe());
             case INIT_PRODUCER -> host.transactors().init((InitProducer) request);
             case ENLIST -> enlist(host, (Enlist) request);
             case END_TRANSACTION -> host.transactors().end((EndTransaction) request);
@@ -120,18 +123,18 @@ final class Calls {
         return new Truncate.Result(streams.require(request.partition()).truncate(request.offset()));
     }
 
-    private static Reply append(VirtualHost host, Append request) {
+    private static Reply append(VirtualHost host, Append request, String sender) {
         Partition partition = host.streams().require(request.partition());
         Append.Sequence sequence = request.sequence();
         if (sequence == null || !sequence.isTransactional()) {
-            return partition.append(request);
+            return partition.append(request, sender);
         }
         Transactor transactor = host.transactors()
                 .requireHeldBy(sequence.transaction(), new ProducerId(sequence.producerId(), sequence.epoch()));
         if (!sequence.enlists() && !transactor.has(partition)) {
             throw WRONG_TRANSACTION_STATE.because("the partition was not added to the transaction");
         }
-        Append.Result result = partition.append(request);
+        Append.Result result = partition.append(request, sender);
         transactor.enlist(partition);
         return result;
     }

@@ -29,6 +29,7 @@ import io.millrace.engine.stream.Compactable;
 import io.millrace.engine.view.HostView;
 import io.millrace.store.Invariant;
 import io.millrace.store.Store;
+import io.millrace.store.activity.Recorder;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -56,8 +57,12 @@ public final class Engine {
 
     /** @param skippedCommands as {@link CommandFailedException#command} names them */
     public Engine(Store store, EffectSink sink, Set<String> skippedCommands) {
+        this(store, sink, skippedCommands, Recorder.off());
+    }
+
+    public Engine(Store store, EffectSink sink, Set<String> skippedCommands, Recorder recorder) {
         Restored restored = new Restored();
-        this.context = new Context(store, sink);
+        this.context = new Context(store, sink, recorder);
         requireFeatureLevel();
         this.skippedCommands = skippedCommands;
         this.leaseLimit = new LeaseLimit(context.progress());
@@ -135,7 +140,7 @@ public final class Engine {
         place = 0;
         current = null;
         try {
-            context.beginBatch(batch.timeMillis());
+            context.beginBatch(index, batch.timeMillis());
             // The clients that a node has lost end first, or their leases would time out as if by their own fault.
             while (context.mayRunTimer() && !batch.endsAnIncarnation()) {
                 place++;
@@ -273,7 +278,7 @@ public final class Engine {
             return new Effect.Refused(Parcel.NO_SESSION, new Refusal(Refusal.Reason.NOT_ALLOWED, text), request.kind());
         }
         clients.computeIfAbsent(
-                number, absent -> new Client(context, leaseLimit, number, origin.node(), host, request.user()));
+                number, absent -> new Client(context, leaseLimit, number, origin.node(), host, request));
         return new Effect.Done(Parcel.NO_SESSION);
     }
 

@@ -46,7 +46,9 @@ final class SessionCommands {
 
     static void apply(Session session, Command command) {
         session.beforeCommand(command);
+        String change = Changes.of(session.client().host(), command);
         Effect answer = answer(session, command);
+        session.client().note(change);
         if (answer != null) {
             session.emit(answer);
         }
@@ -140,7 +142,7 @@ final class SessionCommands {
         if (publication.copies() == 0 && publish.returnIfUnroutable()) {
             session.emit(new Effect.Returned(session.number(), publish.message()));
         }
-        return publication.carryOut();
+        return publication.carryOut(session.client().describe());
     }
 
     private static Effect status(Session session, Queue queue) {

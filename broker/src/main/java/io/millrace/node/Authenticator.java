@@ -13,4 +13,15 @@ public interface Authenticator {
         return (user, password) ->
                 MessageDigest.isEqual(password.getBytes(UTF_8), expected) && user.equals(expectedUser);
     }
+
+    /** The same, for one client, whose failures go into the activity log. */
+    default Authenticator notingFailures(ActivityDesk activity, String peer) {
+        return (user, password) -> {
+            boolean accepted = accepts(user, password);
+            if (!accepted) {
+                activity.note(peer, "failed to log in as '" + user + "'");
+            }
+            return accepted;
+        };
+    }
 }

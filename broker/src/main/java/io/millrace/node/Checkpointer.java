@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.store.Checkpoint;
 import io.millrace.store.Store;
+import io.millrace.store.activity.Recorder;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,6 +25,7 @@ final class Checkpointer {
 
     private final Budgets budgets;
     private final TimeSource time;
+    private final Recorder recorder;
     private final Executor background;
 
     private @Nullable Checkpoint running;
@@ -35,7 +37,8 @@ final class Checkpointer {
     private long longestPauseNanos;
 
     /** @param background must wake the node after each task */
-    Checkpointer(Store store, Budgets budgets, TimeSource time, Executor background) {
+    Checkpointer(Store store, Budgets budgets, TimeSource time, Recorder recorder, Executor background) {
+        this.recorder = recorder;
         this.store = store;
 
         this.budgets = budgets;
@@ -131,6 +134,7 @@ final class Checkpointer {
             dueMillis = nowMillis + budgets.checkpointMillis() / 5;
             return;
         }
+        recorder.flushUpTo(lastIndex);
         running = store.beginCheckpoint(lastIndex, spareBytes / 2);
         phase = Phase.CAPTURING;
         unsavedJournalBytes = 0;

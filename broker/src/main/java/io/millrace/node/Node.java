@@ -51,6 +51,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
 
     private final Links links;
+    private final ActivityDesk activity;
     private final DiskWatch disk;
     private final Shard shard;
     private final Journal journal;
@@ -82,6 +83,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         this.wake = wake;
         Flow flow = new Flow(settings.budgets());
         this.links = new Links(id, flow, platform, this::fail, wake);
+        this.activity = new ActivityDesk(time, wake);
         this.disk = new DiskWatch(platform.disk(), settings.budgets(), flow);
         this.shard = new Shard(
                 platform,
@@ -107,6 +109,10 @@ public final class Node implements Turns.Worker, AutoCloseable {
     /** From any thread: asks this node's replica for no client. The question runs on the engine's thread, and must be quick. */
     public <T> CompletableFuture<T> query(String virtualHost, Function<HostView, T> question) {
         return links.queries().ask(virtualHost, null, question);
+    }
+
+    public ActivityDesk activity() {
+        return activity;
     }
 
     public int id() {
@@ -164,11 +170,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         Replica replica = shard.replica();
         long next = Math.min(disk.dueMillis(replica), Math.min(roster.nextPulseMillis(), submitter.resendMillis()));
         if (replica != null) {
-            next = Math.min(
-                    next,
-                    Math.min(
-                            replica.checkpointer().dueMillis(),
-                            replica.compactor().dueMillis()));
+            next = Math.min(next, replica.dueMillis());
         }
         long nanos = next == NEVER ? NEVER : TimeUnit.MILLISECONDS.toNanos(next - now);
         if (replica != null && mayApply(replica)) {
@@ -236,6 +238,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         }
         links.setHasPeers(journal.hasPeers());
         worked |= links.queries().answer(replica == null ? null : replica.engine());
+        worked |= activity.serve(replica);
         worked |= shard.step(roster, disk, now);
         if (now >= roster.nextPulseMillis()) {
             pulse(role, now);

@@ -1,6 +1,7 @@
 package io.millrace.node;
 
 import io.millrace.engine.command.Configure;
+import io.millrace.store.activity.ActivityLimits;
 import java.util.Set;
 
 /**
@@ -8,4 +9,5 @@ import java.util.Set;
  *
  * @param skippedCommands commands that are not to be applied, as {@link CommandFailedException} names them
  */
-public record NodeSettings(int nodeId, Configure engine, Set<String> skippedCommands, Budgets budgets) {}
+public record NodeSettings(
+        int nodeId, Configure engine, Set<String> skippedCommands, Budgets budgets, ActivityLimits activity) {}

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Replica implements AutoCloseable {
     private final Disk disk;
     private final Store store;
+    private final ActivityLog activity;
     private final Engine engine;
     private final Tasks tasks;
     private final Checkpointer checkpointer;
@@ -29,7 +30,8 @@ final class Replica implements AutoCloseable {
         TableFile table = platform.tables().open();
         try {
             this.store = new Store(disk, table, settings.budgets().store());
-            this.engine = new Engine(store, sink, settings.skippedCommands());
+            this.activity = new ActivityLog(disk, settings.activity(), store.checkpointIndex(), tasks);
+            this.engine = new Engine(store, sink, settings.skippedCommands(), activity.recorder());
         } catch (RuntimeException e) {
             table.close();
             throw e;
@@ -38,8 +40,10 @@ final class Replica implements AutoCloseable {
                 store,
                 settings.budgets(),
                 platform.time(),
+                activity.recorder(),
                 write -> tasks.execute(() -> {
                     syncJournal.run();
+                    activity.sync();
                     write.run();
                 }));
         this.compactor = new Compactor(engine, checkpointer, settings.budgets(), tasks);
@@ -58,8 +62,17 @@ final class Replica implements AutoCloseable {
         return compactor;
     }
 
+    ActivityLog activity() {
+        return activity;
+    }
+
     Exports exports() {
         return exports;
+    }
+
+    /** When its upkeep next has something to do, even if nothing happens. */
+    long dueMillis() {
+        return Math.min(checkpointer.dueMillis(), Math.min(compactor.dueMillis(), activity.dueMillis()));
     }
 
     long checkpointIndex() {
@@ -104,6 +117,7 @@ final class Replica implements AutoCloseable {
     @Override
     public void close() {
         exports.close();
+        activity.close();
         store.close();
     }
 }

@@ -163,6 +163,7 @@ final class Shard implements AutoCloseable {
             // A short disk keeps nothing for those who are away.
             journal.release(releasedIndex, disk.isLow() ? Long.MAX_VALUE : roster.othersIndex());
         }
+        state.activity().step(nowMillis, disk.isCritical());
         if (disk.isCritical()) {
             state.exports().endAll();
         }

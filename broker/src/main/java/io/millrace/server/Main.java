@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import io.millrace.admin.QueueCommand;
+import io.millrace.admin.TraceCommand;
 import io.millrace.bench.BenchCommand;
 import java.io.PrintWriter;
 import java.security.Security;
@@ -31,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ConfigCommand.class,
             ClusterCommand.class,
             QueueCommand.class,
+            TraceCommand.class,
             BenchCommand.class
         })
 public final class Main {

@@ -37,6 +37,7 @@ record ServerOptions(
         Configure engine,
         Set<String> skippedCommands,
         long diskReserveBytes,
+        ActivityOptions activity,
         boolean express,
         int nodeId,
         @Nullable MeshSettings mesh,
@@ -113,6 +114,7 @@ record ServerOptions(
                         KafkaGroupOptions.rules(settings)),
                 Set.copyOf(skipped),
                 settings.bytes(Setting.DISK_RESERVE, 0, 1L << 60),
+                ActivityOptions.of(settings),
                 express,
                 cluster.nodeId(),
                 mesh,
@@ -125,7 +127,7 @@ record ServerOptions(
 
     NodeSettings node(Disk disk) {
         Budgets budgets = Budgets.forMachine(Runtime.getRuntime().maxMemory(), disk.totalBytes(), diskReserveBytes);
-        return new NodeSettings(nodeId, engine, skippedCommands, budgets);
+        return new NodeSettings(nodeId, engine, skippedCommands, budgets, activity.limits(disk.totalBytes()));
     }
 
     @Override

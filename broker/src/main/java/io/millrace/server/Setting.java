@@ -25,6 +25,12 @@ enum Setting {
             "max-transaction-size",
             "32MiB",
             "The most that a transaction publishes, up to 1/8 of the heap; 1/16 in a cluster."),
+    ACTIVITY_ENABLED("activity.enabled", "true", "Whether to record what happens to each message."),
+    ACTIVITY_MAX_SIZE(
+            "activity.max-size",
+            "0",
+            "The most that this record may take. 0 means a twentieth of the disk, at most 8 GiB."),
+    ACTIVITY_MAX_AGE("activity.max-age", "7d", "How long it is kept."),
     DISK_RESERVE(
             "disk.reserve",
             "0",

@@ -39,6 +39,7 @@ import io.millrace.sim.FakeTableFile;
 import io.millrace.sim.Messages;
 import io.millrace.store.Checkpoint;
 import io.millrace.store.Store;
+import io.millrace.store.activity.Recorder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -278,7 +279,9 @@ class EngineTest {
     @Test
     void aCheckpointOfANewerFeatureLevelIsRefused() {
         store = newStore();
-        new Context(store, (client, effect) -> {}).progress().raiseFeatureLevel(Engine.FEATURE_LEVEL + 1);
+        new Context(store, (client, effect) -> {}, Recorder.off())
+                .progress()
+                .raiseFeatureLevel(Engine.FEATURE_LEVEL + 1);
         checkpoint(0);
 
         assertThatThrownBy(() -> open(Set.of())).hasMessageContaining("feature level " + (Engine.FEATURE_LEVEL + 1));

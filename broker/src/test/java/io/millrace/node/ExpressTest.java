@@ -22,6 +22,7 @@ import io.millrace.sim.Dice;
 import io.millrace.sim.FakeDisk;
 import io.millrace.sim.FakeTableFolder;
 import io.millrace.sim.Messages;
+import io.millrace.store.activity.ActivityLimits;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -105,7 +106,8 @@ class ExpressTest {
                         1,
                         new Configure(List.of("/"), 0, 1_000, StreamRules.STANDARD),
                         Set.of(),
-                        Budgets.forMachine(256 << 20, 256 << 20, 1)),
+                        Budgets.forMachine(256 << 20, 256 << 20, 1),
+                        ActivityLimits.OFF),
                 () -> {});
         work();
         link = node.connect(new Connect("/", "guest"), () -> {});

@@ -20,6 +20,7 @@ import io.millrace.sim.FakeTime;
 import io.millrace.store.Export;
 import io.millrace.store.Import;
 import io.millrace.store.Store;
+import io.millrace.store.activity.Recorder;
 import io.millrace.store.table.Keys;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
@@ -201,7 +202,7 @@ final class StreamReplica {
                 (client, effect) -> lastReply = effect instanceof Effect.Answer answer ? answer.reply() : null,
                 Set.of());
         store.deleteStrayFiles();
-        checkpointer = new Checkpointer(store, budgets, new FakeTime(), background::add);
+        checkpointer = new Checkpointer(store, budgets, new FakeTime(), Recorder.off(), background::add);
         compactor = new Compactor(engine, checkpointer, budgets, background::add);
     }
 }

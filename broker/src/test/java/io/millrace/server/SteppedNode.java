@@ -10,6 +10,7 @@ import io.millrace.node.NodeSettings;
 import io.millrace.node.Platform;
 import io.millrace.protocol.kafka.api.KafkaSettings;
 import io.millrace.sim.FakeTime;
+import io.millrace.store.activity.ActivityLimits;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.LocalDisk;
 import io.millrace.store.table.RocksTableFolder;
@@ -45,7 +46,8 @@ public final class SteppedNode implements AutoCloseable {
                 reads::add,
                 reads::add,
                 new Random(1));
-        node = new Node(platform, new NodeSettings(1, options.engine(), Set.of(), BUDGETS), () -> {});
+        node = new Node(
+                platform, new NodeSettings(1, options.engine(), Set.of(), BUDGETS, ActivityLimits.OFF), () -> {});
         pass(Duration.ZERO);
         var unused = node.announce(new TreeMap<>(Map.of("PLAINTEXT", "localhost:9092")));
         pass(Duration.ZERO);

@@ -106,7 +106,10 @@ abstract class Machine {
         Platform platform = new Platform(
                 disk, hardware.tables(), journal, time, background, bodyReads, bodyReads, dice.generator());
         run(() -> {
-            node = new Node(platform, new NodeSettings(id, configuration, Set.of(), budgets), () -> wakeAtMillis = 0);
+            node = new Node(
+                    platform,
+                    new NodeSettings(id, configuration, Set.of(), budgets, TinyBudgets.ACTIVITY),
+                    () -> wakeAtMillis = 0);
             // Only a node that has done so coordinates groups.
             var unused = node.announce(new TreeMap<>(Map.of("sim", "node-" + id + ":1")));
         });

@@ -6,6 +6,7 @@ import io.millrace.engine.command.stream.Append;
 import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.message.Batches;
 import io.millrace.message.Body;
+import io.millrace.message.Labels;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.kafka.common.compress.Compression;
@@ -66,7 +67,8 @@ final class RecordBatches {
                 plain.maxTimestamp(),
                 plain.allHaveKeys(),
                 plain.sequence(),
-                Math.max(0, end + dice.pick(0, 0, 0, 1, -1)));
+                Math.max(0, end + dice.pick(0, 0, 0, 1, -1)),
+                Labels.NONE);
     }
 
     static MemoryRecords of(Append append) {

@@ -3,9 +3,12 @@ package io.millrace.sim;
 import io.millrace.journal.Journal;
 import io.millrace.node.Budgets;
 import io.millrace.store.Store;
+import io.millrace.store.activity.ActivityLimits;
 
 /** Budgets at which a few hundred messages see many checkpoints, merges, recycled files and shut windows. */
 final class TinyBudgets {
+    static final ActivityLimits ACTIVITY = new ActivityLimits(64 << 10, 400L * 24 * 3_600_000);
+
     private TinyBudgets() {}
 
     static Budgets draw(Dice dice) {

@@ -3,6 +3,7 @@ package io.millrace.engine.core;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
 import io.millrace.store.Store;
+import io.millrace.store.activity.Recorder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,16 +17,20 @@ public final class Context {
 
     private final Store store;
     private final EffectSink sink;
+    private final Recorder recorder;
+    private final Witness witness;
     private final Progress progress;
     private final TreeSet<Task> timers = new TreeSet<>(Task.BY_TIME);
     private final ArrayDeque<Task> agenda = new ArrayDeque<>();
     private long workLeft;
 
-    public Context(Store store, EffectSink sink) {
+    public Context(Store store, EffectSink sink, Recorder recorder) {
         List<Progress> saved = new ArrayList<>();
         store.load(Stored.PROGRESS, state -> saved.add(new Progress(store, state)));
         this.store = store;
         this.sink = sink;
+        this.recorder = recorder;
+        this.witness = new Witness(recorder);
         this.progress = saved.isEmpty() ? new Progress(store) : saved.get(0);
     }
 
@@ -37,6 +42,10 @@ public final class Context {
         return progress;
     }
 
+    public Witness witness() {
+        return witness;
+    }
+
     public long nowMillis() {
         return progress.timeMillis();
     }
@@ -46,8 +55,9 @@ public final class Context {
         sink.emit(client, effect);
     }
 
-    public void beginBatch(long timeMillis) {
+    public void beginBatch(long index, long timeMillis) {
         progress.advanceTo(timeMillis);
+        recorder.beginBatch(index, nowMillis());
         workLeft = WORK_PER_BATCH;
     }
 

@@ -7,13 +7,17 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.group.Offset;
 import io.millrace.engine.command.group.PartitionId;
+import io.millrace.engine.command.stream.PartitionRef;
+import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
+import io.millrace.engine.stream.Partition;
 import io.millrace.engine.stream.Stream;
 import io.millrace.engine.view.GroupView;
 import io.millrace.engine.view.MembershipView;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Happening;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -143,6 +147,7 @@ public final class Group extends Task implements GroupView {
             touch();
         }
         OffsetRows.Kept kept = new OffsetRows.Kept(offset, context().nowMillis(), retentionMillis);
+        reportProgress(partition, offset);
         rows.put(partition, kept);
         pending.values().forEach(each -> each.dropIfBefore(partition, turn));
         reviewBy(Math.max(expiryMillis(kept), context().nowMillis() + lingerMillis()));
@@ -245,5 +250,22 @@ public final class Group extends Task implements GroupView {
         return kept.retentionMillis() < 0
                 ? Math.max(kept.commitMillis(), vacatedMillis) + owner.rules().retentionMillis()
                 : kept.commitMillis() + Math.min(kept.retentionMillis(), Long.MAX_VALUE / 4);
+    }
+
+    private void reportProgress(PartitionId id, Offset offset) {
+        Offset before = rows.get(id);
+        Partition partition = owner().streams().find(new PartitionRef(StreamRef.withId(id.stream()), id.index()));
+        if (partition != null) {
+            long from = Math.max(partition.start(), before == null ? 0 : before.position());
+            long count = Math.max(from, Math.min(offset.position(), partition.end())) - from;
+            context()
+                    .witness()
+                    .saw(
+                            Happening.ACKNOWLEDGED,
+                            partition.spot(from),
+                            count,
+                            "group '" + name() + "'",
+                            "it committed a later offset");
+        }
     }
 }

@@ -7,6 +7,7 @@ import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.message.Value;
 import io.millrace.store.Entry;
+import io.millrace.store.activity.Spot;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,15 @@ final class CatchAll {
         /** Every queue that it was routed to was full. */
         FULL,
         /** A dead letter was routed only to queues in which it had died before. */
-        CYCLE
+        CYCLE;
+
+        String words() {
+            return switch (this) {
+                case NO_ROUTE -> "unroutable";
+                case FULL -> "its queues were full";
+                case CYCLE -> "it would have gone in a circle";
+            };
+        }
     }
 
     private @Nullable Queue queue;
@@ -56,16 +65,16 @@ final class CatchAll {
         }
     }
 
-    /** Returns whether it took the message. What has been here before is not taken again, or the queue could never be rid of it. */
-    boolean offer(Context context, Message message, Cause cause) {
+    /** Returns where it has put the message, or null. What has been here before is not taken again, or the queue could never be rid of it. */
+    @Nullable
+    Spot offer(Context context, Message message, Cause cause) {
         if (queue == null
                 || hasCaught(message.envelope())
                 || !queue.hasRoomForDeadLetter(message.body().size())) {
-            return false;
+            return null;
         }
         Value word = Value.of(cause.name().toLowerCase(Locale.ROOT));
-        queue.append(new Entry(
+        return queue.append(new Entry(
                 context.nowMillis(), new Message(message.envelope().withNote(CAUSE_NOTE, word), message.body())));
-        return true;
     }
 }

@@ -11,6 +11,9 @@ import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.OffsetSet;
+import io.millrace.store.activity.Happening;
+import io.millrace.store.activity.Spot;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +57,8 @@ final class DeadLetters {
         return retryAtMillis;
     }
 
-    /** @param mayKeep false for a message whose publisher is told that it was refused */
-    void send(Message message, Death.Reason reason, boolean mayKeep) {
+    /** @param source null for a message that never got in, and whose publisher is told so */
+    void send(Message message, Death.Reason reason, @Nullable Spot source) {
         QueueOptions options = queue.options();
         context.spendWork(1);
         if (options.deadLetterExchange() == null || (reason == Death.Reason.EXPIRED && options.dropsExpired())) {
@@ -67,13 +70,17 @@ final class DeadLetters {
                 : new Address(options.deadLetterExchange(), options.deadLetterKey());
         Message dead =
                 new Message(message.envelope().died(queue.name(), reason, context.nowMillis(), to), message.body());
-        boolean keep = mayKeep && options.keepsRefusedDeadLetters();
-        if (!forward(dead, keep) && keep) {
+        boolean keep = source != null && options.keepsRefusedDeadLetters();
+        if (!forward(dead, source, keep) && keep) {
             queue.changing();
             if (kept == null) {
                 kept = new Ledger(context.store(), queue, LEVEL);
             }
-            kept.append(new Entry(context.nowMillis(), dead));
+            report(
+                    dead,
+                    source,
+                    List.of(kept.spot(kept.append(new Entry(context.nowMillis(), dead)))),
+                    "it is kept until a queue takes it");
             retryAtMillis = Math.min(retryAtMillis, context.nowMillis() + MIN_RETRY_MILLIS);
             queue.wakeBy(retryAtMillis);
         }
@@ -93,7 +100,7 @@ final class DeadLetters {
             }
             context.spendWork(1);
             Entry entry = kept.read(offset);
-            if (forward(entry.message(), true)) {
+            if (forward(entry.message(), kept.spot(offset), true)) {
                 kept.release(kept.take(offset, entry).offset());
             }
             retryFrom = offset + 1;
@@ -126,7 +133,7 @@ final class DeadLetters {
     }
 
     /** Returns whether it had somewhere to go, and every queue there took it. */
-    private boolean forward(Message dead, boolean allOrNone) {
+    private boolean forward(Message dead, @Nullable Spot source, boolean allOrNone) {
         List<Target> routed = queue.host().route(dead.envelope());
         List<Target> targets = routed.stream()
                 .filter(target -> !wouldLoop(dead.envelope(), target))
@@ -136,15 +143,19 @@ final class DeadLetters {
                 .toList();
         boolean whole = !targets.isEmpty() && willing.size() == targets.size();
         context.spendWork((long) targets.size() * cost(dead));
-        if (whole || !allOrNone) {
+        if (whole || (!allOrNone && !willing.isEmpty())) {
             Entry entry = new Entry(context.nowMillis(), dead);
-            willing.forEach(target -> target.append(entry));
+            List<Spot> spots = new ArrayList<>(willing.size());
+            willing.forEach(target -> spots.add(target.append(entry)));
+            report(dead, source, spots, whole ? "" : "another queue was full");
         }
         if (willing.isEmpty() && !allOrNone) {
             CatchAll.Cause cause = routed.isEmpty()
                     ? CatchAll.Cause.NO_ROUTE
                     : targets.isEmpty() ? CatchAll.Cause.CYCLE : CatchAll.Cause.FULL;
-            context.spendWork(queue.host().catchAll().offer(context, dead, cause) ? cost(dead) : 0);
+            Spot caught = queue.host().catchAll().offer(context, dead, cause);
+            context.spendWork(caught != null ? cost(dead) : 0);
+            report(dead, source, caught == null ? List.of() : List.of(caught), cause.words());
         }
         return whole;
     }
@@ -160,5 +171,9 @@ final class DeadLetters {
             }
         }
         return false;
+    }
+
+    private void report(Message dead, @Nullable Spot source, List<Spot> spots, String detail) {
+        context.witness().forwarded(Happening.DEAD_LETTERED, queue.host().name(), dead, source, spots, detail);
     }
 }

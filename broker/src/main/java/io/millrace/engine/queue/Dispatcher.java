@@ -7,6 +7,9 @@ import io.millrace.message.Death;
 import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
+import io.millrace.store.activity.Happening;
+import io.millrace.store.activity.Spot;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a queue's next message, and hands it to a consumer. */
@@ -58,9 +61,9 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
             if (!queue.mayGoOn()) {
                 return null;
             }
-            Entry entry = feed.next();
-            if (entry != null) {
-                queue.accept(queue.declaration().access() == DeclareQueue.Access.TAP ? asReplayed(entry) : entry);
+            Feed.Item item = feed.next();
+            if (item != null) {
+                takeIn(item);
             }
         }
         return queue.isPaused() ? null : levels.next(queue.options().priorityShare());
@@ -73,5 +76,14 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
                 entry.timeMillis(),
                 new Message(
                         envelope.movedTo(envelope.address()), entry.message().body()));
+    }
+
+    private void takeIn(Feed.Item item) {
+        Entry entry = queue.declaration().access() == DeclareQueue.Access.TAP ? asReplayed(item.entry()) : item.entry();
+        Spot spot = queue.accept(entry);
+        if (spot != null) {
+            context.witness()
+                    .forwarded(Happening.FED, queue.host().name(), entry.message(), item.source(), List.of(spot), "");
+        }
     }
 }

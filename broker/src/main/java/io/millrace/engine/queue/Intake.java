@@ -7,6 +7,7 @@ import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.core.Context;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
+import io.millrace.store.activity.Spot;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,17 +15,17 @@ import java.util.List;
 public final class Intake {
     private Intake() {}
 
-    public static Enqueue.Result enqueue(VirtualHost host, Enqueue request) {
+    public static Enqueue.Result enqueue(VirtualHost host, Enqueue request, String sender) {
         SharedQueues queues = new SharedQueues(host);
         List<Enqueue.Placement> placements = new ArrayList<>(request.items().size());
         for (Enqueue.Item item : request.items()) {
             Queue queue = queues.find(item.queue());
-            placements.add(queue == null ? nowhere(Enqueue.Fate.NO_QUEUE) : place(host.context(), queue, item));
+            placements.add(queue == null ? nowhere(Enqueue.Fate.NO_QUEUE) : place(host.context(), queue, item, sender));
         }
         return new Enqueue.Result(placements);
     }
 
-    private static Enqueue.Placement place(Context context, Queue queue, Enqueue.Item item) {
+    private static Enqueue.Placement place(Context context, Queue queue, Enqueue.Item item, String sender) {
         Message message = item.message();
         // It may push another message out of a full queue.
         context.allowWork(1L + DeadLetters.cost(message));
@@ -33,6 +34,7 @@ public final class Intake {
         Digest id = Repeats.ofMessage(message, queue.options());
         byte[] earlier = id == null ? null : queue.recall(id);
         if (earlier != null) {
+            report(queue, sender, message, List.of(), Publication.repeatIn(queue));
             // One that came through an exchange has left no memo.
             Decoder in = new Decoder(earlier);
             return in.hasMore()
@@ -40,17 +42,22 @@ public final class Intake {
                     : nowhere(Enqueue.Fate.REPEAT);
         }
         if (!queue.hasRoomFor(1, message.body().size())) {
+            report(queue, sender, message, List.of(), Publication.fullness(queue));
             queue.onRefused(message);
             return nowhere(Enqueue.Fate.FULL);
         }
         if (id != null) {
             queue.remember(id, new Encoder(32).number(offset).bytes(item.memo()).toArray());
         }
-        queue.append(new Entry(context.nowMillis(), message));
+        report(queue, sender, message, List.of(queue.append(new Entry(context.nowMillis(), message))), "");
         return new Enqueue.Placement(Enqueue.Fate.STORED, offset, item.memo());
     }
 
     private static Enqueue.Placement nowhere(Enqueue.Fate fate) {
         return new Enqueue.Placement(fate, 0, Enqueue.NO_MEMO);
+    }
+
+    private static void report(Queue queue, String sender, Message message, List<Spot> spots, String remark) {
+        queue.witness().published(queue.host().name(), sender, message, spots, remark, queue.tracedHeaders());
     }
 }

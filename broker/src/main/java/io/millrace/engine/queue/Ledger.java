@@ -19,6 +19,9 @@ import io.millrace.store.OffsetSet;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
+import io.millrace.store.activity.Happening;
+import io.millrace.store.activity.Place;
+import io.millrace.store.activity.Spot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,7 @@ public final class Ledger extends Persistent {
     private final TimeIndex expiries = new TimeIndex(store().table(), Stored.EXPIRY_ROW, id());
 
     private @Nullable Parking parking;
+    private @Nullable Place place;
     private long waitingBytes;
 
     /** The latest time at which a message in the log expires by its own TTL. */
@@ -94,7 +98,7 @@ public final class Ledger extends Persistent {
             return;
         }
         if (outcome == Outcome.ACCEPT) {
-            release(offset);
+            accept(offset);
         } else {
             queue.takeBack(new Taken(this, offset, true, deliveryCount, 0, log.read(offset)), outcome);
         }
@@ -107,6 +111,13 @@ public final class Ledger extends Persistent {
 
     public int level() {
         return level;
+    }
+
+    public Spot spot(long offset) {
+        if (place == null) {
+            place = new Place(log.id(), queue.host().name(), queue.name(), Place.QUEUE);
+        }
+        return new Spot(place, offset);
     }
 
     Queue queue() {
@@ -307,6 +318,12 @@ public final class Ledger extends Persistent {
         return taken(offset, log.read(offset));
     }
 
+    /** Its receiver is done with a message that is taken. */
+    void accept(long offset) {
+        queue.witness().saw(Happening.ACKNOWLEDGED, spot(offset), "", "");
+        release(offset);
+    }
+
     /** Is done with a message that is taken. */
     void release(long offset) {
         Digest group = parking == null || !queue.options().orderedGroups() ? null : groupOf(log.read(offset));
@@ -350,6 +367,7 @@ public final class Ledger extends Persistent {
     /** Drops all but those on a session's lease. */
     void purge() {
         touch();
+        reportAll(Happening.PURGED, "the queue was purged");
         log.releaseAll(waiting);
         if (parking != null) {
             log.releaseAll(parking.held.offsets());
@@ -363,6 +381,7 @@ public final class Ledger extends Persistent {
 
     void delete() {
         markDeleted();
+        reportAll(Happening.DELETED, "the queue was deleted");
         log.delete();
         forgetAll();
     }
@@ -452,6 +471,12 @@ public final class Ledger extends Persistent {
         boolean isOrdered = queue.options().orderedGroups() && level != DeadLetters.LEVEL;
         byte[] group = isOrdered ? entry.message().envelope().sent().group() : null;
         return group == null ? null : Digest.of(group);
+    }
+
+    private void reportAll(Happening what, String why) {
+        if (log.size() > 0) {
+            queue.witness().saw(what, spot(0), nextOffset(), "", why);
+        }
     }
 
     private Parking parking() {

@@ -99,7 +99,7 @@ public final class Loans {
             return SettleLoans.Fate.LAPSED;
         }
         if (finishes) {
-            ledger.release(offset);
+            ledger.accept(offset);
         } else {
             lend(taken, leftMillis);
         }

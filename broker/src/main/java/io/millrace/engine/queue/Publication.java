@@ -8,6 +8,8 @@ import io.millrace.engine.stream.PlannedAppends;
 import io.millrace.engine.stream.Stream;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
+import io.millrace.store.activity.Spot;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,24 +67,54 @@ public final class Publication {
     }
 
     /** Appends it to each queue that has room, and returns whether all had. */
-    public boolean carryOut() {
+    public boolean carryOut(String sender) {
         Entry entry = new Entry(context.nowMillis(), message);
+        List<Spot> spots = new ArrayList<>(targets.size());
+        List<String> headers = List.of();
+        String remark = targets.isEmpty() ? CatchAll.Cause.NO_ROUTE.words() : "";
         boolean whole = true;
         int lost = 0;
         for (int i = 0; i < targets.size(); i++) {
             Target queue = targets.get(i);
-            if (queue.hasRoomFor(1, message.body().size())) {
-                queue.accept(entry);
-            } else if (!queue.isRepeat(message)) {
+            headers = union(headers, queue.tracedHeaders());
+            boolean hasRoom = queue.hasRoomFor(1, message.body().size());
+            Spot spot = hasRoom ? queue.accept(entry) : null;
+            if (spot != null) {
+                spots.add(spot);
+            } else if (hasRoom || queue.isRepeat(message)) {
+                remark = repeatIn(queue);
+            } else {
                 whole = false;
+                remark = fullness(queue);
                 lost += queue.onRefused(message) ? 0 : 1;
             }
         }
-        boolean isCaught = lost == targets.size()
-                && host.catchAll()
+        Spot caught = lost < targets.size()
+                ? null
+                : host.catchAll()
                         .offer(context, message, targets.isEmpty() ? CatchAll.Cause.NO_ROUTE : CatchAll.Cause.FULL);
+        context.witness()
+                .published(host.name(), sender, message, caught == null ? spots : List.of(caught), remark, headers);
         // Each copy may push another message out of a full queue.
-        context.allowWork((isCaught ? 1 : targets.size()) * (1L + DeadLetters.cost(message)));
+        context.allowWork((caught != null ? 1 : targets.size()) * (1L + DeadLetters.cost(message)));
         return whole;
+    }
+
+    static String repeatIn(Target queue) {
+        return "queue '" + queue.name() + "' dropped it as a repeat";
+    }
+
+    static String fullness(Target queue) {
+        return "queue '" + queue.name() + "' was full";
+    }
+
+    private static List<String> union(List<String> some, List<String> others) {
+        return some.containsAll(others)
+                ? some
+                : some.isEmpty()
+                        ? others
+                        : java.util.stream.Stream.concat(some.stream(), others.stream())
+                                .distinct()
+                                .toList();
     }
 }

@@ -14,6 +14,7 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
+import io.millrace.engine.core.Witness;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.stream.Feed;
 import io.millrace.engine.stream.Position;
@@ -22,13 +23,18 @@ import io.millrace.message.Fields;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Happening;
+import io.millrace.store.activity.Spot;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Messages that wait for competing consumers. Changes only note what is to do; {@link #run} then does it. */
 public final class Queue extends Task implements Target, Feed.Reader {
     static final long NO_OWNER = 0;
+
+    private static final String RETURNED_TOO_OFTEN = "it reached the delivery limit";
 
     private final VirtualHost host;
     private final DeclareQueue declaration;
@@ -298,6 +304,10 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return feed;
     }
 
+    Witness witness() {
+        return context().witness();
+    }
+
     long nowMillis() {
         return context().nowMillis();
     }
@@ -350,31 +360,37 @@ public final class Queue extends Task implements Target, Feed.Reader {
     }
 
     @Override
-    public boolean accept(Entry entry) {
+    public @Nullable Spot accept(Entry entry) {
         Digest id = Repeats.ofMessage(entry.message(), options);
         if (id != null) {
             if (recall(id) != null) {
-                return false;
+                return null;
             }
             remember(id, Enqueue.NO_MEMO);
         }
-        append(entry);
-        return true;
+        return append(entry);
     }
 
     @Override
-    public void append(Entry entry) {
+    public Spot append(Entry entry) {
         int level = options.level(entry.message().envelope().priority());
-        Ledger ledger = levels.find(level);
-        (ledger != null ? ledger : levels.add(new Ledger(store(), this, level))).append(entry);
+        Ledger found = levels.find(level);
+        Ledger ledger = found != null ? found : levels.add(new Ledger(store(), this, level));
+        Spot spot = ledger.spot(ledger.append(entry));
         runSoon();
+        return spot;
+    }
+
+    @Override
+    public List<String> tracedHeaders() {
+        return options.tracedHeaders();
     }
 
     @Override
     public boolean onRefused(Message message) {
         boolean sendsOn = options.overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX;
         if (sendsOn) {
-            deadLetters.send(message, Death.Reason.OVERFLOW, false);
+            deadLetters.send(message, Death.Reason.OVERFLOW, null);
         }
         return sendsOn && options.deadLetterExchange() != null;
     }
@@ -394,6 +410,14 @@ public final class Queue extends Task implements Target, Feed.Reader {
         int returns = counts ? Retries.oneMore(taken.deliveryCount()) : 0;
         Retries.Fate fate = Retries.fate(outcome, returns, retries.limit());
         runSoon();
+        if (fate != Retries.Fate.REJECTED) {
+            witness()
+                    .saw(
+                            Happening.RETURNED,
+                            taken.spot(),
+                            "",
+                            outcome == Outcome.RESTORE ? "its receiver's node stopped" : "");
+        }
         if (fate == Retries.Fate.REJECTED) {
             discard(taken, Death.Reason.REJECTED);
         } else if (fate == Retries.Fate.POISON) {
@@ -411,8 +435,14 @@ public final class Queue extends Task implements Target, Feed.Reader {
     }
 
     void discard(Taken taken, Death.Reason reason) {
+        switch (reason) {
+            case REJECTED -> witness().saw(Happening.REJECTED, taken.spot(), "", "");
+            case EXPIRED -> witness().saw(Happening.EXPIRED, taken.spot(), "", "");
+            case OVERFLOW -> witness().saw(Happening.DROPPED, taken.spot(), "", "the queue was full");
+            case DELIVERY_LIMIT -> witness().saw(Happening.DROPPED, taken.spot(), "", RETURNED_TOO_OFTEN);
+        }
         taken.ledger().release(taken.offset());
-        deadLetters.send(taken.entry().message(), reason, true);
+        deadLetters.send(taken.entry().message(), reason, taken.spot());
     }
 
     long deadline(Entry entry) {
@@ -494,6 +524,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         switch (options.retries().poison()) {
             case DEAD_LETTER -> discard(taken, Death.Reason.DELIVERY_LIMIT);
             case DROP -> {
+                witness().saw(Happening.DROPPED, taken.spot(), "", RETURNED_TOO_OFTEN);
                 context().spendWork(1);
                 taken.ledger().release(taken.offset());
             }

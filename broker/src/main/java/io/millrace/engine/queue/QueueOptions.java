@@ -12,6 +12,7 @@ import io.millrace.message.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,8 @@ record QueueOptions(
         boolean keepsRefusedDeadLetters,
         boolean dropsExpired,
         boolean singleActiveConsumer,
-        long leaseTimeoutMillis) {
+        long leaseTimeoutMillis,
+        List<String> tracedHeaders) {
 
     static final long UNLIMITED = Long.MAX_VALUE;
 
@@ -144,7 +146,8 @@ record QueueOptions(
                         .equals("at-least-once"),
                 arguments.choice("x-expiry-action", "dead-letter", "drop").equals("drop"),
                 arguments.flag("x-single-active-consumer"),
-                arguments.integer("x-consumer-timeout", 1, UNLIMITED, 0));
+                arguments.integer("x-consumer-timeout", 1, UNLIMITED, 0),
+                Stream.ofNullable(arguments.name("x-trace-header")).toList());
     }
 
     /** An override whose value is null takes the argument away. */

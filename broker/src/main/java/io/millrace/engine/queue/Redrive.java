@@ -16,6 +16,9 @@ import io.millrace.message.Neutral;
 import io.millrace.message.Value;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Happening;
+import io.millrace.store.activity.Spot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -223,7 +226,22 @@ final class Redrive extends Task {
                 context().nowMillis(), new Message(fresh, entry.message().body()));
         // One that no queue has taken yet may have been sent again since.
         boolean mayBeRepeat = envelope.deaths().isEmpty() && CatchAll.hasCaught(envelope);
-        targets.forEach(mayBeRepeat ? target -> target.accept(arrival) : target -> target.append(arrival));
+        List<Spot> spots = new ArrayList<>(targets.size());
+        for (Target target : targets) {
+            Spot spot = mayBeRepeat ? target.accept(arrival) : target.append(arrival);
+            if (spot != null) {
+                spots.add(spot);
+            }
+        }
+        context()
+                .witness()
+                .forwarded(
+                        Happening.REDRIVEN,
+                        queue.host().name(),
+                        arrival.message(),
+                        place.ledger().spot(place.offset()),
+                        spots,
+                        spots.isEmpty() ? "it was dropped as a repeat" : "");
         pace.spend();
         moved++;
     }

@@ -1,6 +1,7 @@
 package io.millrace.engine.queue;
 
 import io.millrace.store.Entry;
+import io.millrace.store.activity.Spot;
 
 /**
  * A message that no longer waits, and that its log keeps until it is settled.
@@ -9,4 +10,8 @@ import io.millrace.store.Entry;
  * @param firstLentMillis 0 if it has not been lent before
  */
 public record Taken(
-        Ledger ledger, long offset, boolean redelivered, int deliveryCount, long firstLentMillis, Entry entry) {}
+        Ledger ledger, long offset, boolean redelivered, int deliveryCount, long firstLentMillis, Entry entry) {
+    public Spot spot() {
+        return ledger.spot(offset);
+    }
+}

@@ -61,7 +61,7 @@ public final class VirtualHost extends Persistent {
         this.context = context;
         this.name = name;
         this.router = new Router(store(), id(), name, this::findTarget);
-        this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
+        this.streams = new Streams(context, allStreams, id(), name, queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
@@ -74,7 +74,7 @@ public final class VirtualHost extends Persistent {
         this.context = context;
         this.name = saved.state().text();
         this.router = new Router(store(), id(), name, this::findTarget);
-        this.streams = new Streams(context, allStreams, id(), queues::containsKey, router::unbindAll);
+        this.streams = new Streams(context, allStreams, id(), name, queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
@@ -113,6 +113,10 @@ public final class VirtualHost extends Persistent {
         Shares.load(context, restored, id -> restored.get(VirtualHost.class, id).shares);
         Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
         return hosts;
+    }
+
+    public String name() {
+        return name;
     }
 
     public Router router() {

@@ -6,6 +6,9 @@ import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.message.Value;
 import io.millrace.store.Entry;
+import io.millrace.store.activity.Spot;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A queue that a message reaches through an exchange that delays it. The message enters the queue at once, and is held there. */
 record DelayedTarget(Target target, long millis) implements Target {
@@ -67,13 +70,13 @@ record DelayedTarget(Target target, long millis) implements Target {
     }
 
     @Override
-    public boolean accept(Entry entry) {
+    public @Nullable Spot accept(Entry entry) {
         return target.accept(delayed(entry));
     }
 
     @Override
-    public void append(Entry entry) {
-        target.append(delayed(entry));
+    public Spot append(Entry entry) {
+        return target.append(delayed(entry));
     }
 
     @Override
@@ -82,6 +85,11 @@ record DelayedTarget(Target target, long millis) implements Target {
     }
 
     /** The header turns negative, which tells receivers that it was obeyed, and other exchanges not to obey it again. */
+    @Override
+    public List<String> tracedHeaders() {
+        return target.tracedHeaders();
+    }
+
     private Entry delayed(Entry entry) {
         Envelope envelope =
                 entry.message().envelope().withDelay(Delay.after(millis)).withNote(HEADER, negated());

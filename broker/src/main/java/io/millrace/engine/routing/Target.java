@@ -4,6 +4,9 @@ import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
+import io.millrace.store.activity.Spot;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where a routed message ends up: a queue or a stream. */
 public interface Target extends Destination {
@@ -29,12 +32,18 @@ public interface Target extends Destination {
         return false;
     }
 
-    /** Takes a message from a client, unless it is a repeat that it must drop. Returns whether it did. */
-    boolean accept(Entry entry);
+    /** Takes a message from a client, unless it is a repeat that it must drop. Returns where it lies now, or null. */
+    @Nullable
+    Spot accept(Entry entry);
 
     /** Takes a message that the broker moves. */
-    void append(Entry entry);
+    Spot append(Entry entry);
 
     /** A client's message has found no room here. Returns whether it was sent on elsewhere. */
     boolean onRefused(Message message);
+
+    /** The headers by whose values the activity log finds its messages. */
+    default List<String> tracedHeaders() {
+        return List.of();
+    }
 }

@@ -16,6 +16,7 @@ import io.millrace.engine.queue.Subscriber;
 import io.millrace.engine.queue.Taken;
 import io.millrace.message.Delay;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Happening;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -138,6 +139,7 @@ public final class Borrower extends Task implements Subscriber {
 
     private static Borrow.Result lend(Client client, Queue queue, long ticket, Borrow request, List<Taken> taken) {
         for (Taken message : taken) {
+            client.context().witness().saw(Happening.DELIVERED, message.spot(), client.describe(), "");
             client.emit(new Effect.Enclosure(ticket, message.entry().message()));
         }
         return queue.loans().lend(taken, request);

@@ -2,6 +2,7 @@ package io.millrace.engine.session;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
@@ -28,6 +29,7 @@ public final class Client extends Persistent implements Asker {
     private final int node;
     private final VirtualHost host;
     private final String user;
+    private final String description;
 
     /** In the order of their opening. */
     private final Map<Integer, Session> sessions = new LinkedHashMap<>();
@@ -37,14 +39,16 @@ public final class Client extends Persistent implements Asker {
     /** The message weight that its socket has room for. One delivery may overdraw it. */
     private long windowBytes;
 
-    public Client(Context context, LeaseLimit leaseLimit, long number, int node, VirtualHost host, String user) {
+    public Client(Context context, LeaseLimit leaseLimit, long number, int node, VirtualHost host, Connect login) {
         super(context.store());
         this.context = context;
         this.leaseLimit = leaseLimit;
         this.number = number;
         this.node = node;
         this.host = host;
-        this.user = user;
+        this.user = login.user();
+        this.description =
+                user.isEmpty() || login.peer().isEmpty() ? user + login.peer() : user + " on " + login.peer();
     }
 
     private Client(Context context, LeaseLimit leaseLimit, Saved saved, Restored restored) {
@@ -56,6 +60,7 @@ public final class Client extends Persistent implements Asker {
         this.node = in.count();
         this.host = restored.get(VirtualHost.class, in.number());
         this.user = in.text();
+        this.description = in.text();
         this.windowBytes = in.signed();
     }
 
@@ -82,6 +87,18 @@ public final class Client extends Persistent implements Asker {
 
     public int node() {
         return node;
+    }
+
+    /** Who it is, and from where. */
+    public String describe() {
+        return description;
+    }
+
+    /** Records a change that it has made, if there is one. */
+    public void note(@Nullable String change) {
+        if (change != null) {
+            context.witness().note(host.name(), description, change);
+        }
     }
 
     public VirtualHost host() {
@@ -163,6 +180,11 @@ public final class Client extends Persistent implements Asker {
 
     @Override
     protected void write(Encoder out) {
-        out.number(number).number(node).number(host.id()).text(user).signed(windowBytes);
+        out.number(number)
+                .number(node)
+                .number(host.id())
+                .text(user)
+                .text(description)
+                .signed(windowBytes);
     }
 }

@@ -23,6 +23,7 @@ final class Consumer extends Persistent implements Subscriber {
     private final Session session;
     private final Queue queue;
     private final String tag;
+    private final String description;
     private final boolean settleOnSend;
     private final boolean exclusive;
     private final int priority;
@@ -42,6 +43,7 @@ final class Consumer extends Persistent implements Subscriber {
         this.session = session;
         this.queue = queue;
         this.tag = request.tag();
+        this.description = describe(tag);
         this.settleOnSend = request.settleOnSend();
         this.exclusive = request.exclusive();
         this.priority = priority;
@@ -56,6 +58,7 @@ final class Consumer extends Persistent implements Subscriber {
         this.session = restored.get(Session.class, in.number());
         this.queue = restored.get(Queue.class, in.number());
         this.tag = in.text();
+        this.description = describe(tag);
         this.settleOnSend = in.flag();
         this.exclusive = in.flag();
         this.priority = (int) in.signed();
@@ -84,6 +87,10 @@ final class Consumer extends Persistent implements Subscriber {
 
     String tag() {
         return tag;
+    }
+
+    String describe() {
+        return description;
     }
 
     long leaseTimeoutMillis() {
@@ -174,5 +181,9 @@ final class Consumer extends Persistent implements Subscriber {
                 .flag(exclusive)
                 .signed(priority);
         out.number(leaseTimeoutMillis).number(prefetch).number(previousPrefetch).number(turn);
+    }
+
+    private static String describe(String tag) {
+        return "consumer '" + tag + "'";
     }
 }

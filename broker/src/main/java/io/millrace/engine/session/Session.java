@@ -22,6 +22,7 @@ import io.millrace.engine.queue.Taken;
 import io.millrace.message.Message;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Happening;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -200,6 +201,8 @@ public final class Session extends Persistent {
         touch();
         lastLease++;
         Message message = taken.entry().message();
+        context.witness()
+                .saw(Happening.DELIVERED, taken.spot(), client.describe(), consumer == null ? "" : consumer.describe());
         if (settleOnSend) {
             taken.ledger().settle(taken.offset(), 0, Outcome.ACCEPT);
         } else {

@@ -20,6 +20,7 @@ import io.millrace.engine.stream.Partition;
 import io.millrace.engine.view.SharesView;
 import io.millrace.engine.view.Watch;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Happening;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -107,6 +108,7 @@ final class SharePartition extends Task implements SharesView.Share {
             }
             for (Run run : acquisition.pick(partitionId(), ledger.waiting(from, to, room(policy)), batch.bytes())) {
                 ledger.lend(run, acquisition.lease());
+                report(Happening.DELIVERED, run.from(), run.to());
                 runBy(acquisition.lease().dueMillis());
             }
         }
@@ -185,6 +187,14 @@ final class SharePartition extends Task implements SharesView.Share {
 
     private void settle(long from, long to, Outcome outcome, SharePolicy policy) {
         context().spendWork(1);
+        report(
+                switch (outcome) {
+                    case ACCEPT -> Happening.ACKNOWLEDGED;
+                    case REJECT -> Happening.REJECTED;
+                    default -> Happening.RETURNED;
+                },
+                from,
+                to);
         ledger.settle(from, to, outcome, policy.maxDeliveries() - 1L);
     }
 
@@ -199,5 +209,9 @@ final class SharePartition extends Task implements SharesView.Share {
 
     private long room(SharePolicy policy) {
         return ledger.room(partition.start(), policy.maxLocks());
+    }
+
+    private void report(Happening what, long from, long to) {
+        context().witness().saw(what, partition.spot(from), to - from, "share group '" + group.name() + "'", "");
     }
 }

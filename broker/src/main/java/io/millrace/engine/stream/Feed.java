@@ -16,6 +16,7 @@ import io.millrace.message.kafka.Unpacker;
 import io.millrace.store.Entry;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Spot;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -98,8 +99,11 @@ public final class Feed extends Persistent {
         return nextPartition() != null;
     }
 
+    /** A record, and where it lies in its stream. */
+    public record Item(Entry entry, Spot source) {}
+
     /** Takes one step, which may only pass over something. Call it while it {@link #hasMore}. */
-    public @Nullable Entry next() {
+    public @Nullable Item next() {
         Partition partition = requireNonNull(nextPartition());
         long offset = cursor(partition);
         if (partition.index() != current) {
@@ -128,7 +132,7 @@ public final class Feed extends Persistent {
         Envelope envelope = message.envelope()
                 .withNote(Position.ARGUMENT, Value.of(offset))
                 .withNote(PARTITION_NOTE, Value.of(partition.index()));
-        return new Entry(placed.timeMillis(), new Message(envelope, message.body()));
+        return new Item(new Entry(placed.timeMillis(), new Message(envelope, message.body())), partition.spot(offset));
     }
 
     public void delete() {

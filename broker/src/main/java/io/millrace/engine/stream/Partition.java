@@ -26,10 +26,14 @@ import io.millrace.message.Placed;
 import io.millrace.store.Entry;
 import io.millrace.store.Log;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Happening;
+import io.millrace.store.activity.Place;
+import io.millrace.store.activity.Spot;
 import java.io.Writer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One log of a stream. It wants every offset from its start to its end. */
 public final class Partition extends Task implements PartitionView, Participant {
@@ -43,6 +47,7 @@ public final class Partition extends Task implements PartitionView, Participant 
     private final Compactable compactable;
     private final DiskBudget.Share share;
     private long start;
+    private @Nullable Place place;
 
     Partition(Context context, Stream stream) {
         super(context);
@@ -136,7 +141,7 @@ public final class Partition extends Task implements PartitionView, Participant 
     }
 
     /** The caller has made sure that a transactional batch is from its transaction's producer. */
-    public Append.Result append(Append request) {
+    public Append.Result append(Append request, String sender) {
         StreamOptions options = stream.options();
         BatchChecks.require(request, stream, context().nowMillis());
         Append.Sequence sequence = request.sequence();
@@ -166,6 +171,8 @@ public final class Partition extends Task implements PartitionView, Participant 
         } else {
             add(request.batch(), request.count(), request.maxTimestamp());
         }
+        String detail = sequence != null && sequence.isTransactional() ? inTransactionOf(sequence.producerId()) : "";
+        context().witness().appended(sender, spot(offset), request.count(), request.labels(), detail);
         return new Append.Result(offset, appendMillis, start);
     }
 
@@ -173,12 +180,23 @@ public final class Partition extends Task implements PartitionView, Participant 
     public void endTransaction(ProducerId producer, boolean commit) {
         touch();
         Marker marker = new Marker(producer.id(), producer.epoch(), commit);
+        long first = visibility.openSince(producer.id());
+        if (!commit && first >= 0) {
+            context().witness().saw(Happening.ABORTED, spot(first), end() - first, "", inTransactionOf(producer.id()));
+        }
         visibility.onMarker(marker, end());
         add(marker.toMessage(), 1, Append.NO_TIME);
         if (compactable.isHeldBack()) {
             runSoon();
         }
         Watch.tell(watches, Long.MAX_VALUE);
+    }
+
+    public Spot spot(long offset) {
+        if (place == null) {
+            place = new Place(log.id(), stream.hostName(), stream.name(), index);
+        }
+        return new Spot(place, offset);
     }
 
     /** Returns the start. */
@@ -196,9 +214,10 @@ public final class Partition extends Task implements PartitionView, Participant 
     }
 
     /** Appends a message that is not a batch. */
-    void append(Message message) {
+    Spot append(Message message) {
         touch();
         add(message, 1, context().nowMillis());
+        return spot(end() - 1);
     }
 
     void requireOffset(long expected, long actual, Refusal.Reason otherwise) {
@@ -239,6 +258,7 @@ public final class Partition extends Task implements PartitionView, Participant 
 
     void delete() {
         endTask();
+        context().witness().saw(Happening.DELETED, spot(start), end() - start, "", "the stream was deleted");
         log.delete();
         sections.delete();
         share.update();
@@ -329,9 +349,16 @@ public final class Partition extends Task implements PartitionView, Participant 
     private void moveStartTo(long offset) {
         if (offset > start) {
             touch();
+            context()
+                    .witness()
+                    .saw(Happening.DELETED, spot(start), offset - start, "", "the partition's start has passed it");
             start = offset;
             log.releaseBelow(offset);
             Watch.tell(watches, Long.MAX_VALUE);
         }
+    }
+
+    private static String inTransactionOf(long producerId) {
+        return "in a transaction of producer " + producerId;
     }
 }

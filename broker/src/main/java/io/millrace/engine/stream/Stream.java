@@ -13,6 +13,7 @@ import io.millrace.message.kafka.RecordMapping;
 import io.millrace.store.Entry;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
+import io.millrace.store.activity.Spot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -90,14 +91,13 @@ public final class Stream extends Persistent implements StreamView, Target {
     }
 
     @Override
-    public boolean accept(Entry entry) {
-        append(entry);
-        return true;
+    public Spot accept(Entry entry) {
+        return append(entry);
     }
 
     @Override
-    public void append(Entry entry) {
-        partitionFor(entry.message().envelope()).append(entry.message());
+    public Spot append(Entry entry) {
+        return partitionFor(entry.message().envelope()).append(entry.message());
     }
 
     @Override
@@ -123,6 +123,10 @@ public final class Stream extends Persistent implements StreamView, Target {
         byte[] key = envelope.sent().key();
         return partitions.get(RecordMapping.partitionOf(
                 key != null ? key : envelope.address().key().getBytes(UTF_8), partitions.size()));
+    }
+
+    String hostName() {
+        return streams.hostName();
     }
 
     AllStreams shared() {

@@ -40,6 +40,7 @@ public final class Streams {
     private final Context context;
     private final AllStreams all;
     private final long hostId;
+    private final String hostName;
     private final Predicate<String> isQueue;
     private final SortedMap<String, Stream> byName = new TreeMap<>();
     private final Consumer<Stream> onDeleted;
@@ -52,11 +53,17 @@ public final class Streams {
 
     /** @param isQueue whether a queue has this name */
     public Streams(
-            Context context, AllStreams all, long hostId, Predicate<String> isQueue, Consumer<Stream> onDeleted) {
+            Context context,
+            AllStreams all,
+            long hostId,
+            String hostName,
+            Predicate<String> isQueue,
+            Consumer<Stream> onDeleted) {
         this.onDeleted = onDeleted;
         this.context = context;
         this.all = all;
         this.hostId = hostId;
+        this.hostName = hostName;
         this.isQueue = isQueue;
     }
 
@@ -234,6 +241,10 @@ public final class Streams {
 
     AllStreams shared() {
         return all;
+    }
+
+    String hostName() {
+        return hostName;
     }
 
     long hostId() {

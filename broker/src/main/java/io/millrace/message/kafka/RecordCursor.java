@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.codec.MalformedException;
 import io.millrace.message.ExpectedOffset;
+import io.millrace.message.Labels;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.record.internal.DefaultRecord;
@@ -22,6 +23,8 @@ public final class RecordCursor {
 
     private static final int MAX_HEADERS = 10_000;
     private static final ByteBuffer EXPECTED_OFFSET = ByteBuffer.wrap(ExpectedOffset.HEADER.getBytes(UTF_8));
+    private static final ByteBuffer ID = ByteBuffer.wrap(RecordMapping.ID.getBytes(UTF_8));
+    private static final ByteBuffer CORRELATION_ID = ByteBuffer.wrap(RecordMapping.CORRELATION_ID.getBytes(UTF_8));
     private static final int ABSENT = -1;
 
     private final long baseTimestamp;
@@ -34,6 +37,8 @@ public final class RecordCursor {
     private int keyStart;
     private boolean hasValue;
     private int expectedOffsetStart;
+    private int idStart;
+    private int correlationIdStart;
 
     /** Any method may throw one of Kafka's exceptions, or one of {@link ByteBuffer}'s if a length is wrong. */
     public RecordCursor(ByteBuffer batch, int maxInflatedBytes) {
@@ -76,15 +81,19 @@ public final class RecordCursor {
             throw new InvalidRecordException("a record has " + headers + " headers, and the limit is " + MAX_HEADERS);
         }
         expectedOffsetStart = ABSENT;
+        idStart = ABSENT;
+        correlationIdStart = ABSENT;
         for (int left = headers; left > 0; left--) {
             int nameStart = in.position();
             if (!skipField()) {
                 throw new InvalidRecordException("a header has no name");
             }
-            // The length of a name that is this short takes one byte.
-            if (in.position() - nameStart == 1 + EXPECTED_OFFSET.remaining()
-                    && fieldAt(nameStart).equals(EXPECTED_OFFSET)) {
+            if (isNamed(nameStart, EXPECTED_OFFSET)) {
                 expectedOffsetStart = in.position();
+            } else if (isNamed(nameStart, ID)) {
+                idStart = in.position();
+            } else if (isNamed(nameStart, CORRELATION_ID)) {
+                correlationIdStart = in.position();
             }
             skipField();
         }
@@ -121,6 +130,13 @@ public final class RecordCursor {
                 in.slice(recordStart, in.position() - recordStart), 0, baseTimestamp, RecordBatch.NO_SEQUENCE, null);
     }
 
+    /** The record's key and ids. */
+    public void addLabelsTo(Labels.Builder labels) {
+        addLabel(labels, Labels.Kind.ID, idStart);
+        addLabel(labels, Labels.Kind.CORRELATION, correlationIdStart);
+        addLabel(labels, Labels.Kind.KEY, hasKey ? keyStart : ABSENT);
+    }
+
     boolean hasValue() {
         return hasValue;
     }
@@ -152,5 +168,17 @@ public final class RecordCursor {
             in.position(in.position() + length);
         }
         return length >= 0;
+    }
+
+    private void addLabel(Labels.Builder labels, Labels.Kind kind, int start) {
+        if (start != ABSENT) {
+            ByteBuffer value = fieldAt(start);
+            labels.add(offsetDelta, kind, value.array(), value.arrayOffset(), value.remaining());
+        }
+    }
+
+    /** Whether the field just passed is this name, whose length takes one byte. */
+    private boolean isNamed(int start, ByteBuffer name) {
+        return in.position() - start == 1 + name.remaining() && fieldAt(start).equals(name);
     }
 }

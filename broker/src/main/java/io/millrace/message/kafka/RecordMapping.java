@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps a Kafka record to the neutral view and back. Kafka has only headers, so the other properties travel as these. */
 public final class RecordMapping {
-    private static final String ID = "message-id";
+    static final String ID = "message-id";
     private static final String CONTENT_TYPE = "content-type";
-    private static final String CORRELATION_ID = "correlation-id";
+    static final String CORRELATION_ID = "correlation-id";
     private static final String REPLY_TO = "reply-to";
 
     private RecordMapping() {}

@@ -7,6 +7,7 @@ import io.millrace.engine.command.Parcel;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.amqp091.FieldReader;
 import io.millrace.message.amqp091.FieldWriter;
+import io.millrace.node.Peers;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -62,7 +63,12 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         this.server = server;
         this.socket = socket;
         this.out = new FrameWriter(socket);
-        this.handshake = new Handshake(server.settings(), server.authenticator(), out);
+        String peer = Peers.describe("AMQP", socket.remoteAddress());
+        this.handshake = new Handshake(
+                server.settings(),
+                server.authenticator().notingFailures(server.node().activity(), peer),
+                out,
+                peer);
         this.watchdog = new Watchdog(socket, out, this::abort);
     }
 

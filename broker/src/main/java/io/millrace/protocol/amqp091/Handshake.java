@@ -37,6 +37,7 @@ final class Handshake {
     private final AmqpSettings settings;
     private final Authenticator authenticator;
     private final FrameWriter out;
+    private final String peer;
     private Method expected = Method.CONNECTION_START_OK;
     private Fields clientCapabilities = Fields.EMPTY;
     private String user = "";
@@ -44,7 +45,8 @@ final class Handshake {
     private int maxFrameBytes;
     private int heartbeatSeconds;
 
-    Handshake(AmqpSettings settings, Authenticator authenticator, FrameWriter out) {
+    Handshake(AmqpSettings settings, Authenticator authenticator, FrameWriter out, String peer) {
+        this.peer = peer;
         this.settings = settings;
         this.authenticator = authenticator;
         this.out = out;
@@ -78,7 +80,7 @@ final class Handshake {
             case CONNECTION_START_OK -> logIn(in);
             case CONNECTION_TUNE_OK -> tune(in);
             default -> {
-                return new Connect(in.shortString(), user);
+                return new Connect(in.shortString(), user, peer);
             }
         }
         return null;

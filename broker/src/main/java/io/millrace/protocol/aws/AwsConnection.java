@@ -6,6 +6,7 @@ import io.millrace.engine.command.Connect;
 import io.millrace.node.Admission;
 import io.millrace.node.Caller;
 import io.millrace.node.LinkLostException;
+import io.millrace.node.Peers;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -89,7 +90,8 @@ final class AwsConnection extends ChannelInboundHandlerAdapter {
 
     Caller caller() {
         if (caller == null) {
-            Connect connect = new Connect(server.settings().virtualHost(), ANONYMOUS);
+            Connect connect = new Connect(
+                    server.settings().virtualHost(), ANONYMOUS, Peers.describe("AWS", socket.remoteAddress()));
             caller = new Caller(server.node(), connect, socket.eventLoop(), this::wake);
             if (!socket.isActive()) {
                 caller.close();

@@ -6,6 +6,7 @@ import io.millrace.engine.command.RefusedException;
 import io.millrace.node.Caller;
 import io.millrace.node.Link;
 import io.millrace.node.LinkLostException;
+import io.millrace.node.Peers;
 import io.millrace.protocol.kafka.api.KafkaSettings;
 import io.millrace.protocol.kafka.api.Peer;
 import io.netty.buffer.ByteBuf;
@@ -198,7 +199,10 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
         if (conversation == null) {
             KafkaSettings settings = server.settings();
             Caller caller = new Caller(
-                    server.node(), new Connect(settings.virtualHost(), ANONYMOUS), socket.eventLoop(), this::wake);
+                    server.node(),
+                    new Connect(settings.virtualHost(), ANONYMOUS, Peers.describe("Kafka", socket.remoteAddress())),
+                    socket.eventLoop(),
+                    this::wake);
             Peer peer = new Peer(
                     settings,
                     server.node(),

@@ -12,6 +12,7 @@ import io.millrace.node.Node;
 import io.millrace.node.NodeSettings;
 import io.millrace.node.Platform;
 import io.millrace.node.TimeSource;
+import io.millrace.store.activity.ActivityLimits;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.LocalDisk;
 import io.millrace.store.table.RocksTableFolder;
@@ -66,7 +67,12 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
         Budgets budgets = Budgets.forMachine(256 << 20, 256 << 20, RESERVE_BYTES);
         node = new Node(
                 platform,
-                new NodeSettings(1, new Configure(List.of("/"), 0, 1_000_000, StreamRules.STANDARD), Set.of(), budgets),
+                new NodeSettings(
+                        1,
+                        new Configure(List.of("/"), 0, 1_000_000, StreamRules.STANDARD),
+                        Set.of(),
+                        budgets,
+                        ActivityLimits.OFF),
                 () -> {});
         work();
         AmqpSettings settings = new AmqpSettings(

@@ -5,6 +5,7 @@ import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
 import io.millrace.message.ExpectedOffset;
+import io.millrace.message.Labels;
 import io.millrace.message.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,8 @@ public record Append(
         long maxTimestamp,
         boolean allHaveKeys,
         @Nullable Sequence sequence,
-        long expectedOffset)
+        long expectedOffset,
+        Labels labels)
         implements Request<Append.Result> {
     /** The timestamp of a record that has none. */
     public static final long NO_TIME = -1;
@@ -37,7 +39,16 @@ public record Append(
             long maxTimestamp,
             boolean allHaveKeys,
             @Nullable Sequence sequence) {
-        this(partition, batch, count, minTimestamp, maxTimestamp, allHaveKeys, sequence, ExpectedOffset.ANY);
+        this(
+                partition,
+                batch,
+                count,
+                minTimestamp,
+                maxTimestamp,
+                allHaveKeys,
+                sequence,
+                ExpectedOffset.ANY,
+                Labels.NONE);
     }
 
     /**
@@ -74,7 +85,9 @@ public record Append(
 
     @Override
     public long weight() {
-        return batch.weight() + 3L * partition.stream().name().length();
+        return batch.weight()
+                + (long) labels.encoded().length
+                + 3L * partition.stream().name().length();
     }
 
     @Override
@@ -90,7 +103,7 @@ public record Append(
             out.number(sequence.producerId()).number(sequence.epoch()).number(sequence.first());
             out.text(sequence.transaction()).flag(sequence.enlists());
         }
-        out.signed(expectedOffset);
+        out.signed(expectedOffset).bytes(labels.encoded());
     }
 
     public static Append read(Decoder in) {
@@ -102,6 +115,7 @@ public record Append(
                 in.signed(),
                 in.flag(),
                 in.flag() ? new Sequence(in.number(), in.count(), in.count(), in.text(), in.flag()) : null,
-                in.signed());
+                in.signed(),
+                new Labels(in.bytes()));
     }
 }

@@ -6,6 +6,7 @@ import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.message.Batches;
 import io.millrace.message.ExpectedOffset;
+import io.millrace.message.Labels;
 import io.millrace.message.kafka.RecordCursor;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.KafkaErrors;
@@ -103,6 +104,7 @@ final class Production {
         long maxTimestamp = Append.NO_TIME;
         boolean allHaveKeys = true;
         long expectedOffset = ExpectedOffset.ANY;
+        Labels.Builder labels = new Labels.Builder();
         for (; cursor.next(); count++) {
             if (cursor.offsetDelta() != count) {
                 throw new InvalidRecordException(
@@ -111,6 +113,7 @@ final class Production {
             minTimestamp = Math.min(minTimestamp, cursor.timestamp());
             maxTimestamp = Math.max(maxTimestamp, cursor.timestamp());
             allHaveKeys &= cursor.hasKey();
+            cursor.addLabelsTo(labels);
             expectedOffset = expectedOfBatch(expectedOffset, cursor);
         }
         if (count == 0 || count != batch.countOrNull() || count != batch.lastOffset() - batch.baseOffset() + 1) {
@@ -125,7 +128,8 @@ final class Production {
                 maxTimestamp,
                 allHaveKeys,
                 sequence(batch),
-                expectedOffset);
+                expectedOffset,
+                labels.build());
     }
 
     /** The offset that the batch must start at, for this record and those before it. */

@@ -40,6 +40,7 @@ final class Server implements AutoCloseable {
     private List<InetSocketAddress> awsAddresses = List.of();
     private final Map<String, List<InetSocketAddress>> kafkaAddresses = new HashMap<>();
     private boolean closed;
+    private volatile boolean couldNotListen;
 
     /** Opens the data and the HTTP port. Clients are served only after {@link #awaitReady}. */
     Server(ServerOptions options) {
@@ -81,7 +82,13 @@ final class Server implements AutoCloseable {
      */
     boolean awaitReady() {
         runner.readyOrEnded().exceptionally(reportedByAwaitEnd -> null).join();
-        CompletableFuture<?> announced = openPorts();
+        CompletableFuture<?> announced;
+        try {
+            announced = openPorts();
+        } catch (RuntimeException e) {
+            couldNotListen = true;
+            throw e;
+        }
         if (announced != null) {
             CompletableFuture.anyOf(announced, runner.ended())
                     .exceptionally(reportedByAwaitEnd -> null)
@@ -124,7 +131,7 @@ final class Server implements AutoCloseable {
     }
 
     boolean hasFailed() {
-        return runner.ended().isCompletedExceptionally();
+        return couldNotListen || runner.ended().isCompletedExceptionally();
     }
 
     /** The node stops before its clients are closed, so that it does not take them to have left of their own will. */

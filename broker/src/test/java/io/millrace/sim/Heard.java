@@ -5,6 +5,7 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.message.Body;
 import io.millrace.store.SegmentReader;
 import io.millrace.store.StoredBody;
+import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +31,14 @@ record Heard(long client, Effect effect, byte[] body) {
     @Override
     public String toString() {
         return effect + " for client " + client;
+    }
+
+    static Object valueOf(RecordComponent field, Object record) {
+        try {
+            return field.getAccessor().invoke(record);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private Object fields() {
@@ -58,11 +67,7 @@ record Heard(long client, Effect effect, byte[] body) {
         if (value instanceof Record) {
             List<Object> parts = new ArrayList<>(List.of(value.getClass()));
             for (var field : value.getClass().getRecordComponents()) {
-                try {
-                    parts.add(content(field.getAccessor().invoke(value)));
-                } catch (ReflectiveOperationException e) {
-                    throw new IllegalStateException(e);
-                }
+                parts.add(content(valueOf(field, value)));
             }
             return parts;
         }

@@ -21,21 +21,10 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Refusal;
-import io.millrace.engine.command.Request;
 import io.millrace.engine.command.Rollback;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
-import io.millrace.engine.command.group.ClientInfo;
-import io.millrace.engine.command.group.GroupType;
-import io.millrace.engine.command.group.JoinGroup;
-import io.millrace.engine.command.group.MemberRef;
-import io.millrace.engine.command.group.Offer;
-import io.millrace.engine.command.group.Reconcile;
-import io.millrace.engine.command.group.Subscribe;
-import io.millrace.engine.command.group.Subscription;
-import io.millrace.engine.command.queue.StartRedrive;
-import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
@@ -44,7 +33,6 @@ import io.millrace.message.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Commands that a front end would let through but no sane client sends, in search of one that throws. */
@@ -175,22 +163,11 @@ final class Nonsense {
     }
 
     Call call() {
-        return new Call(0, dice.oneIn(8) ? opening() : requests.next());
+        return new Call(0, requests.next());
     }
 
-    /** Sound requests that give the nonsense something to meet. */
-    private Request<?> opening() {
-        String name = dice.among(NonsenseRequests.NAMES);
-        MemberRef member = new MemberRef("direct", "");
-        ClientInfo client = new ClientInfo("sim", "here");
-        Offer offer = new Offer(2_000, 50, "direct", List.of(new Offer.Protocol("direct", new byte[0])), List.of(name));
-        Reconcile claim =
-                new Reconcile(name, dice.pick(GroupType.CONSUMER, GroupType.SHARE), member, 0, List.of(), false);
-        return dice.pick(
-                new CreateStream(name, 2, new TreeMap<>(), false),
-                new JoinGroup(name, new MemberRef("", ""), member.id(), client, offer, false, false),
-                new Subscribe(claim, client, new Subscription.Change(List.of(name), null, null, null, 50)),
-                new StartRedrive(name, null, new TreeMap<>(), 1, 0, 0));
+    NonsenseRequests requests() {
+        return requests;
     }
 
     private Publish publish() {
@@ -204,16 +181,8 @@ final class Nonsense {
 
     /** Chance alone would hardly ever give these. */
     private DeclareQueue specialQueue() {
-        Fields arguments = dice.pick(
-                Messages.fields("x-queue-type", "stream"),
-                Messages.fields("x-catch-all", true),
-                Messages.fields(
-                        "x-source-stream",
-                        dice.among(NonsenseRequests.NAMES),
-                        "x-stream-offset",
-                        "first",
-                        "x-ordered-groups",
-                        dice.flip()));
+        Fields arguments =
+                dice.flip() ? Messages.fields("x-queue-type", "stream") : Messages.fields("x-catch-all", true);
         return new DeclareQueue(dice.among(NonsenseRequests.NAMES), DeclareQueue.Access.SHARED, true, false, arguments);
     }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,12 @@ final class NonsenseRequests {
         }
     }
 
+    /** The same request, with one field drawn at random. */
+    Request<?> spoil(Request<?> sound) {
+        Request<?> spoilt = (Request<?>) spoilField(sound);
+        return isStorable(spoilt) ? spoilt : sound;
+    }
+
     /** The door has checked a batch, and says truly how many records it has. */
     private Append append() {
         Append.Sequence sequence = dice.oneIn(3)
@@ -110,12 +117,29 @@ final class NonsenseRequests {
         }
     }
 
+    private Object spoilField(Object sound) {
+        RecordComponent victim = dice.pick(sound.getClass().getRecordComponents());
+        return record(sound.getClass(), field -> {
+            Object value = Heard.valueOf(field, sound);
+            if (!field.getName().equals(victim.getName())) {
+                return value;
+            }
+            boolean hasParts = value instanceof Record
+                    && value.getClass().getPackageName().startsWith(Request.class.getPackageName());
+            return hasParts ? spoilField(value) : field(field);
+        });
+    }
+
     private Object record(Class<?> type) {
+        return record(type, this::field);
+    }
+
+    private static Object record(Class<?> type, Function<RecordComponent, Object> values) {
         RecordComponent[] fields = type.getRecordComponents();
         try {
             return type.getDeclaredConstructor(
                             Stream.of(fields).map(RecordComponent::getType).toArray(Class<?>[]::new))
-                    .newInstance(Stream.of(fields).map(this::field).toArray());
+                    .newInstance(Stream.of(fields).map(values).toArray());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot make a " + type, e);
         }

@@ -92,6 +92,7 @@ final class Traffic implements Workload {
             actions.often(1, session -> session.send(flakyBinding(dice.flip()))).often(1, this::readSink);
         } else {
             Nonsense nonsense = new Nonsense(dice, messages);
+            actions.often(8, new NonsenseDialogues(dice, nonsense.requests())::act);
             NonsenseShares shares = new NonsenseShares(dice);
             actions.often(8, session -> session.send(nonsense.command()))
                     .often(6, session -> shares.act(session.line()))

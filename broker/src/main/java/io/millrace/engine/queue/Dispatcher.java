@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subscribers) {
     /** Serves every consumer that has room. Returns false if the batch ran out of time for it. */
     boolean dispatch() {
-        while (!queue.awaitsReturns() && hasMore()) {
+        while (queue.returns().underWay() == 0 && hasMore()) {
             Subscriber subscriber =
                     queue.options().singleActiveConsumer() ? subscribers.singleActive() : subscribers.next();
             if (subscriber == null) {

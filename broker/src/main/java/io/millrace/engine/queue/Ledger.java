@@ -1,5 +1,7 @@
 package io.millrace.engine.queue;
 
+import static io.millrace.engine.queue.Brief.ownDeadline;
+import static io.millrace.engine.queue.Brief.readyMillis;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.codec.Decoder;
@@ -10,8 +12,6 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
-import io.millrace.message.Delay;
-import io.millrace.message.Envelope;
 import io.millrace.store.Entry;
 import io.millrace.store.Invariant;
 import io.millrace.store.Log;
@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * another of its group, it is held until a time, or it is taken.
  */
 public final class Ledger extends Persistent {
-    /** A message that is due is read from wherever it lies. */
-    private static final int DUE_WORK = 4;
+    /** A loan that has run out is read from wherever it lies. */
+    private static final int RECALL_WORK = 4;
 
     private final Queue queue;
     private final int level;
@@ -80,18 +80,6 @@ public final class Ledger extends Persistent {
         }
     }
 
-    /** When a message's own delay is over. Its time to live counts from then. */
-    static long readyMillis(Entry entry) {
-        return entry.timeMillis()
-                + Math.min(entry.message().envelope().delay().lengthAt(entry.timeMillis()), Delay.MAX_MILLIS);
-    }
-
-    /** When a message expires by its own TTL, or {@link Task#NEVER}. */
-    static long ownDeadline(Entry entry) {
-        long ttlMillis = entry.message().envelope().ttlMillis();
-        return ttlMillis == Envelope.NO_TTL ? Task.NEVER : readyMillis(entry) + ttlMillis;
-    }
-
     /** Ends a session's lease on one of its messages. */
     public void settle(long offset, int deliveryCount, Outcome outcome) {
         if (isDeleted()) {
@@ -100,13 +88,13 @@ public final class Ledger extends Persistent {
         if (outcome == Outcome.ACCEPT) {
             accept(offset);
         } else {
-            queue.takeBack(new Taken(this, offset, true, deliveryCount, 0, log.read(offset)), outcome);
+            queue.returns().takeBack(new Taken(this, offset, true, deliveryCount, 0, log.read(offset)), outcome);
         }
     }
 
     /** Notes that a leased message is due to come back in a later batch, or that it no longer is. */
     public void countReturning(int change) {
-        queue.countReturning(change);
+        queue.returns().countUnderWay(change);
     }
 
     public int level() {
@@ -167,12 +155,6 @@ public final class Ledger extends Persistent {
     /** The offset of the first message that stands behind another, or {@link OffsetSet#NONE}. */
     long firstBehind() {
         return parking == null ? OffsetSet.NONE : parking.groups.behind().first();
-    }
-
-    /** Past the last of those in its length. */
-    long end() {
-        return Math.max(
-                waiting.end(), parking == null ? 0 : parking.groups.behind().end());
     }
 
     /** The first of those in its length. */
@@ -293,7 +275,7 @@ public final class Ledger extends Persistent {
         long firstMillis = taken.firstLentMillis() == 0 ? queue.nowMillis() : taken.firstLentMillis();
         histories.add(taken.offset(), new Histories.History(taken.deliveryCount(), firstMillis, dueMillis));
         parking().lent.add(taken.offset());
-        hold(taken.offset(), dueMillis);
+        hold(taken.offset(), dueMillis, TimeIndex.NO_VALUE);
     }
 
     boolean isLent(long offset) {
@@ -339,12 +321,14 @@ public final class Ledger extends Persistent {
         while (earliestHeldMillis() <= context.nowMillis() && context.mayWork()) {
             touch();
             for (TimeIndex.Due due : parking().held.due(context.nowMillis())) {
-                context.spendWork(DUE_WORK);
                 if (isLent(due.offset())) {
-                    queue.takeBack(recall(due.offset()), Outcome.RETURN);
+                    context.spendWork(RECALL_WORK);
+                    queue.returns().takeBack(recall(due.offset()), Outcome.RETURN);
                 } else {
+                    context.spendWork(1);
                     parking().held.remove(due.millis(), due.offset());
-                    place(due.offset(), log.read(due.offset()), 0);
+                    Brief brief = Brief.decode(due.value(), due.millis());
+                    letWait(due.offset(), brief.bodyBytes(), brief.readyMillis(), brief.ownDeadline());
                 }
             }
         }
@@ -444,21 +428,25 @@ public final class Ledger extends Persistent {
 
     private void place(long offset, Entry entry, long dueMillis) {
         if (dueMillis > queue.nowMillis()) {
-            hold(offset, dueMillis);
-            return;
-        }
-        waiting.add(offset);
-        waitingBytes += entry.message().body().size();
-        if (ownDeadline(entry) < latestDeadline) {
-            expiries.add(ownDeadline(entry), offset);
-        }
-        if (level != DeadLetters.LEVEL) {
-            queue.onWaiting(level, offset, entry);
+            hold(offset, dueMillis, Brief.encode(entry, dueMillis));
+        } else {
+            letWait(offset, entry.message().body().size(), readyMillis(entry), ownDeadline(entry));
         }
     }
 
-    private void hold(long offset, long dueMillis) {
-        parking().held.add(dueMillis, offset);
+    private void letWait(long offset, int bodyBytes, long readyMillis, long ownDeadline) {
+        waiting.add(offset);
+        waitingBytes += bodyBytes;
+        if (ownDeadline < latestDeadline) {
+            expiries.add(ownDeadline, offset, TimeIndex.NO_VALUE);
+        }
+        if (level != DeadLetters.LEVEL) {
+            queue.onWaiting(level, offset, queue.options().deadline(readyMillis, ownDeadline));
+        }
+    }
+
+    private void hold(long offset, long dueMillis, byte[] row) {
+        parking().held.add(dueMillis, offset, row);
         queue.wakeBy(dueMillis);
     }
 

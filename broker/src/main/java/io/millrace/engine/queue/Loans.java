@@ -112,7 +112,7 @@ public final class Loans {
             taken.ledger().lend(taken, queue.nowMillis() + Math.min(millis, Delay.MAX_MILLIS));
         } else {
             taken.ledger().lend(taken, queue.nowMillis());
-            queue.takeBack(taken.ledger().recall(taken.offset()), Outcome.RETURN);
+            queue.returns().takeBack(taken.ledger().recall(taken.offset()), Outcome.RETURN);
         }
     }
 

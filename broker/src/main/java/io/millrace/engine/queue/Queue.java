@@ -7,7 +7,6 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareQueue;
-import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.command.queue.QueueChange;
 import io.millrace.engine.core.Context;
@@ -34,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class Queue extends Task implements Target, Feed.Reader {
     static final long NO_OWNER = 0;
 
-    private static final String RETURNED_TOO_OFTEN = "it reached the delivery limit";
-
     private final VirtualHost host;
     private final DeclareQueue declaration;
 
@@ -44,6 +41,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private final Subscribers subscribers = new Subscribers();
     private final Dispatcher dispatcher = new Dispatcher(context(), this, levels, subscribers);
     private final Evictions evictions = new Evictions(context(), this, levels);
+    private final Returns returns = new Returns(context(), this);
     private final DeadLetters deadLetters = new DeadLetters(context(), this);
     private Fields overrides = Fields.EMPTY;
     private QueueOptions options;
@@ -53,9 +51,6 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private @Nullable Redrives redrives;
     private long lastUsedMillis;
     private boolean paused;
-
-    /** Messages whose leases have ended, and that are not yet back in their places. Newer ones wait for them. */
-    private int returning;
 
     Queue(Context context, VirtualHost host, DeclareQueue declaration, QueueOptions options, long owner) {
         super(context);
@@ -100,7 +95,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     /** The same, with those that are on their way back from a lease, and those that it has yet to take from its stream. */
     public long backlog() {
-        return size() + returning + (feed == null ? 0 : feed.backlog());
+        return size() + returns.underWay() + (feed == null ? 0 : feed.backlog());
     }
 
     public long delayedCount() {
@@ -109,7 +104,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     /** Those on a lease or lent. */
     public long outCount() {
-        return levels.sum(Ledger::out) - returning;
+        return levels.sum(Ledger::out) - returns.underWay();
     }
 
     public Loans loans() {
@@ -225,7 +220,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     /** Drops all but what is on a lease, kept dead letters and its stream's records too, and returns how many messages waited. */
     public long purge() {
-        long size = backlog() - returning;
+        long size = backlog() - returns.underWay();
         if (feed != null) {
             feed.moveTo(new Position(Position.Kind.OFFSET, Long.MAX_VALUE));
         }
@@ -312,8 +307,8 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return context().nowMillis();
     }
 
-    boolean awaitsReturns() {
-        return returning > 0;
+    Returns returns() {
+        return returns;
     }
 
     /** Whether the batch has time for more long work. If not, the queue runs again in the next. */
@@ -395,43 +390,12 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return sendsOn && options.deadLetterExchange() != null;
     }
 
-    void onWaiting(int level, long offset, Entry entry) {
+    void onWaiting(int level, long offset, long deadline) {
         if (redrives != null) {
             redrives.onWaiting(level, offset);
         }
-        runBy(deadline(entry));
+        runBy(deadline);
         runSoon();
-    }
-
-    /** Ends a lease or a loan in any way but acceptance. */
-    void takeBack(Taken taken, Outcome outcome) {
-        Retries retries = options.retries();
-        boolean counts = retries.counted() || taken.firstLentMillis() != 0;
-        int returns = counts ? Retries.oneMore(taken.deliveryCount()) : 0;
-        Retries.Fate fate = Retries.fate(outcome, returns, retries.limit());
-        runSoon();
-        if (fate != Retries.Fate.REJECTED) {
-            witness()
-                    .saw(
-                            Happening.RETURNED,
-                            taken.spot(),
-                            "",
-                            outcome == Outcome.RESTORE ? "its receiver's node stopped" : "");
-        }
-        if (fate == Retries.Fate.REJECTED) {
-            discard(taken, Death.Reason.REJECTED);
-        } else if (fate == Retries.Fate.POISON) {
-            giveUpOn(taken, returns);
-        } else if (deadline(taken.entry()) <= nowMillis()) {
-            discard(taken, Death.Reason.EXPIRED);
-        } else {
-            context().spendWork(1);
-            taken.ledger()
-                    .putBack(
-                            taken,
-                            returns,
-                            outcome == Outcome.RETURN ? nowMillis() + retries.backOffMillis(returns) : 0);
-        }
     }
 
     void discard(Taken taken, Death.Reason reason) {
@@ -439,16 +403,14 @@ public final class Queue extends Task implements Target, Feed.Reader {
             case REJECTED -> witness().saw(Happening.REJECTED, taken.spot(), "", "");
             case EXPIRED -> witness().saw(Happening.EXPIRED, taken.spot(), "", "");
             case OVERFLOW -> witness().saw(Happening.DROPPED, taken.spot(), "", "the queue was full");
-            case DELIVERY_LIMIT -> witness().saw(Happening.DROPPED, taken.spot(), "", RETURNED_TOO_OFTEN);
+            case DELIVERY_LIMIT -> witness().saw(Happening.DROPPED, taken.spot(), "", Returns.TOO_OFTEN);
         }
         taken.ledger().release(taken.offset());
         deadLetters.send(taken.entry().message(), reason, taken.spot());
     }
 
     long deadline(Entry entry) {
-        long own = Ledger.ownDeadline(entry);
-        long ttlMillis = options.messageTtlMillis();
-        return ttlMillis == QueueOptions.UNLIMITED ? own : Math.min(own, Ledger.readyMillis(entry) + ttlMillis);
+        return options.deadline(Brief.readyMillis(entry), Brief.ownDeadline(entry));
     }
 
     /** The memo of an id that it has seen within its window, or null. A repeat does not prolong that. */
@@ -460,10 +422,6 @@ public final class Queue extends Task implements Target, Feed.Reader {
         touch();
         repeats().add(id, memo, options.dedupWindowMillis());
         runBy(repeats().dueMillis(options.dedupWindowMillis()));
-    }
-
-    void countReturning(int change) {
-        returning += change;
     }
 
     /** For the parts of this queue whose state it saves. */
@@ -517,22 +475,6 @@ public final class Queue extends Task implements Target, Feed.Reader {
         out.flag(repeats != null);
         if (repeats != null) {
             repeats.write(out);
-        }
-    }
-
-    private void giveUpOn(Taken taken, int returns) {
-        switch (options.retries().poison()) {
-            case DEAD_LETTER -> discard(taken, Death.Reason.DELIVERY_LIMIT);
-            case DROP -> {
-                witness().saw(Happening.DROPPED, taken.spot(), "", RETURNED_TOO_OFTEN);
-                context().spendWork(1);
-                taken.ledger().release(taken.offset());
-            }
-            case PAUSE -> {
-                context().spendWork(1);
-                taken.ledger().putBack(taken, returns, 0);
-                setPaused(true);
-            }
         }
     }
 

@@ -163,6 +163,11 @@ record QueueOptions(
         COMPARED.forEach(name -> received.requireSameArgument(name, current));
     }
 
+    /** When a message expires here. */
+    long deadline(long readyMillis, long ownDeadline) {
+        return messageTtlMillis == UNLIMITED ? ownDeadline : Math.min(ownDeadline, readyMillis + messageTtlMillis);
+    }
+
     /** The ledger in which a message of this priority waits. */
     int level(int priority) {
         return twoPriorities ? (priority > 4 ? 1 : 0) : Math.min(priority, maxPriority);

@@ -39,7 +39,7 @@ final class Sweep {
 
     void beginPass(Queue queue) {
         later.forEach((level, from) -> ahead.put(
-                level, new Range(from, requireNonNull(queue.level(level)).end())));
+                level, new Range(from, requireNonNull(queue.level(level)).nextOffset())));
         later.clear();
     }
 

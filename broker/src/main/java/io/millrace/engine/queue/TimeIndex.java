@@ -11,7 +11,8 @@ import java.util.List;
 
 /** Some offsets of a ledger, by a time for each, as rows of the table. */
 final class TimeIndex {
-    private static final byte[] NO_VALUE = {};
+    static final byte[] NO_VALUE = {};
+
     private static final int ROWS_PER_SCAN = 128;
 
     private final Table table;
@@ -34,13 +35,13 @@ final class TimeIndex {
         return indexed;
     }
 
-    void add(long millis, long offset) {
+    void add(long millis, long offset, byte[] value) {
         if (indexed.isEmpty() || millis < fromMillis || (millis == fromMillis && offset < fromOffset)) {
             fromMillis = millis;
             fromOffset = offset;
         }
         indexed.add(offset);
-        table.insert(key(millis, offset), NO_VALUE);
+        table.insert(key(millis, offset), value);
     }
 
     void remove(long millis, long offset) {
@@ -54,7 +55,7 @@ final class TimeIndex {
         return indexed.isEmpty() ? Task.NEVER : fromMillis;
     }
 
-    record Due(long millis, long offset) {}
+    record Due(long millis, long offset, byte[] value) {}
 
     /** The first few that are due. They stay until they are removed. */
     List<Due> due(long nowMillis) {
@@ -65,7 +66,7 @@ final class TimeIndex {
         fromMillis = Keys.number(rows.get(0).key(), 1);
         fromOffset = Keys.number(rows.get(0).key(), 2);
         return rows.stream()
-                .map(row -> new Due(Keys.number(row.key(), 1), Keys.number(row.key(), 2)))
+                .map(row -> new Due(Keys.number(row.key(), 1), Keys.number(row.key(), 2), row.value()))
                 .takeWhile(due -> due.millis() <= nowMillis)
                 .toList();
     }

@@ -10,6 +10,7 @@ import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
+import io.millrace.message.Address;
 import io.millrace.message.Delay;
 import java.util.Collections;
 import java.util.List;
@@ -48,14 +49,14 @@ class DelaysTest {
     @Test
     void moreThanABatchHasTimeForMayFallDueAtOnce() {
         engine.declare("q");
-        engine.submit(Collections.nCopies(6_000, engine.message("q", "m", "x-deliver-after", 10))
+        engine.submit(Collections.nCopies(12_000, engine.message("q", "m", "x-deliver-after", 10))
                 .toArray(Publish[]::new));
         engine.skip(10);
 
-        assertThat(engine.count("q")).isBetween(1L, 5_999L);
+        assertThat(engine.count("q")).isBetween(1L, 11_999L);
         engine.reload();
         engine.pass(0);
-        assertThat(engine.count("q")).isEqualTo(6_000);
+        assertThat(engine.count("q")).isEqualTo(12_000);
     }
 
     @Test
@@ -78,6 +79,22 @@ class DelaysTest {
         assertThat(engine.count("q")).isEqualTo(1);
         engine.pass(1);
         assertThat(engine.drain("dead")).containsExactly("m");
+    }
+
+    @Test
+    void aMessageThatFallsDueBringsItsSizeAndItsOwnExpiry() {
+        engine.declareWithDeadLetters("q", "x-max-length-bytes", 10);
+        engine.publish("q", "older");
+        engine.submit(engine.message(new Address("", "q"), 0, 50, "brief", "x-deliver-after", 100));
+        engine.publish("q", "longer", "x-deliver-after", 200);
+        engine.reload();
+
+        engine.pass(149);
+        assertThat(engine.drain("dead")).isEmpty();
+        engine.pass(1);
+        assertThat(engine.drain("dead")).containsExactly("brief");
+        engine.pass(50);
+        assertThat(engine.drain("dead")).containsExactly("older");
     }
 
     @Test

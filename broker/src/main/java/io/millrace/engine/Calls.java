@@ -27,6 +27,14 @@ import io.millrace.engine.command.stream.DeleteStream;
 import io.millrace.engine.command.stream.GrowStream;
 import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.engine.command.stream.Truncate;
+import io.millrace.engine.command.topic.AddSubscription;
+import io.millrace.engine.command.topic.Broadcast;
+import io.millrace.engine.command.topic.ChangeSubscription;
+import io.millrace.engine.command.topic.ChangeTopic;
+import io.millrace.engine.command.topic.DefineTopic;
+import io.millrace.engine.command.topic.DeleteTopic;
+import io.millrace.engine.command.topic.Postpone;
+import io.millrace.engine.command.topic.RemoveSubscription;
 import io.millrace.engine.command.transaction.EndTransaction;
 import io.millrace.engine.command.transaction.Enlist;
 import io.millrace.engine.command.transaction.InitProducer;
@@ -116,6 +124,14 @@ final class Calls {
             case ACKNOWLEDGE -> host.shares().acknowledge((Acknowledge) request, client.id());
             case SET_STARTS -> host.shares().setStarts((SetStarts) request);
             case FORGET_STREAMS -> host.shares().forget((ForgetStreams) request);
+            case DEFINE_TOPIC -> host.topics().define((DefineTopic) request);
+            case CHANGE_TOPIC -> host.topics().change((ChangeTopic) request);
+            case DELETE_TOPIC -> host.topics().delete((DeleteTopic) request);
+            case ADD_SUBSCRIPTION -> host.topics().subscribe((AddSubscription) request);
+            case CHANGE_SUBSCRIPTION -> host.topics().change((ChangeSubscription) request);
+            case REMOVE_SUBSCRIPTION -> host.topics().unsubscribe((RemoveSubscription) request);
+            case BROADCAST -> TopicCalls.broadcast(client, (Broadcast) request);
+            case POSTPONE -> TopicCalls.postpone(client, (Postpone) request);
         };
     }
 

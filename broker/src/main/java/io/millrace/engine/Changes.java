@@ -22,6 +22,12 @@ import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.DeleteStream;
 import io.millrace.engine.command.stream.GrowStream;
 import io.millrace.engine.command.stream.StreamRef;
+import io.millrace.engine.command.topic.AddSubscription;
+import io.millrace.engine.command.topic.ChangeSubscription;
+import io.millrace.engine.command.topic.ChangeTopic;
+import io.millrace.engine.command.topic.DefineTopic;
+import io.millrace.engine.command.topic.DeleteTopic;
+import io.millrace.engine.command.topic.RemoveSubscription;
 import io.millrace.engine.queue.VirtualHost;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +91,20 @@ final class Changes {
             case CONFIGURE_DEFAULTS ->
                 ((ConfigureDefaults) request).dryRun() ? null : "changed the defaults of streams";
             case DELETE_GROUP -> "deleted group '" + ((DeleteGroup) request).group() + "'";
+            case DEFINE_TOPIC -> {
+                String name = ((DefineTopic) request).name();
+                yield host.topics().find(name) == null ? "created topic '" + name + "'" : null;
+            }
+            case CHANGE_TOPIC -> "changed topic '" + ((ChangeTopic) request).name() + "'";
+            case DELETE_TOPIC -> {
+                String name = ((DeleteTopic) request).name();
+                yield host.topics().find(name) == null ? null : "deleted topic '" + name + "'";
+            }
+            // An endpoint may hold a password, so none is named.
+            case ADD_SUBSCRIPTION -> "subscribed to topic '" + ((AddSubscription) request).topic() + "'";
+            case CHANGE_SUBSCRIPTION ->
+                "changed a subscription to topic '" + ((ChangeSubscription) request).topic() + "'";
+            case REMOVE_SUBSCRIPTION -> "unsubscribed from topic '" + ((RemoveSubscription) request).topic() + "'";
             default -> null;
         };
     }

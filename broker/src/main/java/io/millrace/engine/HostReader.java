@@ -13,6 +13,7 @@ import io.millrace.engine.view.QueueSummary;
 import io.millrace.engine.view.SharedQueuesView;
 import io.millrace.engine.view.SharesView;
 import io.millrace.engine.view.StreamView;
+import io.millrace.engine.view.TopicsView;
 import io.millrace.engine.view.TransactorView;
 import java.util.Collection;
 import java.util.List;
@@ -84,6 +85,11 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public GroupsView groups() {
         return host.groups();
+    }
+
+    @Override
+    public TopicsView topics() {
+        return host.topics();
     }
 
     @Override

@@ -157,6 +157,9 @@ final class Server implements AutoCloseable {
         amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
         awsAddresses =
                 network.listen("AWS", options.aws().addresses(), options.aws().port(), aws::accept);
+        if (!awsAddresses.isEmpty()) {
+            aws.start();
+        }
         SortedMap<String, String> endpoints = new TreeMap<>();
         for (KafkaListeners.Listener listener : options.kafka().listeners()) {
             List<InetSocketAddress> bound = network.listen(

@@ -72,6 +72,8 @@ enum Setting {
     AWS_MAX_CONNECTIONS("aws.max-connections", "20000", "For this node."),
     AWS_REQUEST_TIMEOUT(
             "aws.request-timeout", "10s", "How long a client may take to send a request, or to read a response."),
+    AWS_WEBHOOK_HOSTS("aws.webhook-hosts", "", "Where SNS may call: a list of HOST, HOST:PORT or *.DOMAIN."),
+    AWS_WEBHOOK_TIMEOUT("aws.webhook-timeout", "15s", "How long one call of a webhook may take."),
     KAFKA_ENABLED("kafka.enabled", "true", "Whether to serve the Kafka protocol."),
     KAFKA_PORT("kafka.port", "9092", "0 means any free port."),
     KAFKA_LISTENERS("kafka.listeners", "", "A list of NAME://HOST:PORT. Empty means one, PLAINTEXT, at kafka.port."),

@@ -24,7 +24,7 @@ final class Client {
     final class Session {
         final List<Long> leases = new ArrayList<>();
         final List<String> tags = new ArrayList<>();
-        private final int number = ++lastSession;
+        final int number = ++lastSession;
         private final Set<String> settlingTags = new HashSet<>();
         private final ArrayDeque<Get> gets = new ArrayDeque<>();
 

@@ -94,8 +94,10 @@ final class Traffic implements Workload {
             Nonsense nonsense = new Nonsense(dice, messages);
             actions.often(8, new NonsenseDialogues(dice, nonsense.requests())::act);
             NonsenseShares shares = new NonsenseShares(dice);
+            NonsenseTopics topics = new NonsenseTopics(dice, messages);
             actions.often(8, session -> session.send(nonsense.command()))
                     .often(6, session -> shares.act(session.line()))
+                    .often(8, topics::act)
                     .often(
                             15,
                             session -> Stream.generate(nonsense::call).limit(4).forEach(session::send));

@@ -3,6 +3,7 @@ package io.millrace.sim;
 import io.millrace.engine.command.DeleteQueue;
 import io.millrace.engine.command.stream.DeleteStream;
 import io.millrace.engine.command.stream.StreamRef;
+import io.millrace.engine.command.topic.DeleteTopic;
 import java.util.List;
 
 /** What clients do in one virtual host. */
@@ -30,6 +31,7 @@ interface Workload {
         for (String name : queues()) {
             session.send(new DeleteQueue(name, false, false));
             client.line().call(new DeleteStream(StreamRef.named(name)));
+            client.line().call(new DeleteTopic(name));
         }
     }
 }

@@ -35,6 +35,14 @@ import io.millrace.engine.command.stream.CreateStream;
 import io.millrace.engine.command.stream.DeleteStream;
 import io.millrace.engine.command.stream.GrowStream;
 import io.millrace.engine.command.stream.Truncate;
+import io.millrace.engine.command.topic.AddSubscription;
+import io.millrace.engine.command.topic.Broadcast;
+import io.millrace.engine.command.topic.ChangeSubscription;
+import io.millrace.engine.command.topic.ChangeTopic;
+import io.millrace.engine.command.topic.DefineTopic;
+import io.millrace.engine.command.topic.DeleteTopic;
+import io.millrace.engine.command.topic.Postpone;
+import io.millrace.engine.command.topic.RemoveSubscription;
 import io.millrace.engine.command.transaction.EndTransaction;
 import io.millrace.engine.command.transaction.Enlist;
 import io.millrace.engine.command.transaction.InitProducer;
@@ -80,7 +88,15 @@ public interface Request<R extends Reply> {
         ACQUIRE,
         ACKNOWLEDGE,
         SET_STARTS,
-        FORGET_STREAMS
+        FORGET_STREAMS,
+        DEFINE_TOPIC,
+        CHANGE_TOPIC,
+        DELETE_TOPIC,
+        ADD_SUBSCRIPTION,
+        CHANGE_SUBSCRIPTION,
+        REMOVE_SUBSCRIPTION,
+        BROADCAST,
+        POSTPONE
     }
 
     Kind kind();
@@ -134,6 +150,14 @@ public interface Request<R extends Reply> {
             case ACKNOWLEDGE -> Acknowledge.read(in);
             case SET_STARTS -> SetStarts.read(in);
             case FORGET_STREAMS -> ForgetStreams.read(in);
+            case DEFINE_TOPIC -> DefineTopic.read(in);
+            case CHANGE_TOPIC -> ChangeTopic.read(in);
+            case DELETE_TOPIC -> DeleteTopic.read(in);
+            case ADD_SUBSCRIPTION -> AddSubscription.read(in);
+            case CHANGE_SUBSCRIPTION -> ChangeSubscription.read(in);
+            case REMOVE_SUBSCRIPTION -> RemoveSubscription.read(in);
+            case BROADCAST -> Broadcast.read(in);
+            case POSTPONE -> Postpone.read(in);
         };
     }
 

@@ -30,6 +30,8 @@ public final class Stored {
     public static final int ASSIGNED_MEMBERSHIP = 36;
     public static final int ASSIGNED_MEMBER = 37;
     public static final int SHARE_PARTITION = 38;
+    public static final int TOPIC = 70;
+    public static final int SUBSCRIPTION = 71;
     public static final int STREAM_DEFAULTS = 29;
 
     /** Keyed by ledger, deadline and offset. */

@@ -161,7 +161,7 @@ final class DeadLetters {
     }
 
     /** A message may come back to a queue only if a consumer has rejected it since. Nothing else would stop it. */
-    private static boolean wouldLoop(Envelope envelope, Target target) {
+    static boolean wouldLoop(Envelope envelope, Target target) {
         for (Death death : envelope.deaths()) {
             if (death.reason() == Death.Reason.REJECTED) {
                 return false;

@@ -92,6 +92,13 @@ public final class Ledger extends Persistent {
         }
     }
 
+    /** Ends a lease as a return, after which the message waits this long, whatever its queue's back-off. */
+    public void postpone(long offset, int deliveryCount, long millis) {
+        if (!isDeleted()) {
+            queue.loans().lend(new Taken(this, offset, true, deliveryCount, 0, log.read(offset)), millis);
+        }
+    }
+
     /** Notes that a leased message is due to come back in a later batch, or that it no longer is. */
     public void countReturning(int change) {
         queue.returns().countUnderWay(change);

@@ -107,7 +107,7 @@ public final class Loans {
     }
 
     /** With no time at all, the message is returned at once. */
-    private void lend(Taken taken, long millis) {
+    void lend(Taken taken, long millis) {
         if (millis > 0) {
             taken.ledger().lend(taken, queue.nowMillis() + Math.min(millis, Delay.MAX_MILLIS));
         } else {

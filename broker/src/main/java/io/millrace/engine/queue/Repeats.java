@@ -15,10 +15,10 @@ import io.millrace.store.table.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ids that a queue has seen within its window, as rows of the table. The rows are in two generations of a window's length
+ * The ids that a queue or a topic has seen within its window, as rows of the table. The rows are in two generations of a window's length
  * each, so that old ones go by the range, and none needs a timer.
  */
-final class Repeats {
+public final class Repeats {
     private static final long NO_GENERATION = 0;
 
     private final Context context;
@@ -28,7 +28,7 @@ final class Repeats {
     /** When the current generation began. */
     private long sinceMillis;
 
-    Repeats(Context context) {
+    public Repeats(Context context) {
         this.context = context;
     }
 
@@ -54,12 +54,12 @@ final class Repeats {
     }
 
     /** The memo of an id that was seen within the window, or null. */
-    byte @Nullable [] find(Digest id, long windowMillis) {
+    public byte @Nullable [] find(Digest id, long windowMillis) {
         byte[] memo = find(current, id, windowMillis);
         return memo != null ? memo : find(previous, id, windowMillis);
     }
 
-    void add(Digest id, byte[] memo, long windowMillis) {
+    public void add(Digest id, byte[] memo, long windowMillis) {
         age(windowMillis);
         if (current == NO_GENERATION) {
             current = context.progress().nextTurn();
@@ -70,12 +70,12 @@ final class Repeats {
                         new Encoder().number(context.nowMillis()).bytes(memo).toArray());
     }
 
-    long dueMillis(long windowMillis) {
+    public long dueMillis(long windowMillis) {
         return current == NO_GENERATION && previous == NO_GENERATION ? Task.NEVER : sinceMillis + windowMillis;
     }
 
     /** Drops the generation whose ids are all older than the window. */
-    void age(long windowMillis) {
+    public void age(long windowMillis) {
         if (dueMillis(windowMillis) <= context.nowMillis()) {
             drop(previous);
             previous = current;
@@ -84,16 +84,16 @@ final class Repeats {
         }
     }
 
-    void delete() {
+    public void delete() {
         drop(previous);
         drop(current);
     }
 
-    void write(Encoder out) {
+    public void write(Encoder out) {
         out.number(current).number(previous).number(sinceMillis);
     }
 
-    void read(Decoder in) {
+    public void read(Decoder in) {
         current = in.number();
         previous = in.number();
         sinceMillis = in.number();

@@ -24,6 +24,7 @@ import io.millrace.engine.stream.Feed;
 import io.millrace.engine.stream.Position;
 import io.millrace.engine.stream.Stream;
 import io.millrace.engine.stream.Streams;
+import io.millrace.engine.topic.Topics;
 import io.millrace.engine.transaction.Transactors;
 import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
@@ -52,6 +53,7 @@ public final class VirtualHost extends Persistent {
     private final Transactors transactors;
     private final ReaderGroups groups;
     private final Shares shares;
+    private final Topics topics;
 
     /** Each set is in the order of creation. */
     private final Map<Long, Set<Queue>> queuesByOwner = new HashMap<>();
@@ -65,6 +67,7 @@ public final class VirtualHost extends Persistent {
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
+        this.topics = new Topics(context, this);
         streams.listen(groups::onStreamChanged);
         router.createStandardExchanges();
     }
@@ -78,6 +81,7 @@ public final class VirtualHost extends Persistent {
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
+        this.topics = new Topics(context, this);
         streams.listen(groups::onStreamChanged);
     }
 
@@ -111,6 +115,7 @@ public final class VirtualHost extends Persistent {
         Router.loadBindings(store, restored);
         ReaderGroups.load(context, restored, id -> restored.get(VirtualHost.class, id).groups);
         Shares.load(context, restored, id -> restored.get(VirtualHost.class, id).shares);
+        Topics.load(context, restored);
         Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
         return hosts;
     }
@@ -133,6 +138,10 @@ public final class VirtualHost extends Persistent {
 
     public ReaderGroups groups() {
         return groups;
+    }
+
+    public Topics topics() {
+        return topics;
     }
 
     public Shares shares() {
@@ -217,8 +226,7 @@ public final class VirtualHost extends Persistent {
     }
 
     /** Null also for a queue that a client owns. */
-    @Nullable
-    Queue findShared(String queueName) {
+    public @Nullable Queue findShared(String queueName) {
         Queue queue = queues.get(queueName);
         return queue != null && queue.owner() == Queue.NO_OWNER ? queue : null;
     }

@@ -24,6 +24,8 @@ public final class Exchange extends Persistent implements Destination {
     /** In the order of their creation. */
     private final Set<Binding> bindings = new LinkedHashSet<>();
 
+    private @Nullable Tap tap;
+
     Exchange(Store store, Router router, DeclareExchange declaration) {
         super(store);
         this.router = router;
@@ -46,7 +48,11 @@ public final class Exchange extends Persistent implements Destination {
         return router;
     }
 
-    DeclareExchange declaration() {
+    public void setTap(Tap only) {
+        tap = only;
+    }
+
+    public DeclareExchange declaration() {
         return declaration;
     }
 
@@ -84,10 +90,16 @@ public final class Exchange extends Persistent implements Destination {
 
     void match(Envelope envelope, List<Destination> found) {
         index.match(envelope, found);
+        if (tap != null && tap.isOpen()) {
+            found.add(tap);
+        }
     }
 
     void delete() {
         markDeleted();
+        if (tap != null) {
+            tap.onExchangeDeleted();
+        }
     }
 
     @Override

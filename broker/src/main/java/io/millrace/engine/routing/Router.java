@@ -121,6 +121,11 @@ public final class Router {
         return exchanges.get(name);
     }
 
+    /** In no defined order. */
+    public Collection<Exchange> exchanges() {
+        return Collections.unmodifiableCollection(exchanges.values());
+    }
+
     public Exchange require(String name) {
         Exchange exchange = find(name);
         if (exchange == null) {

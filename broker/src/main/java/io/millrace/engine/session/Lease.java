@@ -93,6 +93,12 @@ final class Lease {
         }
     }
 
+    void postpone(long millis) {
+        if (ledger != null) {
+            ledger.postpone(offset, deliveryCount, millis);
+        }
+    }
+
     void write(Encoder out) {
         out.number(number)
                 .number(ledger == null ? NO_ID : ledger.id())

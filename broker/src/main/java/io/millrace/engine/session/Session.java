@@ -165,6 +165,19 @@ public final class Session extends Persistent {
         }
     }
 
+    /** Whether it has this lease, and no commit is to end it. */
+    public boolean holds(long leaseNumber) {
+        Lease lease = leases.find(leaseNumber);
+        return lease != null && lease.staged() == null;
+    }
+
+    /** Returns a message that it {@link #holds}, which then waits this long. */
+    public void postpone(long leaseNumber, long millis) {
+        Lease lease = requireNonNull(leases.find(leaseNumber));
+        forget(lease);
+        lease.postpone(millis);
+    }
+
     public void commitStaged() {
         Settler settler = new Settler(context);
         for (Lease lease : takeStaged()) {
@@ -297,6 +310,11 @@ public final class Session extends Persistent {
     }
 
     private void end(Lease lease, Outcome outcome, Settler settler) {
+        forget(lease);
+        settler.settle(lease, outcome);
+    }
+
+    private void forget(Lease lease) {
         boolean freesSharedRoom = lease.isPushed() && pushedLeases == sharedPrefetch;
         leases.remove(lease);
         count(lease, -1);
@@ -305,6 +323,5 @@ public final class Session extends Persistent {
         } else if (lease.consumer() != null) {
             lease.consumer().resume();
         }
-        settler.settle(lease, outcome);
     }
 }

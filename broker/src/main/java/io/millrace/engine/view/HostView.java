@@ -57,4 +57,6 @@ public interface HostView {
     GroupsView groups();
 
     SharesView shares();
+
+    TopicsView topics();
 }

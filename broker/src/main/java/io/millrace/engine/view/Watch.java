@@ -41,6 +41,8 @@ public final class Watch {
     private void count(long bytes) {
         missingBytes -= bytes;
         if (missingBytes <= 0) {
+            // It may be used again, and a second large change would otherwise overflow.
+            missingBytes = 1;
             cancel();
             onChange.run();
         }

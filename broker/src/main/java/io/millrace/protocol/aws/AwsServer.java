@@ -1,6 +1,8 @@
 package io.millrace.protocol.aws;
 
 import io.millrace.node.Node;
+import io.millrace.protocol.aws.sns.Courier;
+import io.millrace.protocol.aws.sns.Sns;
 import io.millrace.protocol.aws.sqs.Sqs;
 import io.netty.channel.Channel;
 import io.netty.channel.group.ChannelGroup;
@@ -15,12 +17,19 @@ import org.jspecify.annotations.Nullable;
 public final class AwsServer {
     private final AwsSettings settings;
     private final Node node;
+    private final Courier courier;
     private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private @Nullable Dispatcher dispatcher;
 
     public AwsServer(AwsSettings settings, Node node) {
         this.settings = settings;
         this.node = node;
+        this.courier = new Courier(settings, node);
+    }
+
+    /** Call it once the node takes clients. */
+    public void start() {
+        courier.start();
     }
 
     /** Takes over a new socket, which must allow half-closure. */
@@ -34,6 +43,7 @@ public final class AwsServer {
     }
 
     public void closeConnections(Duration patience) {
+        courier.close();
         sockets.close().awaitUninterruptibly(patience.toMillis());
     }
 
@@ -50,6 +60,7 @@ public final class AwsServer {
         if (dispatcher == null) {
             List<Service> services = new ArrayList<>();
             services.add(Sqs.service());
+            services.add(Sns.service());
             services.add(Sts.service());
             dispatcher = new Dispatcher(settings, services);
         }

@@ -1,5 +1,6 @@
 package io.millrace.protocol.aws;
 
+import io.millrace.protocol.aws.sns.WebhookSettings;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param requestTimeout how long a client may take to send one request, or to read its response
  */
 public record AwsSettings(
-        String virtualHost, String account, String region, int maxConnections, Duration requestTimeout) {
+        String virtualHost,
+        String account,
+        String region,
+        int maxConnections,
+        Duration requestTimeout,
+        WebhookSettings webhooks) {
 
     public String arn(String service, String resource) {
         return "arn:" + partition() + ":" + service + ":" + region + ":" + account + ":" + resource;

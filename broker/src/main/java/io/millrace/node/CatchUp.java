@@ -22,6 +22,7 @@ final class CatchUp implements AutoCloseable {
     private static final long RESEND_MILLIS = 1_000;
     private static final long PATIENCE_MILLIS = 30_000;
     private static final long PAUSE_MILLIS = 250;
+    private static final long ALONE_MILLIS = 2_000;
 
     /** One try, with one peer. While a task of it runs, only that task touches it. */
     private final class Attempt {
@@ -67,6 +68,7 @@ final class CatchUp implements AutoCloseable {
     private @Nullable Attempt attempt;
     private int lastSource;
     private long startMillis;
+    private long aloneSinceMillis = Long.MAX_VALUE;
 
     /** @param ownIndex of the checkpoint that is to be replaced; the journal before it may be gone */
     CatchUp(Platform platform, Store.Sizes sizes, Journal journal, Tasks tasks, long ownIndex) {
@@ -107,6 +109,17 @@ final class CatchUp implements AutoCloseable {
             current.advance(null);
         }
         return false;
+    }
+
+    /**
+     * Whether the old checkpoint would do after all, and nobody has a better one. Nodes that were left behind together would
+     * otherwise wait for each other, once the leader that they fetched from has lost its own.
+     */
+    boolean isInVain(Roster roster, long nowMillis) {
+        boolean isAlone =
+                attempt == null && roster.areAllFetching() && ownIndex > 0 && journal.neededCheckpoint() <= ownIndex;
+        aloneSinceMillis = isAlone ? Math.min(aloneSinceMillis, nowMillis) : Long.MAX_VALUE;
+        return nowMillis - ALONE_MILLIS >= aloneSinceMillis;
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.millrace.journal.Role;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -145,6 +146,15 @@ final class Roster {
                 .sorted(Comparator.comparingLong(
                         node -> -requireNonNull(pulseOf(node)).index()))
                 .toList();
+    }
+
+    /** Whether it hears other nodes, and none of them holds a state. */
+    boolean areAllFetching() {
+        List<PeerMessage.Pulse> heard = peers.keySet().stream()
+                .map(this::pulseOf)
+                .filter(Objects::nonNull)
+                .toList();
+        return !heard.isEmpty() && heard.stream().allMatch(PeerMessage.Pulse::fetching);
     }
 
     /** The node that should lead in this one's place, if any can. */

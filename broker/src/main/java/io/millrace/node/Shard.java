@@ -28,6 +28,9 @@ final class Shard implements AutoCloseable {
     private @Nullable Replica discarded;
     private @Nullable CatchUp catchUp;
 
+    /** Its own checkpoint is not to be opened again. */
+    private boolean isDamaged;
+
     private long releasedIndex = -1;
 
     Shard(
@@ -89,6 +92,7 @@ final class Shard implements AutoCloseable {
 
     /** Only for a journal that has peers. */
     void repair(DamageException damage) {
+        isDamaged = true;
         LOG.warn("Repairing this node from the others: {}", damage.getMessage());
         if (replica != null) {
             replaceState();
@@ -119,10 +123,16 @@ final class Shard implements AutoCloseable {
             catchUp = new CatchUp(platform, settings.budgets().store(), journal, newTasks.get(), ownIndex);
             return true;
         }
-        if (!requireNonNull(catchUp).step(roster, nowMillis)) {
+        if (!isDamaged && requireNonNull(catchUp).isInVain(roster, nowMillis)) {
+            LOG.info("No other node has a checkpoint to give, so this one goes on from its own");
+            closeState();
+            platform.tables().discardIncoming();
+        } else if (requireNonNull(catchUp).step(roster, nowMillis)) {
+            closeState();
+            isDamaged = false;
+        } else {
             return false;
         }
-        closeState();
         replica = new Replica(
                 platform, settings, sink, newTasks.get(), () -> journal().awaitSync());
         replica.deleteStrayFiles();

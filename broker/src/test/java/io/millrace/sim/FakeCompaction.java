@@ -2,6 +2,7 @@ package io.millrace.sim;
 
 import io.millrace.journal.Manifest;
 import io.millrace.journal.Membership;
+import io.millrace.journal.Offer;
 import io.millrace.journal.ReplicaLog;
 
 /** Takes and installs snapshots as {@code Compaction} does: each waits until a checkpoint covers it. */
@@ -16,7 +17,7 @@ final class FakeCompaction {
     private long installedIndex;
 
     private long freedIndex;
-    private long neededCheckpoint;
+    private Offer offer = Offer.NONE;
     private long checkpointIndex;
     private long othersIndex;
     private boolean released;
@@ -34,7 +35,7 @@ final class FakeCompaction {
     }
 
     long neededCheckpoint() {
-        return Math.max(neededCheckpoint, log.manifest().index());
+        return offer.neededCheckpoint(log);
     }
 
     boolean isInstalling(long term) {
@@ -58,7 +59,7 @@ final class FakeCompaction {
         if (log.termAt(manifest.index()) == manifest.term()) {
             log.commit(manifest.index(), manifest.term());
         } else {
-            neededCheckpoint = Math.max(neededCheckpoint, manifest.index());
+            offer = new Offer(term, manifest.index());
         }
         seat.wakeNode();
         return true;

@@ -5,6 +5,7 @@ import com.alipay.sofa.jraft.Node;
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.error.RaftError;
 import io.millrace.journal.Manifest;
+import io.millrace.journal.Offer;
 import io.millrace.journal.ReplicaLog;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class Compaction {
     private record Save(Manifest manifest, Closure done) {}
 
     /** A snapshot from the leader, and the two ways to answer it. */
-    record Install(Manifest manifest, Runnable accept, Runnable refuse) {}
+    record Install(long term, Manifest manifest, Runnable accept, Runnable refuse) {}
 
     private final Node raft;
     private final ReplicaLog log;
@@ -29,7 +30,7 @@ final class Compaction {
     private boolean closed;
     private long checkpointIndex;
     private long othersIndex;
-    private volatile long neededCheckpoint;
+    private volatile Offer offer = Offer.NONE;
 
     Compaction(Node raft, ReplicaLog log, GroupEvents events, Executor control) {
         this.raft = raft;
@@ -40,7 +41,7 @@ final class Compaction {
 
     /** From any thread. */
     long neededCheckpoint() {
-        return Math.max(neededCheckpoint, log.manifest().index());
+        return offer.neededCheckpoint(log);
     }
 
     void release(long checkpoint, long others) {
@@ -75,7 +76,7 @@ final class Compaction {
         if (log.termAt(manifest.index()) == manifest.term()) {
             log.commit(manifest.index(), manifest.term());
         } else {
-            neededCheckpoint = Math.max(neededCheckpoint, manifest.index());
+            offer = new Offer(request.term(), manifest.index());
         }
         events.onSnapshotOffered();
         installIfCovered(request);

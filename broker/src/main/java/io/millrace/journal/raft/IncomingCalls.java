@@ -139,7 +139,8 @@ final class IncomingCalls {
         if (request.getTerm() < log.term()) {
             reply.fail("that term is over");
         } else {
-            installs.accept(new Compaction.Install(manifest, accept, () -> reply.fail("a later snapshot has come")));
+            installs.accept(new Compaction.Install(
+                    request.getTerm(), manifest, accept, () -> reply.fail("a later snapshot has come")));
         }
     }
 

@@ -3,6 +3,7 @@ package io.millrace.engine.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.stream.Placement;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.routing.Target;
@@ -26,6 +27,7 @@ public final class Stream extends Persistent implements StreamView, Target {
     private final List<Partition> partitions = new ArrayList<>(1);
     private SortedMap<String, String> settings;
     private StreamOptions options;
+    private Placement placement = Placement.NONE;
 
     /** From then on its replicas may differ, so the engine must not read it. */
     private boolean everCompacted;
@@ -46,6 +48,7 @@ public final class Stream extends Persistent implements StreamView, Target {
         this.name = saved.state().text();
         this.settings = saved.state().textMap();
         this.everCompacted = saved.state().flag();
+        this.placement = Placement.read(saved.state());
         this.options = streams.optionsFor(settings);
     }
 
@@ -57,6 +60,11 @@ public final class Stream extends Persistent implements StreamView, Target {
     @Override
     public SortedMap<String, String> settings() {
         return settings;
+    }
+
+    @Override
+    public Placement placement() {
+        return placement;
     }
 
     @Override
@@ -144,7 +152,9 @@ public final class Stream extends Persistent implements StreamView, Target {
         return partitions.size() - 1;
     }
 
-    void growTo(int count) {
+    void growTo(int count, Placement ofNew) {
+        touch();
+        placement = placement.followedBy(ofNew, partitions.size(), count);
         while (partitions.size() < count) {
             var unused = new Partition(context, this);
         }
@@ -172,5 +182,6 @@ public final class Stream extends Persistent implements StreamView, Target {
     @Override
     protected void write(Encoder out) {
         out.number(streams.hostId()).text(name).textMap(settings).flag(everCompacted);
+        placement.write(out);
     }
 }

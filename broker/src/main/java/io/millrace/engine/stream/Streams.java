@@ -144,7 +144,7 @@ public final class Streams {
         }
         Stream stream = new Stream(context, this, name, request.settings());
         remember(stream);
-        stream.growTo(request.partitions());
+        stream.growTo(request.partitions(), request.placement());
         listeners.forEach(listener -> listener.accept(stream));
         feedsOf(name).forEach(feed -> feed.attach(stream));
         return new StreamInfo(name, stream.id());
@@ -159,7 +159,7 @@ public final class Streams {
         }
         all.requireRoomFor(request.partitions() - (long) count);
         if (!request.dryRun()) {
-            stream.growTo(request.partitions());
+            stream.growTo(request.partitions(), request.placement());
             listeners.forEach(listener -> listener.accept(stream));
         }
     }

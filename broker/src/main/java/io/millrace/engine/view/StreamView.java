@@ -1,5 +1,6 @@
 package io.millrace.engine.view;
 
+import io.millrace.engine.command.stream.Placement;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,8 @@ public interface StreamView {
 
     /** Its own, without the defaults. The map never changes. */
     SortedMap<String, String> settings();
+
+    Placement placement();
 
     List<? extends PartitionView> partitions();
 

@@ -17,6 +17,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.message.DescribeGroupsRequestData;
@@ -100,6 +101,27 @@ class ThreeNodesTest extends KafkaFixture {
         assertThat(metadata(2).brokers())
                 .allSatisfy(broker -> assertThat(broker.port())
                         .isEqualTo(nodes.get(broker.nodeId()).kafkaPort()));
+    }
+
+    @Test
+    void anAssignmentChoosesTheLeadersAndEveryNodeIsStillAReplica() throws Exception {
+        Admin admin = admin();
+        String topic = fresh("topic");
+        admin.createTopics(List.of(new NewTopic(topic, Map.of(0, List.of(3, 2), 1, List.of(2, 1)))))
+                .all()
+                .get();
+        admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(3))).all().get();
+        admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(4, List.of(List.of(9, 1, 3)))))
+                .all()
+                .get();
+
+        nodes.remove(3).close();
+        startThoseThatAreDown();
+
+        assertThat(metadata(3, topic).topics().find(topic).partitions())
+                .filteredOn(partition -> partition.partitionIndex() != 2)
+                .extracting(partition -> partition.leaderId() + " of " + partition.replicaNodes())
+                .containsExactly("3 of [3, 2, 1]", "2 of [2, 1, 3]", "1 of [1, 3, 2]");
     }
 
     @Test

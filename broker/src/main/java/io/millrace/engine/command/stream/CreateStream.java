@@ -13,10 +13,15 @@ import java.util.SortedMap;
  * @param maxStreams it is refused if the virtual host already has this many
  */
 public record CreateStream(
-        String name, int partitions, SortedMap<String, String> settings, boolean dryRun, int maxStreams)
+        String name,
+        int partitions,
+        SortedMap<String, String> settings,
+        boolean dryRun,
+        int maxStreams,
+        Placement placement)
         implements Request<StreamInfo> {
     public CreateStream(String name, int partitions, SortedMap<String, String> settings, boolean dryRun) {
-        this(name, partitions, settings, dryRun, Integer.MAX_VALUE);
+        this(name, partitions, settings, dryRun, Integer.MAX_VALUE, Placement.NONE);
     }
 
     @Override
@@ -27,9 +32,10 @@ public record CreateStream(
     @Override
     public void write(Encoder out) {
         out.text(name).signed(partitions).textMap(settings).flag(dryRun).number(maxStreams);
+        placement.write(out);
     }
 
     public static CreateStream read(Decoder in) {
-        return new CreateStream(in.text(), (int) in.signed(), in.textMap(), in.flag(), in.count());
+        return new CreateStream(in.text(), (int) in.signed(), in.textMap(), in.flag(), in.count(), Placement.read(in));
     }
 }

@@ -117,8 +117,8 @@ final class PlacementApis {
             return Errors.UNKNOWN_TOPIC_OR_PARTITION;
         }
         return wantsPreferred
-                        && brokers.leader(stream.id(), index)
-                                != brokers.replicas(stream.id(), index).get(0)
+                        && brokers.leader(stream, index)
+                                != brokers.replicas(stream, index).get(0)
                 ? Errors.PREFERRED_LEADER_NOT_AVAILABLE
                 : Errors.ELECTION_NOT_NEEDED;
     }

@@ -3,6 +3,7 @@ package io.millrace.protocol.kafka.admin;
 import io.millrace.engine.command.stream.DeleteStream;
 import io.millrace.engine.command.stream.GrowStream;
 import io.millrace.engine.command.stream.PartitionRef;
+import io.millrace.engine.command.stream.Placement;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.Truncate;
 import io.millrace.engine.view.StreamView;
@@ -97,27 +98,27 @@ final class TopicApis {
     }
 
     private static CompletableFuture<?> grow(ApiCall call, CreatePartitionsTopic topic, boolean dryRun) {
-        GrowStream growth = new GrowStream(StreamRef.named(topic.name()), topic.count(), dryRun);
+        StreamRef ref = StreamRef.named(topic.name());
         if (topic.assignments() == null) {
-            return call.caller().call(growth);
+            return call.caller().call(new GrowStream(ref, topic.count(), dryRun));
         }
-        TopicCreation.checkPlacement(topic.assignments().stream()
+        Placement placement = TopicCreation.placement(topic.assignments().stream()
                 .map(CreatePartitionsAssignment::brokerIds)
                 .toList());
         return call.caller()
                 .queryCurrent(host -> {
-                    StreamView stream = host.stream(growth.stream());
-                    return stream == null
+                    StreamView stream = host.stream(ref);
+                    long added = stream == null
                             ? 0
                             : (long) topic.count() - stream.partitions().size();
-                })
-                .thenCompose(added -> {
                     if (added > 0 && added != topic.assignments().size()) {
                         throw Errors.INVALID_REPLICA_ASSIGNMENT.exception(added + " partitions are added, but "
                                 + topic.assignments().size() + " are assigned");
                     }
-                    return call.caller().call(growth);
-                });
+                    return call.brokers(host).members();
+                })
+                .thenCompose(members ->
+                        call.caller().call(new GrowStream(ref, topic.count(), dryRun, placement.among(members))));
     }
 
     private static CompletableFuture<DeleteRecordsResponseData> truncate(

@@ -1,7 +1,9 @@
 package io.millrace.protocol.kafka.admin;
 
 import io.millrace.engine.command.stream.CreateStream;
+import io.millrace.engine.command.stream.Placement;
 import io.millrace.protocol.kafka.api.ApiCall;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +20,11 @@ import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicCo
 import org.apache.kafka.common.message.CreateTopicsResponseData.CreatableTopicResult;
 import org.apache.kafka.common.protocol.Errors;
 
-/** Answers one CreateTopics request. Every node holds every partition, so a placement is checked and then set aside. */
+/** Answers one CreateTopics request. Every node holds every partition, so an assignment only chooses its leader. */
 final class TopicCreation {
     private static final int UNSET = -1;
 
-    private record Cluster(Defaults defaults, int size) {}
+    private record Cluster(Defaults defaults, List<Integer> members) {}
 
     private final ApiCall call;
     private final CreateTopicsRequestData request;
@@ -32,7 +34,7 @@ final class TopicCreation {
         this.request = request;
     }
 
-    static void checkPlacement(List<List<Integer>> brokersByPartition) {
+    static Placement placement(List<List<Integer>> brokersByPartition) {
         for (List<Integer> brokers : brokersByPartition) {
             if (brokers.isEmpty()
                     || brokers.size() != brokersByPartition.get(0).size()
@@ -41,11 +43,12 @@ final class TopicCreation {
                         "each partition needs the same number of replicas, at least one, on different brokers");
             }
         }
+        return new Placement(brokersByPartition);
     }
 
     CompletableFuture<CreateTopicsResponseData> answer() {
         return call.caller()
-                .query(host -> new Cluster(Defaults.of(host), host.nodes().size()))
+                .query(host -> new Cluster(Defaults.of(host), call.brokers(host).members()))
                 .thenCompose(this::createAll);
     }
 
@@ -61,7 +64,7 @@ final class TopicCreation {
             response.topics().add(result);
             parts.start(
                     () -> {
-                        CreateStream stream = check(part.only());
+                        CreateStream stream = check(part.only(), cluster);
                         return call.caller()
                                 .call(stream)
                                 .thenAccept(created -> result.setTopicId(
@@ -69,7 +72,8 @@ final class TopicCreation {
                                                         ? Uuid.ZERO_UUID
                                                         : call.ids().topic(created.id()))
                                         .setNumPartitions(stream.partitions())
-                                        .setReplicationFactor((short) cluster.size())
+                                        .setReplicationFactor(
+                                                (short) cluster.members().size())
                                         .setConfigs(described.computeIfAbsent(
                                                 stream.settings(), own -> describe(cluster.defaults(), own))));
                     },
@@ -78,11 +82,17 @@ final class TopicCreation {
         return parts.then(response);
     }
 
-    private CreateStream check(CreatableTopic topic) {
+    private CreateStream check(CreatableTopic topic, Cluster cluster) {
         Topic.validate(topic.name());
         Map<String, String> configs = new HashMap<>();
         topic.configs().forEach(config -> configs.put(config.name(), config.value()));
-        return new CreateStream(topic.name(), partitions(topic), TopicConfigs.checked(configs), request.validateOnly());
+        return new CreateStream(
+                topic.name(),
+                partitions(topic),
+                TopicConfigs.checked(configs),
+                request.validateOnly(),
+                Integer.MAX_VALUE,
+                placement(topic).among(cluster.members()));
     }
 
     private int partitions(CreatableTopic topic) {
@@ -101,10 +111,14 @@ final class TopicCreation {
         if (IntStream.range(0, count).anyMatch(index -> topic.assignments().find(index) == null)) {
             throw Errors.INVALID_REPLICA_ASSIGNMENT.exception("an assignment must name each partition once, from 0 up");
         }
-        checkPlacement(topic.assignments().stream()
+        return count;
+    }
+
+    private static Placement placement(CreatableTopic topic) {
+        return placement(topic.assignments().stream()
+                .sorted(Comparator.comparingInt(CreatableReplicaAssignment::partitionIndex))
                 .map(CreatableReplicaAssignment::brokerIds)
                 .toList());
-        return count;
     }
 
     private static List<CreatableTopicConfigs> describe(Defaults defaults, Map<String, String> own) {

@@ -3,10 +3,12 @@ package io.millrace.protocol.kafka.api;
 import io.millrace.codec.Mixer;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
+import io.millrace.engine.view.StreamView;
 import io.netty.util.NetUtil;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -69,20 +71,31 @@ public final class Brokers {
         return liveIds.isEmpty() ? -1 : liveIds.get(0);
     }
 
-    /** Its first replica while that is live; -1 if no node is. */
-    public int leader(long streamId, int partition) {
-        int preferred = members.get(position(streamId, partition, members.size()));
+    /** The first live node of its placement, or else its first replica while that is live; -1 if no node is. */
+    public int leader(StreamView stream, int partition) {
+        for (int placed : stream.placement().of(partition)) {
+            if (live.containsKey(placed)) {
+                return placed;
+            }
+        }
+        int preferred = members.get(position(stream.id(), partition, members.size()));
         if (live.containsKey(preferred)) {
             return preferred;
         }
-        return liveIds.isEmpty() ? -1 : liveIds.get(position(streamId, partition, liveIds.size()));
+        return liveIds.isEmpty() ? -1 : liveIds.get(position(stream.id(), partition, liveIds.size()));
     }
 
-    /** Every member. */
-    public List<Integer> replicas(long streamId, int partition) {
+    /** Every member, beginning with those of its placement. */
+    public List<Integer> replicas(StreamView stream, int partition) {
         List<Integer> replicas = new ArrayList<>(members);
-        Collections.rotate(replicas, -position(streamId, partition, members.size()));
+        Collections.rotate(replicas, -position(stream.id(), partition, members.size()));
+        List<Integer> placed = stream.placement().of(partition);
+        replicas.sort(Comparator.comparingInt(node -> placed.contains(node) ? placed.indexOf(node) : placed.size()));
         return replicas;
+    }
+
+    public List<Integer> members() {
+        return members;
     }
 
     public List<Integer> inSync() {

@@ -93,9 +93,9 @@ final class PartitionPage {
     private static DescribeTopicPartitionsResponsePartition describe(StreamView stream, int index, Brokers brokers) {
         return new DescribeTopicPartitionsResponsePartition()
                 .setPartitionIndex(index)
-                .setLeaderId(brokers.leader(stream.id(), index))
+                .setLeaderId(brokers.leader(stream, index))
                 .setLeaderEpoch(Brokers.LEADER_EPOCH)
-                .setReplicaNodes(brokers.replicas(stream.id(), index))
+                .setReplicaNodes(brokers.replicas(stream, index))
                 .setIsrNodes(brokers.inSync())
                 .setEligibleLeaderReplicas(List.of())
                 .setLastKnownElr(List.of())

@@ -3,6 +3,7 @@ package io.millrace.protocol.kafka.metadata;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.engine.command.stream.CreateStream;
+import io.millrace.engine.command.stream.Placement;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.StreamView;
@@ -79,7 +80,8 @@ final class TopicMetadata {
                 call.settings().defaultPartitions(),
                 Collections.emptySortedMap(),
                 false,
-                call.settings().maxAutoCreatedTopics());
+                call.settings().maxAutoCreatedTopics(),
+                Placement.NONE);
         return KafkaErrors.outcome(call.caller().call(stream)).thenApply(outcome -> {
             if (outcome.is(Errors.POLICY_VIOLATION)) {
                 refusals.put(name, outcome.error());
@@ -148,14 +150,14 @@ final class TopicMetadata {
         }
         List<Integer> offline = brokers.offline();
         for (int index = 0; index < stream.partitions().size(); index++) {
-            int leader = brokers.leader(stream.id(), index);
+            int leader = brokers.leader(stream, index);
             topic.partitions()
                     .add(new MetadataResponsePartition()
                             .setPartitionIndex(index)
                             .setErrorCode((leader < 0 ? Errors.LEADER_NOT_AVAILABLE : Errors.NONE).code())
                             .setLeaderId(leader)
                             .setLeaderEpoch(Brokers.LEADER_EPOCH)
-                            .setReplicaNodes(brokers.replicas(stream.id(), index))
+                            .setReplicaNodes(brokers.replicas(stream, index))
                             .setIsrNodes(brokers.inSync())
                             .setOfflineReplicas(offline));
         }

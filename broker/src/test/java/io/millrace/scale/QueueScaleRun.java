@@ -69,7 +69,7 @@ public final class QueueScaleRun {
 
     /** The times are in no order, which is the worst case for the disk. They start well after the restart should be over. */
     private void delays(int count) throws Exception {
-        long firstMillis = System.currentTimeMillis() + Long.getLong("leadMillis", 20_000 + count / 25);
+        long firstMillis = System.currentTimeMillis() + Long.getLong("leadMillis", 40_000 + count / 25);
         SplittableRandom random = new SplittableRandom(1);
         declare(QUEUE, Map.of());
         publish(QUEUE, count, number -> Map.of("x-deliver-at", firstMillis + random.nextInt(count / 50)));
@@ -227,6 +227,7 @@ public final class QueueScaleRun {
         connection.close();
         reportMemory();
         report("ready after kill -9", server.killAndRestart(), "s");
+        report("heap in use after the restart", server.settledHeapMebibytes(), "MiB");
         connection = server.connect();
     }
 

@@ -40,6 +40,14 @@ class ClusterSettingsTest {
     }
 
     @Test
+    void aMemberRefusesExpressMode() {
+        flags.putAll(Map.of("express", "true", "cluster.members", "1@127.0.0.1:25672,2@127.0.0.1:25682"));
+
+        assertThatThrownBy(() -> ServerOptions.of(new Settings(flags, Map.of(), null)))
+                .hasMessageContaining("express is only for a lone node");
+    }
+
+    @Test
     void onlyAMissingPortTakesTheOffset() {
         flags.put("port-offset", "10");
 

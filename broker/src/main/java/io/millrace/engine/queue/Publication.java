@@ -16,13 +16,11 @@ import java.util.Map;
 
 /** A client's message and the queues that it is about to enter. */
 public final class Publication {
-    private final Context context;
     private final VirtualHost host;
     private final Message message;
     private final List<Target> targets;
 
-    Publication(Context context, VirtualHost host, Message message, List<Target> targets) {
-        this.context = context;
+    Publication(VirtualHost host, Message message, List<Target> targets) {
         this.host = host;
         this.message = message;
         this.targets = targets;
@@ -68,6 +66,7 @@ public final class Publication {
 
     /** Appends it to each queue that has room, and returns whether all had. */
     public boolean carryOut(String sender) {
+        Context context = host.context();
         Entry entry = new Entry(context.nowMillis(), message);
         List<Spot> spots = new ArrayList<>(targets.size());
         List<String> headers = List.of();

@@ -255,7 +255,7 @@ public final class VirtualHost extends Persistent {
         for (int i = 0; i < targets.size(); i++) {
             requireWithinAYear(targets.get(i).delayOf(message.envelope()));
         }
-        return new Publication(context, this, message, targets);
+        return new Publication(this, message, targets);
     }
 
     /** In no order. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import software.amazon.event.ruler.JsonRuleCompiler;
 import software.amazon.event.ruler.Machine;
+import software.amazon.event.ruler.MachineComplexityEvaluator;
 
 /** A compiled filter policy. The library knows the language, and this class SNS's limits. */
 final class FilterPolicy {
@@ -24,6 +25,9 @@ final class FilterPolicy {
     private static final int MAX_COMBINATIONS = 150;
     private static final int MAX_WILDCARDS = 3;
     private static final int MAX_WILDCARD_POINTS = 100;
+
+    /** A pattern that repeats itself, as {@code *aaaa} does, makes each character of a message cost this many steps. */
+    private static final int MAX_PARTIAL_MATCHES = 24;
 
     /** The library takes some hundred bytes of memory for each character of a value, and a frame of the stack. */
     private static final int MAX_VALUE_LENGTH = 1_024;
@@ -86,7 +90,11 @@ final class FilterPolicy {
         if (fault != null) {
             throw invalid(firstLine(fault));
         }
-        var unused = new FilterPolicy(text);
+        if (new FilterPolicy(text).machine.evaluateComplexity(new MachineComplexityEvaluator(MAX_PARTIAL_MATCHES + 1))
+                > MAX_PARTIAL_MATCHES) {
+            throw invalid("Wildcard complexity too high: one text could match it partly in over " + MAX_PARTIAL_MATCHES
+                    + " ways at once");
+        }
     }
 
     /** What policies on attributes look at. None matches a message that has no attribute at all. */

@@ -64,6 +64,8 @@ class PoliciesTest {
         assertLimit(150, count -> "{'$or':[" + repeated(count, "{'k%d':[1]}") + "]}", "too complex");
         assertLimit(3, count -> "{'a':[{'wildcard':'" + "x*".repeat(count) + "'}]}", "maximum allowed wildcards");
         assertLimit(10, count -> "{'a':[" + repeated(count, "{'wildcard':'%d*'}") + "]}", "Wildcard complexity");
+        assertLimit(23, count -> "{'a':[{'wildcard':'*" + "a".repeat(count) + "'}]}", "ways at once");
+        assertLimit(10, count -> "{'a':[" + repeated(count, "{'wildcard':'*.png%d'}") + "]}", "Wildcard complexity");
         assertLimit(1_024, count -> "{'a':[{'equals-ignore-case':'" + "é".repeat(count) + "'}]}", "1024 characters");
         assertLimit(
                 16, count -> "{'a':[" + repeated(count, "{'suffix':'%d" + "x".repeat(1_000) + "'}") + "]}", "in all");

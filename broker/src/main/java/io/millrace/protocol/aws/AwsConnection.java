@@ -32,6 +32,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -86,6 +87,11 @@ final class AwsConnection extends ChannelInboundHandlerAdapter {
     static void install(AwsServer server, Channel socket) {
         AwsConnection connection = new AwsConnection(server, socket);
         socket.pipeline().addLast(new HttpResponseEncoder(), connection.in.decoder(), connection);
+    }
+
+    <T> CompletableFuture<T> compute(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, server.workers())
+                .whenCompleteAsync((result, failure) -> {}, socket.eventLoop());
     }
 
     Caller caller() {

@@ -6,6 +6,7 @@ import io.millrace.node.Caller;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** One request, and its way to the engine. */
@@ -39,6 +40,11 @@ public final class AwsRequest {
     /** Makes a call that stores messages, once the node has room for them. */
     public <R extends Reply> CompletableFuture<R> publish(Request<R> call) {
         return connection.admission().thenCompose(open -> caller().call(call));
+    }
+
+    /** Does work that may take long on another thread, where it holds up no socket. The result comes back to this one. */
+    public <T> CompletableFuture<T> compute(Supplier<T> work) {
+        return connection.compute(work);
     }
 
     /** A client that stops sending has given this request up. Any other request is still answered. */

@@ -7,10 +7,14 @@ import io.millrace.protocol.aws.sqs.Sqs;
 import io.netty.channel.Channel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Serves AWS's protocols on the sockets that it is given. */
@@ -18,6 +22,8 @@ public final class AwsServer {
     private final AwsSettings settings;
     private final Node node;
     private final Courier courier;
+    private final ExecutorService workers =
+            Executors.newFixedThreadPool(2, new DefaultThreadFactory("millrace-aws", true));
     private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private @Nullable Dispatcher dispatcher;
 
@@ -45,10 +51,15 @@ public final class AwsServer {
     public void closeConnections(Duration patience) {
         courier.close();
         sockets.close().awaitUninterruptibly(patience.toMillis());
+        workers.shutdownNow();
     }
 
     AwsSettings settings() {
         return settings;
+    }
+
+    Executor workers() {
+        return workers;
     }
 
     Node node() {

@@ -33,6 +33,12 @@ final class FilterPolicy {
     private static final int MAX_VALUE_LENGTH = 1_024;
 
     private static final int MAX_TOTAL_LENGTH = 16 << 10;
+
+    /** The time to compile numeric ranges, or the values of one anything-but, grows with the square of their number. */
+    private static final int MAX_RANGES = 50;
+
+    private static final int MAX_EXCEPTIONS = 500;
+
     private static final String OR = "$or";
 
     /** What a part of a policy counts for. Keys are those of its largest alternative. */
@@ -85,6 +91,15 @@ final class FilterPolicy {
         sizeOf(policy, 1, mayNest);
         if (lengthOf(policy) > MAX_TOTAL_LENGTH) {
             throw invalid("Its values may have " + MAX_TOTAL_LENGTH + " characters in all");
+        }
+        if (policy.findValues("numeric").size() + policy.findValues("cidr").size() > MAX_RANGES) {
+            throw invalid("It may have " + MAX_RANGES + " numeric and cidr conditions");
+        }
+        if (policy.findValues("anything-but").stream()
+                        .mapToLong(FilterPolicy::countOf)
+                        .sum()
+                > MAX_EXCEPTIONS) {
+            throw invalid("It may have " + MAX_EXCEPTIONS + " values in anything-but");
         }
         String fault = JsonRuleCompiler.check(text);
         if (fault != null) {
@@ -184,6 +199,12 @@ final class FilterPolicy {
             points += stars > 1 ? 3 * stars : stars;
         }
         return points * patterns.size();
+    }
+
+    private static long countOf(JsonNode node) {
+        return node.isContainerNode()
+                ? node.valueStream().mapToLong(FilterPolicy::countOf).sum()
+                : 1;
     }
 
     private static long lengthOf(JsonNode node) {

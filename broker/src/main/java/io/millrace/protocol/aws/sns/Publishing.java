@@ -67,9 +67,7 @@ final class Publishing {
 
     private CompletableFuture<List<Broadcast.Fate>> send(AwsRequest request, TopicState topic, List<Notice> notices) {
         Supplier<List<Broadcast.Item>> plan = () -> distribution.plan(request.settings(), topic, notices, true);
-        return (Distribution.filters(topic)
-                        ? request.caller().read(plan)
-                        : CompletableFuture.completedFuture(plan.get()))
+        return (Distribution.filters(topic) ? request.compute(plan) : CompletableFuture.completedFuture(plan.get()))
                 .thenCompose(items -> request.publish(new Broadcast(topic.name(), items, null)))
                 .thenApply(Broadcast.Result::fates);
     }

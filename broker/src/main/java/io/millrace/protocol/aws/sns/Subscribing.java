@@ -36,8 +36,7 @@ final class Subscribing {
                     .filter(each -> each.endpoint().equals(endpoint.text()))
                     .findFirst()
                     .orElse(null);
-            return request.caller()
-                    .read(() -> SubscriptionAttributes.check(
+            return request.compute(() -> SubscriptionAttributes.check(
                             request,
                             topic,
                             present,

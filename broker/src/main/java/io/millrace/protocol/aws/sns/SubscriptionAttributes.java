@@ -73,9 +73,9 @@ final class SubscriptionAttributes {
                 Map.of(name, Objects.requireNonNullElse(request.input().text("AttributeValue"), ""));
         return with(
                 request,
-                (topic, subscription) -> request.caller()
-                        .read(() -> requireNonNull(check(request, topic, subscription, given, subscription.hasMailbox())
-                                .get(name)))
+                (topic, subscription) -> request.compute(() ->
+                                requireNonNull(check(request, topic, subscription, given, subscription.hasMailbox())
+                                        .get(name)))
                         .thenCompose(value -> request.caller()
                                 .call(new ChangeSubscription(
                                         topic.name(),

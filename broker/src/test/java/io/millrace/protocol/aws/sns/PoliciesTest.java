@@ -66,6 +66,8 @@ class PoliciesTest {
         assertLimit(10, count -> "{'a':[" + repeated(count, "{'wildcard':'%d*'}") + "]}", "Wildcard complexity");
         assertLimit(23, count -> "{'a':[{'wildcard':'*" + "a".repeat(count) + "'}]}", "ways at once");
         assertLimit(10, count -> "{'a':[" + repeated(count, "{'wildcard':'*.png%d'}") + "]}", "Wildcard complexity");
+        assertLimit(50, count -> "{'a':[" + repeated(count, "{'numeric':['=',%d]}") + "]}", "numeric and cidr");
+        assertLimit(500, count -> "{'a':[{'anything-but':[" + repeated(count, "'%d'") + "]}]}", "anything-but");
         assertLimit(1_024, count -> "{'a':[{'equals-ignore-case':'" + "é".repeat(count) + "'}]}", "1024 characters");
         assertLimit(
                 16, count -> "{'a':[" + repeated(count, "{'suffix':'%d" + "x".repeat(1_000) + "'}") + "]}", "in all");

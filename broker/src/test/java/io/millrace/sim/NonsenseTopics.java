@@ -8,6 +8,7 @@ import io.millrace.engine.command.Request;
 import io.millrace.engine.command.topic.AddSubscription;
 import io.millrace.engine.command.topic.Broadcast;
 import io.millrace.engine.command.topic.ChangeSubscription;
+import io.millrace.engine.command.topic.ChangeTopic;
 import io.millrace.engine.command.topic.DefineTopic;
 import io.millrace.engine.command.topic.Held;
 import io.millrace.engine.command.topic.Postpone;
@@ -19,6 +20,7 @@ import io.millrace.engine.view.Watch;
 import io.millrace.message.Address;
 import io.millrace.message.Message;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -36,8 +38,8 @@ final class NonsenseTopics {
         this.dice = dice;
         this.messages = messages;
         this.actions = new Choices<Consumer<Client.Session>>(dice)
-                .always(3, this::subscribe)
-                .always(4, this::broadcast)
+                .always(6, this::subscribe)
+                .always(2, this::broadcast)
                 .often(2, this::change)
                 .often(2, this::postpone)
                 .often(3, this::useMailbox)
@@ -56,24 +58,33 @@ final class NonsenseTopics {
                 new SubscriptionState(id, id, dice.flip() ? "" : queue(), queue(), dice.oneIn(4), new TreeMap<>());
         call(session, new DefineTopic(topic, new TreeMap<>(), dice.pick(0, 200)));
         call(session, new AddSubscription(topic, wanted, IDS.size(), 2_000, message()));
+        broadcast(session, topic);
     }
 
     private void change(Client.Session session) {
         call(
                 session,
                 new ChangeSubscription(dice.among(TOPICS), dice.among(IDS), Relabelling.NONE, queue(), dice.flip()));
+        call(
+                session,
+                new ChangeTopic(
+                        dice.among(TOPICS), new Relabelling(new TreeMap<>(Map.of(dice.among(IDS), queue())), IDS)));
     }
 
     private void broadcast(Client.Session session) {
+        broadcast(session, dice.among(TOPICS));
+    }
+
+    private void broadcast(Client.Session session, String topic) {
         if (session.mayPublish()) {
             Broadcast.Form form = new Broadcast.Form(message(), dice.pick(-1, 0, 30), dice.flip(), IDS);
             Broadcast.Item item = new Broadcast.Item("id", dice.pick("", "key"), List.of(form));
             call(
                     session,
                     new Broadcast(
-                            dice.among(TOPICS),
+                            topic,
                             List.of(item, item),
-                            session.leases.isEmpty() ? null : takeLease(session)));
+                            session.leases.isEmpty() || dice.flip() ? null : takeLease(session)));
         }
     }
 
@@ -106,7 +117,7 @@ final class NonsenseTopics {
     }
 
     private String queue() {
-        return dice.among(Nonsense.NAMES);
+        return dice.among(dice.oneIn(4) ? Nonsense.NAMES : Declarations.QUEUES);
     }
 
     private static void call(Client.Session session, Request<?> request) {

@@ -23,7 +23,11 @@ public record Delay(long millis, boolean absolute) {
         return new Delay(Math.max(0, millis), false);
     }
 
-    /** @throws MalformedException if a header is there and is not a whole number, or the text of one */
+    /**
+     * The delay that a message's headers ask for.
+     *
+     * @throws MalformedException if a header is there and is not a whole number, or the text of one
+     */
     public static Delay of(Fields headers) {
         Value after = headers.get(AFTER_HEADER);
         Value at = headers.get(AT_HEADER);

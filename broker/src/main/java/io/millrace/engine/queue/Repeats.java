@@ -50,7 +50,7 @@ public final class Repeats {
     /** The same for a request to borrow. Its halves are swapped, so that no message's id can stand for it. */
     static Digest ofAttempt(String attempt) {
         Digest plain = Digest.of(attempt.getBytes(UTF_8));
-        return new Digest(plain.low(), plain.high());
+        return new Digest(/* high= */ plain.low(), /* low= */ plain.high());
     }
 
     /** The memo of an id that was seen within the window, or null. */

@@ -7,7 +7,7 @@ public interface PartitionView {
     /** A transaction whose records, from an offset up to its marker, no application should see. */
     record Aborted(long producerId, long firstOffset, long markerOffset) {}
 
-    /** @param transactionStart the first offset of its open transaction here, or -1 */
+    /** A producer that has written here. Without an open transaction here, the start of that is -1. */
     record Writer(long producerId, int epoch, int lastSequence, long lastMillis, long transactionStart) {}
 
     StreamView stream();

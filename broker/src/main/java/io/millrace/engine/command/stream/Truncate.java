@@ -9,7 +9,7 @@ import io.millrace.engine.command.Request;
 public record Truncate(PartitionRef partition, long offset) implements Request<Truncate.Result> {
     public static final long END = -1;
 
-    /** @param start the partition's first offset now */
+    /** The partition's first offset now. */
     public record Result(long start) implements Reply {
         @Override
         public long fingerprint() {

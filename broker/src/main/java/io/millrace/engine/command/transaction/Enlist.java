@@ -10,7 +10,7 @@ import java.util.List;
 /** Begins a transaction if none is open, and adds these partitions to it, all or none. */
 public record Enlist(String transaction, ProducerId producer, List<PartitionRef> partitions)
         implements Request<Enlist.Result> {
-    /** @param unknown the positions of the partitions that do not exist */
+    /** The positions of the partitions that do not exist. */
     public record Result(List<Integer> unknown) implements Reply {
         @Override
         public long fingerprint() {

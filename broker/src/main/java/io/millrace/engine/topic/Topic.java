@@ -25,6 +25,7 @@ import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
 import io.millrace.store.activity.Spot;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
@@ -262,7 +263,7 @@ final class Topic extends Task implements Tap {
         }
         byte[] body = ((Body.InMemory) message.body()).bytes().clone();
         byte[] digits = Broadcast.Form.digitsOf(lastNumber + 1).getBytes(UTF_8);
-        System.arraycopy(digits, 0, body, form.numberAt(), digits.length);
+        ByteBuffer.wrap(body).put(form.numberAt(), digits);
         return new Message(message.envelope(), new Body.InMemory(body));
     }
 

@@ -43,6 +43,11 @@ final class Client {
             link.submit(number, command);
         }
 
+        /** For what is sent outside the client's own turn. */
+        void flush() {
+            link.flush();
+        }
+
         boolean mayPublish() {
             return link.admission() == Admission.OPEN && !link.isCongested();
         }

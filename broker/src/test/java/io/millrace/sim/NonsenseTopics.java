@@ -41,8 +41,8 @@ final class NonsenseTopics {
                 .always(6, this::subscribe)
                 .always(2, this::broadcast)
                 .often(2, this::change)
-                .often(2, this::postpone)
-                .often(3, this::useMailbox)
+                .always(3, this::postpone)
+                .always(3, this::useMailbox)
                 .often(2, session -> session.send(new Publish(message(), false, false)))
                 .often(1, session -> call(session, new RemoveSubscription(dice.among(TOPICS), dice.among(IDS))));
     }
@@ -59,6 +59,11 @@ final class NonsenseTopics {
         call(session, new DefineTopic(topic, new TreeMap<>(), dice.pick(0, 200)));
         call(session, new AddSubscription(topic, wanted, IDS.size(), 2_000, message()));
         broadcast(session, topic);
+        if (wanted.hasMailbox()) {
+            useMailbox(session);
+        } else {
+            session.send(new Get(wanted.queue(), false));
+        }
     }
 
     private void change(Client.Session session) {
@@ -97,15 +102,12 @@ final class NonsenseTopics {
     private void useMailbox(Client.Session session) {
         Line line = session.line();
         CompletableFuture<List<TopicsView.MailboxState>> mailboxes =
-                line.caller().query(host -> host.topics().mailboxes(new Watch(() -> {})));
-        line.await(
-                "the mailboxes",
-                mailboxes,
-                () -> false,
-                found -> found.forEach(mailbox -> session.send(
-                        dice.oneIn(8)
-                                ? new DeleteQueue(mailbox.queue(), false, false)
-                                : new Get(mailbox.queue(), false))));
+                line.caller().queryCurrent(host -> host.topics().mailboxes(new Watch(() -> {})));
+        line.await("the mailboxes", mailboxes, () -> false, found -> {
+            found.forEach(mailbox -> session.send(
+                    dice.oneIn(8) ? new DeleteQueue(mailbox.queue(), false, false) : new Get(mailbox.queue(), false)));
+            session.flush();
+        });
     }
 
     private Held takeLease(Client.Session session) {

@@ -72,7 +72,7 @@ final class Integrity implements Check {
         }
         return body.length == sent.length
                 && IntStream.range(0, sent.length)
-                        .allMatch(at -> at >= from && at < from + Broadcast.Form.NUMBER_DIGITS
+                        .allMatch(at -> (at >= from && at < from + Broadcast.Form.NUMBER_DIGITS)
                                 ? Character.isDigit(body[at])
                                 : body[at] == sent[at]);
     }

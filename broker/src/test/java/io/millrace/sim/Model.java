@@ -76,10 +76,14 @@ final class Model implements Check {
         List<Runnable> arrivals = new ArrayList<>();
         step.effects().forEach(heard -> follow(heard, step, arrivals));
         for (ModelQueue queue : List.copyOf(queues.values())) {
+            boolean isStirred = queue.takeStirred();
+            if (isStirred && !runsTimers && !queue.isDeleted()) {
+                queue.deleteIfIdle(now);
+            }
             if (queue.isDeleted()) {
                 queues.remove(queue.name());
                 router.forgetQueue(queue.name());
-            } else if ((queue.takeStirred() || runsTimers) && !queue.isEmpty()) {
+            } else if ((isStirred || runsTimers) && !queue.isEmpty()) {
                 queue.shed(now);
                 check(
                         !queue.hasSomethingToDeliver() || queue.entitled().isEmpty(),

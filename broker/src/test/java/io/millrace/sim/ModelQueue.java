@@ -201,9 +201,7 @@ final class ModelQueue {
             discard(copy, Death.Reason.REJECTED);
         } else if (outcome == Outcome.RETURN && deliveryLimit() >= 0 && copy.returns > deliveryLimit()) {
             giveUpOn(copy);
-        } else if (copy.deadline <= now && outcome == Outcome.RESTORE && isIdle(now)) {
-            // The queue's time was up while the message was still leased, and only its timer has yet to run.
-            deadLetters.allow(this, copy.message, Death.Reason.EXPIRED);
+
         } else if (copy.deadline <= now) {
             discard(copy, Death.Reason.EXPIRED);
         } else if (!deleted) {

@@ -71,7 +71,7 @@ class MemberFolderTest {
             log.restartAt(new Manifest(40, 1, PAIR));
         }
 
-        assertThatThrownBy(() -> MemberFolder.detach(folder, 39)).hasMessageContaining("is lost; use another node");
+        assertThatThrownBy(() -> MemberFolder.detach(folder, 39)).hasMessageContaining("has lost its checkpoint");
         assertThat(new MemberFolder(folder, 2).open().manifest().index()).isEqualTo(40);
     }
 

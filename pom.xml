@@ -93,6 +93,28 @@
   </build>
 
   <profiles>
+    <!-- Saved inputs need no instrumentation, and Jazzer's agent would slow every test that follows. -->
+    <profile>
+      <id>not-fuzzing</id>
+      <activation>
+        <property>
+          <name>!env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <jazzer.hooks>false</jazzer.hooks>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter and the static checks run in every build but one with -Dquick. -->
     <profile>
       <id>checks</id>

@@ -6,6 +6,7 @@ import static io.millrace.sim.Promise.check;
 final class ModelBudget {
     private long keptBytes;
     private long newBytes;
+    private boolean ranTimers;
 
     /** At least as many as have come under the budget. */
     void add(long bytes) {
@@ -16,8 +17,16 @@ final class ModelBudget {
         return budgetBytes > 0 && keptBytes + newBytes > budgetBytes;
     }
 
-    /** After each batch, which may leave what it has added to the next. */
+    void observe(Step step) {
+        ranTimers = step.command() == null || (ranTimers && !step.endsClients());
+    }
+
+    /** After each entry. A batch may leave what it has added to the next one that runs timers. */
     void judge(long bytes, long budgetBytes) {
+        if (!ranTimers) {
+            return;
+        }
+        ranTimers = false;
         check(budgetBytes == 0 || bytes <= budgetBytes + newBytes, "streams stay over the budget", bytes, budgetBytes);
         keptBytes = bytes;
         newBytes = 0;

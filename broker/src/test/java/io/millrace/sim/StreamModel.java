@@ -74,6 +74,7 @@ final class StreamModel implements Check {
                 now.step() + 1,
                 step.timeMillis(),
                 step.command() instanceof Configure settings ? settings.streams() : now.rules());
+        budget.observe(step);
         long bytesBefore = bytesUnderBudget();
         if (step.command() == null) {
             transactions.onTimers(now);

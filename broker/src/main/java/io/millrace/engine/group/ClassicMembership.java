@@ -41,6 +41,7 @@ import java.util.function.Predicate;
  */
 final class ClassicMembership extends Membership<ClassicMember> implements ClassicView {
     private static final int INVITED_WAIT_MILLIS = 500;
+    private static final int STATIC_WAIT_MILLIS = 100;
 
     private State state = State.EMPTY;
     private int generation;
@@ -281,16 +282,20 @@ final class ClassicMembership extends Membership<ClassicMember> implements Class
         rebalance();
         member.await(waiter);
         if (isNew && gatherUntilMillis != 0) {
-            setDeadline(Math.min(gatherUntilMillis, now + gatherMillis()));
+            setDeadline(Math.min(gatherUntilMillis, now + gatherMillis(member)));
         } else if (deadlineMillis == NEVER) {
             restartDeadline();
         }
         formIfComplete();
     }
 
-    /** One that has just been given its id is a round trip away, and would otherwise cost the others a second rebalance. */
-    private int gatherMillis() {
-        int delay = group().owner().rules().initialDelayMillis();
+    /**
+     * One that has just been given its id is a round trip away, and would otherwise cost the others a second rebalance. Static
+     * members ask for no id, so nothing shows that more are on their way.
+     */
+    private int gatherMillis(ClassicMember joined) {
+        int least = joined.ref().instance().isEmpty() ? 0 : STATIC_WAIT_MILLIS;
+        int delay = Math.max(least, group().owner().rules().initialDelayMillis());
         return sessions().stream().allMatch(ClassicMember::isAdmitted) ? delay : Math.max(delay, INVITED_WAIT_MILLIS);
     }
 

@@ -97,7 +97,8 @@ class ClassicGroupTest {
 
     @Test
     void aStaticMemberRestartsWithoutARebalanceAndFencesItsLastRun() {
-        bench.call(newcomer("old", "host-1", "range"));
+        bench.send(newcomer("old", "host-1", "range"));
+        bench.pass(100);
         bench.call(sync("old", 1, "old"));
 
         JoinGroup.Result joined = bench.call(newcomer("new", "host-1", "range"));

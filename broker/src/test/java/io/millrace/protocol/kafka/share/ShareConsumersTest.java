@@ -6,6 +6,7 @@ import static org.apache.kafka.clients.consumer.AcknowledgeType.RELEASE;
 import static org.apache.kafka.clients.consumer.AcknowledgeType.RENEW;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,7 +51,10 @@ class ShareConsumersTest extends ShareFixture {
                         .sorted(Comparator.comparing(Integer::valueOf))
                         .toList())
                 .isEqualTo(sent);
-        assertThat(offsets().values()).hasSize(2).allMatch(info -> info.lag().orElseThrow() == 0);
+        // A commit does not wait for acknowledgements that are already on their way with a fetch.
+        await().untilAsserted(() -> assertThat(offsets().values())
+                .hasSize(2)
+                .allMatch(info -> info.lag().orElseThrow() == 0));
     }
 
     @Test

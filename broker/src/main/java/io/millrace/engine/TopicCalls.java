@@ -14,6 +14,7 @@ import io.millrace.engine.topic.Topics;
 /** Carries out the requests that end a session's lease on a message from a mailbox. */
 final class TopicCalls {
     private static final int FULL_QUEUE_PAUSE_MILLIS = 1_000;
+    private static final int MAX_DOUBLINGS = 8;
 
     private TopicCalls() {}
 
@@ -28,7 +29,9 @@ final class TopicCalls {
         if (result.fates().stream().allMatch(fate -> fate.obstacle() == null)) {
             session.settle(new Settle(source.lease(), false, Outcome.ACCEPT, false));
         } else {
-            session.postpone(source.lease(), FULL_QUEUE_PAUSE_MILLIS);
+            // Each try writes the message to the journal again, so a backlog must not come round every second.
+            int doublings = Math.min(session.returnsOf(source.lease()), MAX_DOUBLINGS);
+            session.postpone(source.lease(), (long) FULL_QUEUE_PAUSE_MILLIS << doublings);
         }
         return result;
     }

@@ -69,6 +69,11 @@ public final class Caller {
         if (closed) {
             return CompletableFuture.failedFuture(new LinkLostException());
         }
+        if (!link.canTake(request.weight())) {
+            enclosures.remove(lastTicket + 1);
+            return CompletableFuture.failedFuture(
+                    Refusal.Reason.TOO_LARGE.because("the request is too large for this node's memory"));
+        }
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         unanswered.put(++lastTicket, reply);
         if (!link.hasUnflushed()) {

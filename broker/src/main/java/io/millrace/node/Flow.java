@@ -16,6 +16,8 @@ final class Flow {
     private static final long MAX_WINDOW_BYTES = 1 << 20;
     private static final long MIN_READ_BYTES = 256 << 10;
     private static final long MAX_READ_BYTES = 8 << 20;
+    private static final long MIN_POST_BYTES = 16 << 20;
+    private static final long MAX_POST_BYTES = 1 << 30;
 
     /**
      * How far into the disk's reserve a client may publish. A worker's acknowledgements come behind its publishes, so
@@ -62,6 +64,10 @@ final class Flow {
 
     long queuedBytes() {
         return queuedBytes.get();
+    }
+
+    long maxPostBytes() {
+        return Math.max(MIN_POST_BYTES, Math.min(budgets.inboundBytes(), MAX_POST_BYTES));
     }
 
     boolean isMemoryLow() {

@@ -270,6 +270,11 @@ public final class Link {
         return links.hasPeers();
     }
 
+    /** A few bytes of a request may stand for many of a command, and all that is flushed together makes one batch. */
+    boolean canTake(long bytes) {
+        return parcelBytes + bytes <= flow.maxPostBytes();
+    }
+
     boolean hasUnflushed() {
         return !parcels.isEmpty();
     }

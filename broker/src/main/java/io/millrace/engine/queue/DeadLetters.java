@@ -4,6 +4,7 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
+import io.millrace.engine.routing.Tap;
 import io.millrace.engine.routing.Target;
 import io.millrace.message.Address;
 import io.millrace.message.Death;
@@ -135,8 +136,10 @@ final class DeadLetters {
     /** Returns whether it had somewhere to go, and every queue there took it. */
     private boolean forward(Message dead, @Nullable Spot source, boolean allOrNone) {
         List<Target> routed = queue.host().route(dead.envelope());
+        // It would otherwise be kept for ever, and it takes a consumer to send it round again.
+        boolean mayLap = allOrNone && dead.envelope().deaths().get(0).reason() == Death.Reason.DELIVERY_LIMIT;
         List<Target> targets = routed.stream()
-                .filter(target -> !wouldLoop(dead.envelope(), target))
+                .filter(target -> mayLap || !wouldLoop(dead.envelope(), target))
                 .toList();
         List<Target> willing = targets.stream()
                 .filter(target -> target.hasRoomForDeadLetter(dead.body().size()))
@@ -162,6 +165,10 @@ final class DeadLetters {
 
     /** A message may come back to a queue only if a consumer has rejected it since. Nothing else would stop it. */
     static boolean wouldLoop(Envelope envelope, Target target) {
+        if (target instanceof Tap) {
+            // It has its exchange's name, which a queue may have too.
+            return false;
+        }
         for (Death death : envelope.deaths()) {
             if (death.reason() == Death.Reason.REJECTED) {
                 return false;

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses a queue's next message, and hands it to a consumer. */
 record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subscribers) {
+    /** A queue saves the records that it has parked, so without a limit one stuck key would make it copy its whole stream. */
+    private static final int MAX_PARKED_FROM_FEED = 100_000;
     /** Serves every consumer that has room. Returns false if the batch ran out of time for it. */
     boolean dispatch() {
         while (queue.returns().underWay() == 0 && hasMore()) {
@@ -49,9 +51,14 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
         return null;
     }
 
+    private long parkedCount() {
+        return levels.sum(ledger -> ledger.length() - ledger.size() + ledger.delayed());
+    }
+
     private boolean hasMore() {
         Feed feed = queue.feed();
-        return !queue.isPaused() && (levels.anyWaits() || (feed != null && feed.hasMore()));
+        return !queue.isPaused()
+                && (levels.anyWaits() || (feed != null && feed.hasMore() && parkedCount() < MAX_PARKED_FROM_FEED));
     }
 
     /** Takes from the queue's stream only when there is nothing else. */

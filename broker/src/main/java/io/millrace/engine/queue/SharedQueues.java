@@ -40,7 +40,7 @@ public final class SharedQueues implements SharedQueuesView {
 
     @Override
     public @Nullable QueueDefinition definition(String name) {
-        Queue queue = host.findShared(name);
+        Queue queue = findOpen(name);
         return queue == null ? null : definitionOf(queue);
     }
 
@@ -96,7 +96,7 @@ public final class SharedQueues implements SharedQueuesView {
 
     @Nullable
     Queue find(QueueRef ref) {
-        Queue queue = host.findShared(ref.name());
+        Queue queue = findOpen(ref.name());
         boolean isMeant = queue != null
                 && (ref.uid() == QueueRef.ANY || ref.uid() == uidOf(queue))
                 && (ref.revision() == QueueRef.ANY
@@ -116,5 +116,9 @@ public final class SharedQueues implements SharedQueuesView {
 
     private long uidOf(Queue queue) {
         return Mixer.mix(host.context().progress().identity() + queue.id()) >>> 1 | 1;
+    }
+
+    private @Nullable Queue findOpen(String name) {
+        return name.startsWith(VirtualHost.MAILBOX_PREFIX) ? null : host.findShared(name);
     }
 }

@@ -44,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A namespace of queues, streams and exchanges. A client is named here by the id of its object. */
 public final class VirtualHost extends Persistent {
+    /** Starts the names of queues that only the broker may put messages into. */
+    public static final String MAILBOX_PREFIX = "amq.mailbox:";
+
     private final Context context;
     private final String name;
     private final Map<String, Queue> queues = new HashMap<>();
@@ -62,7 +65,7 @@ public final class VirtualHost extends Persistent {
         super(context.store());
         this.context = context;
         this.name = name;
-        this.router = new Router(store(), id(), name, this::findTarget);
+        this.router = new Router(store(), id(), name, this::findOpenTarget);
         this.streams = new Streams(context, allStreams, id(), name, queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
@@ -76,7 +79,7 @@ public final class VirtualHost extends Persistent {
         super(context.store(), saved);
         this.context = context;
         this.name = saved.state().text();
-        this.router = new Router(store(), id(), name, this::findTarget);
+        this.router = new Router(store(), id(), name, this::findOpenTarget);
         this.streams = new Streams(context, allStreams, id(), name, queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
@@ -158,7 +161,7 @@ public final class VirtualHost extends Persistent {
 
     /** The queue or stream that may be bound under this name, if there is one. */
     public @Nullable Target findTarget(String targetName, long client) {
-        Queue queue = find(targetName, client);
+        Queue queue = targetName.startsWith(MAILBOX_PREFIX) ? null : find(targetName, client);
         return queue != null ? queue : findStream(targetName);
     }
 
@@ -326,6 +329,10 @@ public final class VirtualHost extends Persistent {
         if (delay.lengthAt(context.nowMillis()) > Delay.MAX_MILLIS) {
             throw PRECONDITION_FAILED.because("a message may be delayed by a year at most");
         }
+    }
+
+    private @Nullable Target findOpenTarget(String targetName) {
+        return targetName.startsWith(MAILBOX_PREFIX) ? null : findTarget(targetName);
     }
 
     private void remember(Queue queue) {

@@ -62,6 +62,10 @@ final class Lease {
         return consumer;
     }
 
+    int deliveryCount() {
+        return deliveryCount;
+    }
+
     long timeoutMillis() {
         return timeoutMillis;
     }

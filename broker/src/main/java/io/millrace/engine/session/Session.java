@@ -178,6 +178,11 @@ public final class Session extends Persistent {
         lease.postpone(millis);
     }
 
+    /** How often the message that it {@link #holds} had come back before. */
+    public int returnsOf(long leaseNumber) {
+        return requireNonNull(leases.find(leaseNumber)).deliveryCount();
+    }
+
     public void commitStaged() {
         Settler settler = new Settler(context);
         for (Lease lease : takeStaged()) {

@@ -2,6 +2,7 @@ package io.millrace.engine.topic;
 
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.queue.Queue;
+import io.millrace.engine.queue.VirtualHost;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** A queue that a front end works off, on one node at a time. It is made when it is needed, so also after a client deleted it. */
 final class Mailbox {
     /** No front end lets a client give a queue or a stream such a name. */
-    private static final String PREFIX = "amq.mailbox:";
 
     /** The limit is there to have returns counted. Whoever works the queue off gives up long before. */
     private static final Fields ARGUMENTS = Fields.EMPTY
@@ -22,7 +22,7 @@ final class Mailbox {
 
     Mailbox(Topics topics, long ownerId, boolean ordersGroups) {
         this.topics = topics;
-        this.name = PREFIX + ownerId;
+        this.name = VirtualHost.MAILBOX_PREFIX + ownerId;
         this.arguments = ordersGroups ? ARGUMENTS.with("x-ordered-groups", Value.of(true)) : ARGUMENTS;
     }
 

@@ -2,6 +2,7 @@ package io.millrace.engine.transaction;
 
 import static io.millrace.engine.command.Refusal.Reason.UNKNOWN_PRODUCER;
 
+import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.transaction.EndTransaction;
 import io.millrace.engine.command.transaction.InitProducer;
 import io.millrace.engine.command.transaction.ProducerId;
@@ -16,9 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The transactional ids of one virtual host. */
 public final class Transactors {
+    /** The memory of one, beside its name. */
+    private static final int TRANSACTOR_BYTES = 512;
+
     private final Context context;
     private final long hostId;
     private final SortedMap<String, Transactor> byName = new TreeMap<>();
+    private long bytes;
 
     public Transactors(Context context, long hostId) {
         this.context = context;
@@ -29,7 +34,7 @@ public final class Transactors {
     public static void load(Context context, Restored restored, LongFunction<Transactors> transactorsOfHost) {
         context.store().load(Stored.TRANSACTOR, saved -> {
             Transactor transactor = new Transactor(context, saved, restored, transactorsOfHost);
-            transactor.owner().byName.put(transactor.name(), transactor);
+            transactor.owner().remember(transactor);
         });
     }
 
@@ -49,8 +54,13 @@ public final class Transactors {
         if (transactor != null) {
             return transactor.restart(request);
         }
+        if (bytes + weightOf(request.transaction())
+                > context.progress().groupRules().limits().totalBytes()) {
+            throw Refusal.Reason.AGAINST_POLICY.because(
+                    "there is no memory for more than these " + byName.size() + " transactional ids");
+        }
         transactor = new Transactor(context, this, request);
-        byName.put(transactor.name(), transactor);
+        remember(transactor);
         return transactor.producer();
     }
 
@@ -75,6 +85,16 @@ public final class Transactors {
 
     void forget(Transactor transactor) {
         byName.remove(transactor.name());
+        bytes -= weightOf(transactor.name());
+    }
+
+    private void remember(Transactor transactor) {
+        byName.put(transactor.name(), transactor);
+        bytes += weightOf(transactor.name());
+    }
+
+    private static long weightOf(String name) {
+        return TRANSACTOR_BYTES + 2L * name.length();
     }
 
     private Transactor require(String name) {

@@ -36,6 +36,9 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     /** In the middle of a large request. Others wait for its memory, and must get it before their own 30 s are up. */
     private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(10);
 
+    /** Small requests may inflate to much, so after this long the loop's other sockets get their turn. */
+    private static final Duration MAX_TURN = Duration.ofMillis(20);
+
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
 
     private record Conversation(Caller caller, Pipeline pipeline) {}
@@ -174,11 +177,16 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void startRequests() {
+        long startNanos = System.nanoTime();
         boolean wasPartial = in.holdsMemoryForMissingBytes();
         for (ByteBuf request = in.peek(this::link); request != null; request = in.peek(this::link)) {
             wasPartial = false;
             Pipeline pipeline = open().pipeline();
             if (!socket.isWritable() || !pipeline.mayStart(request)) {
+                return;
+            }
+            if (progressNanos - startNanos > MAX_TURN.toNanos()) {
+                var unused = socket.eventLoop().schedule(this::wake, 1, TimeUnit.MILLISECONDS);
                 return;
             }
             pipeline.start(request.nioBuffer());

@@ -7,6 +7,7 @@ import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.DeleteQueue;
+import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.LoanId;
 import io.millrace.engine.command.queue.QueueRef;
@@ -41,6 +42,28 @@ class LoansTest {
 
         assertThat(counts()).isEqualTo(new Counts(1, 0, 0));
         assertThat(settle(loan, SettleLoans.FINISH, false)).isEqualTo(Fate.LAPSED);
+    }
+
+    @Test
+    void aPoisonMessageGoesRoundQueuesThatDeadLetterToEachOther() {
+        for (List<String> pair : List.of(List.of("a", "b"), List.of("b", "a"))) {
+            engine.declare(
+                    pair.get(0),
+                    "x-delivery-limit",
+                    0,
+                    "x-dead-letter-exchange",
+                    "",
+                    "x-dead-letter-routing-key",
+                    pair.get(1),
+                    "x-dead-letter-strategy",
+                    "at-least-once");
+        }
+        engine.publish("a", "poison");
+
+        engine.settle(engine.get("a"), Outcome.RETURN);
+        engine.settle(engine.get("b"), Outcome.RETURN);
+
+        assertThat(engine.drain("a")).containsExactly("poison");
     }
 
     @Test

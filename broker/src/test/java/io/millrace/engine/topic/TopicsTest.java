@@ -93,6 +93,45 @@ class TopicsTest {
     }
 
     @Test
+    void aMessageForAQueueThatStaysFullIsTriedLessAndLessOften() {
+        engine.declare("q", "x-max-length", 0, "x-overflow", "reject-publish");
+        subscribe("a", "q", "", false);
+        engine.publishTo(TOPIC, "", "foreign");
+        String mailbox = mailboxes().get(0).queue();
+
+        for (long pauseMillis : List.of(1_000L, 2_000L, 4_000L)) {
+            broadcast("foreign", "", held(engine.get(mailbox)));
+            engine.pass(pauseMillis - 1);
+            assertThat(engine.count(mailbox)).isZero();
+            engine.pass(1);
+        }
+    }
+
+    @Test
+    void noClientCanPutAMessageIntoAMailbox() {
+        subscribe("a", "", "", true);
+        String mailbox = mailboxes().get(0).queue();
+        engine.drain(mailbox);
+
+        engine.publish(mailbox, "forged");
+
+        assertThat(engine.drain(mailbox)).isEmpty();
+        assertThat(engine.view().sharedQueues().definition(mailbox)).isNull();
+        assertThatThrownBy(() -> engine.bind("amq.fanout", mailbox, "")).hasMessageContaining("no queue");
+    }
+
+    @Test
+    void aDeadLetterReachesATopicThatHasItsQueuesName() {
+        engine.declare("audit");
+        subscribe("a", "audit", "", false);
+        engine.declare(TOPIC, "x-message-ttl", 0, "x-dead-letter-exchange", TOPIC);
+
+        engine.publish(TOPIC, "expired");
+
+        assertThat(engine.drain(mailboxes().get(0).queue())).containsExactly("expired");
+    }
+
+    @Test
     void aPostponedMessageWaitsCountsAndIsKeptForADeadLetterQueueThatComesLater() {
         subscribe("a", "", "dead", false);
         broadcast("job", "", null);

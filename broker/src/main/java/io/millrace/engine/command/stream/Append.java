@@ -87,7 +87,9 @@ public record Append(
     public long weight() {
         return batch.weight()
                 + (long) labels.encoded().length
-                + 3L * partition.stream().name().length();
+                + 3L
+                        * (partition.stream().name().length()
+                                + (sequence == null ? 0 : sequence.transaction().length()));
     }
 
     @Override

@@ -73,7 +73,7 @@ final class OffsetListing {
                             partition,
                             timestamp >= 0 ? timestamp : Math.max(0, partition.maxTimestamp()),
                             end(partition));
-                    searches.add(() -> search.run().thenApply(hit -> {
+                    searches.add(() -> (timestamp >= 0 ? search.run() : search.runOrFindHighest()).thenApply(hit -> {
                         hit.ifPresent(record -> found(result, record.offset()).setTimestamp(record.timestamp()));
                         return hit.isPresent();
                     }));

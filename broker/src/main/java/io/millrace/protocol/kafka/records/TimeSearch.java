@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a partition's first record with a timestamp or a later one. The engine says where to start; the reading is done elsewhere. */
 public final class TimeSearch {
@@ -26,9 +27,11 @@ public final class TimeSearch {
 
     private final Caller caller;
     private final PartitionRef partition;
-    private final long timestamp;
+    private long timestamp;
     private final long end;
     private long next;
+    private boolean wantsHighest;
+    private @Nullable Hit highest;
 
     /** Only within a query. */
     public TimeSearch(Caller caller, PartitionView partition, long timestamp, long end) {
@@ -44,6 +47,19 @@ public final class TimeSearch {
                         ? CompletableFuture.completedFuture(Optional.empty())
                         : caller.read(excerpt.get().isOld(), () -> search(excerpt.get()))
                                 .thenCompose(hit -> hit.isPresent() ? CompletableFuture.completedFuture(hit) : run()));
+    }
+
+    /** The same, or else the record with the highest timestamp, since the one that had this time may be gone. */
+    public CompletableFuture<Optional<Hit>> runOrFindHighest() {
+        return run().thenCompose(hit -> {
+            if (hit.isPresent()) {
+                return CompletableFuture.completedFuture(hit);
+            }
+            wantsHighest = true;
+            timestamp = 0;
+            next = 0;
+            return run().thenApply(none -> Optional.ofNullable(highest));
+        });
     }
 
     private Optional<Excerpt> nextExcerpt(HostView host) {
@@ -81,7 +97,11 @@ public final class TimeSearch {
             long time =
                     batch.timestampType() == TimestampType.LOG_APPEND_TIME ? batch.maxTimestamp() : records.timestamp();
             if (offset >= next && time >= timestamp) {
-                return Optional.of(new Hit(offset, time));
+                if (!wantsHighest) {
+                    return Optional.of(new Hit(offset, time));
+                }
+                highest = new Hit(offset, time);
+                timestamp = time == Long.MAX_VALUE ? time : time + 1;
             }
         }
         return Optional.empty();

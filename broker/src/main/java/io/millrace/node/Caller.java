@@ -15,7 +15,7 @@ import io.millrace.engine.view.Watch;
 import io.millrace.message.Body;
 import io.millrace.message.Message;
 import java.nio.ByteBuffer;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,7 +37,7 @@ public final class Caller {
     private final ScheduledExecutorService thread;
     private final Runnable wake;
     private final Long2ObjectHashMap<CompletableFuture<Reply>> unanswered = new Long2ObjectHashMap<>();
-    private final Set<CompletableFuture<Boolean>> waits = new HashSet<>();
+    private final Set<CompletableFuture<Boolean>> waits = new LinkedHashSet<>();
     private final CompletableFuture<Reply> connected = new CompletableFuture<>();
     private final Long2ObjectHashMap<List<Message>> enclosures = new Long2ObjectHashMap<>();
 

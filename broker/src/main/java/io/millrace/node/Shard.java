@@ -96,6 +96,9 @@ final class Shard implements AutoCloseable {
         LOG.warn("Repairing this node from the others: {}", damage.getMessage());
         if (replica != null) {
             replaceState();
+        } else if (discarded == null && catchUp == null) {
+            // It was met while a checkpoint was being opened.
+            catchUp = new CatchUp(platform, settings.budgets().store(), journal, newTasks.get(), 0);
         }
     }
 
@@ -152,7 +155,6 @@ final class Shard implements AutoCloseable {
             throw damage;
         } else if (damage != null) {
             repair(damage);
-            catchUp = new CatchUp(platform, settings.budgets().store(), journal, newTasks.get(), 0);
         } else if (journal.hasPeers() && (platform.tables().hasIncoming() || isLeftBehind())) {
             // The segments that the table does not name may be worth having.
             replaceState();

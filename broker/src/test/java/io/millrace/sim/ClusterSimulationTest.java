@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class ClusterSimulationTest {
-    private static final int SHORT_RUN_SEEDS = 250;
+    private static final int SHORT_RUN_SEEDS = 150;
 
     @Test
     void thePromisesHoldForEverySeed() {

@@ -10,6 +10,7 @@ import io.millrace.message.Neutral;
 import io.millrace.message.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,11 +92,11 @@ final class ModelFeed {
         check(due.isEmpty(), "a worker was left waiting for a record", stream, due);
     }
 
-    /** It may have been taken from a stream that has since been deleted. */
+    /** It may be from a stream that has since been deleted, and a producer's retry may have put it into the successor too. */
     private void takeFresh(Seen record, int index) {
         ModelPartition partition = streams.partitionsNumbered(index).stream()
                 .filter(each -> record.equals(each.visibleAt(record.offset())))
-                .findFirst()
+                .min(Comparator.comparing(each -> givenOf(each).get((int) record.offset())))
                 .orElse(null);
         check(partition != null, "a worker got a record that is not committed", record);
         check(

@@ -65,6 +65,7 @@ class ArchitectureTest {
         slices().matching("io.millrace.protocol.(*)..")
                 .should()
                 .notDependOnEachOther()
+                .ignoreDependency(DescribedPredicate.alwaysTrue(), resideInAnyPackage("..protocol.shared"))
                 .check(product);
     }
 

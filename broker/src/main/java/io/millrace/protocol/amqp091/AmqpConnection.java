@@ -8,22 +8,19 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.message.amqp091.FieldReader;
 import io.millrace.message.amqp091.FieldWriter;
 import io.millrace.node.Peers;
+import io.millrace.protocol.shared.LinkedSocket;
+import io.millrace.protocol.shared.Watchdog;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client's socket, from its first byte to its last. All but {@link #wake} runs on the socket's event loop. */
-final class AmqpConnection extends ChannelInboundHandlerAdapter implements FrameReader.Listener {
+/** One client's socket, from its first byte to its last. */
+final class AmqpConnection extends LinkedSocket implements FrameReader.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(AmqpConnection.class);
 
     private static final Duration CLOSE_OK_TIMEOUT = Duration.ofSeconds(1);
@@ -42,12 +39,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     }
 
     private final AmqpServer server;
-    private final Channel socket;
     private final FrameReader in = new FrameReader(this);
     private final FrameWriter out;
     private final Handshake handshake;
     private final Watchdog watchdog;
-    private final AtomicBoolean wakeIsPending = new AtomicBoolean();
     private State state = State.HANDSHAKE;
     private @Nullable Conversation conversation;
     private Method currentMethod = Method.NONE;
@@ -56,12 +51,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     private @Nullable FieldWriter farewell;
 
     private boolean clientAwaitsCloseOk;
-    private boolean inputEnded;
-    private boolean working;
 
     AmqpConnection(AmqpServer server, Channel socket) {
+        super(socket);
         this.server = server;
-        this.socket = socket;
         this.out = new FrameWriter(socket);
         String peer = Peers.describe("AMQP", socket.remoteAddress());
         this.handshake = new Handshake(
@@ -86,14 +79,6 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     }
 
     @Override
-    public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
-            inputEnded = true;
-            work();
-        }
-    }
-
-    @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (socket.isWritable()) {
             watchdog.onOutputMoved();
@@ -109,16 +94,6 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         out.release();
         if (conversation != null) {
             conversation.link().close();
-        }
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof IOException) {
-            LOG.debug("Lost {}: {}", socket.remoteAddress(), cause.toString());
-            var unused = socket.close();
-        } else {
-            closeAfterInternalError(cause);
         }
     }
 
@@ -156,56 +131,29 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         return type == Frames.HEARTBEAT || opened().onContent(type, channel, payload);
     }
 
-    /** From any thread. */
-    private void wake() {
-        if (!wakeIsPending.getAndSet(true)) {
-            try {
-                socket.eventLoop().execute(() -> {
-                    wakeIsPending.set(false);
-                    work();
-                });
-            } catch (RejectedExecutionException e) {
-                LOG.debug("The server has stopped, and {} with it", socket.remoteAddress());
-            }
+    @Override
+    protected void takeTurn() {
+        String lostBecause = conversation == null ? null : conversation.link().lostBecause();
+        sendEffects();
+        if (lostBecause != null) {
+            forceClosure(lostBecause);
         }
-    }
-
-    /** Sends what the socket has room for, and then reads what the node has room for. */
-    private void work() {
-        if (working || !socket.isActive()) {
-            return;
+        boolean allRead = readFrames();
+        readWhile(allRead);
+        if (conversation != null) {
+            if (state == State.OPEN) {
+                conversation.reviewBlock();
+            }
+            conversation.link().flush();
+            watchPartialMessage(conversation);
         }
-        working = true;
-        try {
-            String lostBecause =
-                    conversation == null ? null : conversation.link().lostBecause();
-            sendEffects();
-            if (lostBecause != null) {
-                forceClosure(lostBecause);
-            }
-            boolean allRead = readFrames();
-            if (!inputEnded) {
-                socket.config().setAutoRead(allRead);
-            }
-            if (conversation != null) {
-                if (state == State.OPEN) {
-                    conversation.reviewBlock();
-                }
-                conversation.link().flush();
-                watchPartialMessage(conversation);
-            }
-            out.flush();
-            if (conversation != null && !socket.isWritable()) {
-                watchdog.onOutputStalled(STALL_TIMEOUT, conversation.link()::isHoldingOthersUp);
-            }
-            // What a client sent before it left is taken, unless that means waiting for the disk to empty.
-            if (inputEnded && (allRead || (conversation != null && conversation.isBlocked()))) {
-                var unused = socket.close();
-            }
-        } catch (RuntimeException | OutOfMemoryError e) {
-            closeAfterInternalError(e);
-        } finally {
-            working = false;
+        out.flush();
+        if (conversation != null && !socket.isWritable()) {
+            watchdog.onOutputStalled(STALL_TIMEOUT, conversation.link()::isHoldingOthersUp);
+        }
+        // What a client sent before it left is taken, unless that means waiting for the disk to empty.
+        if (inputEnded() && (allRead || (conversation != null && conversation.isBlocked()))) {
+            var unused = socket.close();
         }
     }
 
@@ -251,10 +199,19 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
             in.setMaxFrameBytes(handshake.maxFrameBytes());
             out.setMaxFrameBytes(handshake.maxFrameBytes());
             watchdog.clearDeadline();
-            watchdog.startHeartbeats(handshake.heartbeatSeconds());
+            startHeartbeats(handshake.heartbeatSeconds());
             conversation =
                     new Conversation(server.settings(), handshake, server.node().connect(request, this::wake), out);
             state = State.OPEN;
+        }
+    }
+
+    /** Heartbeats go out at twice the agreed rate, and two missed intervals end the connection. */
+    private void startHeartbeats(int seconds) {
+        if (seconds > 0) {
+            Duration interval = Duration.ofSeconds(seconds);
+            watchdog.expectInput(interval.multipliedBy(2), "missed heartbeats, with an interval of " + seconds + " s");
+            watchdog.sendHeartbeats(interval.dividedBy(2), out::heartbeat);
         }
     }
 
@@ -376,12 +333,6 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
         state = State.CLOSED;
         in.discardTheRest();
         out.flushAndClose();
-    }
-
-    /** Without a last word, since a frame may be half written. */
-    private void closeAfterInternalError(Throwable cause) {
-        LOG.error("Closing {} after an internal error", socket.remoteAddress(), cause);
-        var unused = socket.close();
     }
 
     private void abort(String why) {

@@ -4,27 +4,19 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.message.Message;
 import io.millrace.message.amqp091.BrokerHeaders;
 import io.millrace.message.amqp091.FieldWriter;
+import io.millrace.protocol.shared.WriteBuffer;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 
-/** Gathers a connection's outgoing frames, so that many leave in one write. */
-final class FrameWriter {
-    /** Small, because a client that stops reading keeps its last buffers. */
-    private static final int WRITE_BYTES = 16 << 10;
-
-    private final Channel socket;
-    private @Nullable ByteBuf buffer;
+/** Writes a connection's outgoing frames. */
+final class FrameWriter extends WriteBuffer {
     private int maxFrameBytes = 4096;
     private int frameStart;
-    private boolean wroteSinceAsked;
 
     FrameWriter(Channel socket) {
-        this.socket = socket;
+        super(socket);
     }
 
     void setMaxFrameBytes(int bytes) {
@@ -83,41 +75,6 @@ final class FrameWriter {
         }
     }
 
-    /** Whether the socket takes more. Once enough has gathered, it is written first. */
-    boolean hasRoom() {
-        if (buffer != null && buffer.writerIndex() >= WRITE_BYTES) {
-            flush();
-        }
-        return socket.isWritable();
-    }
-
-    void flush() {
-        ByteBuf full = buffer;
-        if (full != null) {
-            buffer = null;
-            wroteSinceAsked = true;
-            var unused = socket.writeAndFlush(full, socket.voidPromise());
-        }
-    }
-
-    void flushAndClose() {
-        flush();
-        var unused = socket.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
-    }
-
-    void release() {
-        if (buffer != null) {
-            buffer.release();
-            buffer = null;
-        }
-    }
-
-    boolean wroteSinceAsked() {
-        boolean wrote = wroteSinceAsked;
-        wroteSinceAsked = false;
-        return wrote;
-    }
-
     private void contentHeader(int channel, Message message, int deliveryCount) {
         ByteBuf out = begin(Frames.HEADER, channel)
                 .writeInt(Method.BASIC_CLASS << 16)
@@ -148,12 +105,5 @@ final class FrameWriter {
     private void end(ByteBuf out) {
         out.setInt(frameStart + 3, out.writerIndex() - frameStart - Frames.PREFIX_BYTES)
                 .writeByte(Frames.END);
-    }
-
-    private ByteBuf buffer() {
-        if (buffer == null) {
-            buffer = socket.alloc().ioBuffer(4096);
-        }
-        return buffer;
     }
 }

@@ -7,11 +7,10 @@ import io.millrace.node.Admission;
 import io.millrace.node.Caller;
 import io.millrace.node.LinkLostException;
 import io.millrace.node.Peers;
+import io.millrace.protocol.shared.LinkedSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -24,22 +23,17 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.NetUtil;
 import io.netty.util.ReferenceCountUtil;
-import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Answers one client's requests, one at a time. All but {@link #wake} runs on the socket's event loop. */
-final class AwsConnection extends ChannelInboundHandlerAdapter {
-    private static final Logger LOG = LoggerFactory.getLogger(AwsConnection.class);
+/** Answers one client's requests, one at a time. */
+final class AwsConnection extends LinkedSocket {
+
     private static final String ANONYMOUS = "";
     private static final Duration MAX_IDLE = Duration.ofMinutes(10);
     private static final int CHECKS_PER_TIMEOUT = 4;
@@ -57,9 +51,7 @@ final class AwsConnection extends ChannelInboundHandlerAdapter {
     }
 
     private final AwsServer server;
-    private final Channel socket;
     private final RequestReader in = new RequestReader();
-    private final AtomicBoolean wakeIsPending = new AtomicBoolean();
     private final long checkMillis;
     private final ScheduledFuture<?> checks;
 
@@ -73,12 +65,10 @@ final class AwsConnection extends ChannelInboundHandlerAdapter {
     private int checksOfPartialRequest;
     private boolean awaitsMemory;
     private boolean abandonable;
-    private boolean inputEnded;
-    private boolean working;
 
     private AwsConnection(AwsServer server, Channel socket) {
+        super(socket);
         this.server = server;
-        this.socket = socket;
         this.checkMillis = Math.max(1, server.settings().requestTimeout().toMillis() / CHECKS_PER_TIMEOUT);
         this.checks = socket.eventLoop()
                 .scheduleWithFixedDelay(this::checkProgress, checkMillis, checkMillis, TimeUnit.MILLISECONDS);
@@ -148,14 +138,6 @@ final class AwsConnection extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
-            inputEnded = true;
-            work();
-        }
-    }
-
-    @Override
     public void channelUnregistered(ChannelHandlerContext context) {
         checks.cancel(false);
         if (caller != null) {
@@ -164,52 +146,19 @@ final class AwsConnection extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (cause instanceof IOException) {
-            LOG.debug("Lost {}: {}", socket.remoteAddress(), cause.toString());
-        } else {
-            LOG.error("Closing {} after an internal error", socket.remoteAddress(), cause);
+    protected void takeTurn() {
+        takeAnswers();
+        while (state == State.READING && in.hasArrivals()) {
+            start(requireNonNull(in.poll()));
         }
-        var unused = socket.close();
-    }
-
-    /** From any thread. */
-    private void wake() {
-        if (!wakeIsPending.getAndSet(true)) {
-            try {
-                socket.eventLoop().execute(() -> {
-                    wakeIsPending.set(false);
-                    work();
-                });
-            } catch (RejectedExecutionException e) {
-                LOG.debug("The server has stopped, and {} with it", socket.remoteAddress());
-            }
+        reserveMemory();
+        if (caller != null) {
+            caller.link().flush();
         }
-    }
-
-    private void work() {
-        if (working || !socket.isActive()) {
-            return;
-        }
-        working = true;
-        try {
-            takeAnswers();
-            while (state == State.READING && in.hasArrivals()) {
-                start(requireNonNull(in.poll()));
-            }
-            reserveMemory();
-            if (caller != null) {
-                caller.link().flush();
-            }
-            if (!inputEnded) {
-                socket.config().setAutoRead(state == State.DRAINING || !(in.hasArrivals() || awaitsMemory));
-            } else if (state == State.SERVING ? abandonable : state != State.WRITING) {
-                var unused = socket.close();
-            }
-        } catch (RuntimeException | OutOfMemoryError e) {
-            socket.pipeline().fireExceptionCaught(e);
-        } finally {
-            working = false;
+        if (!inputEnded()) {
+            readWhile(state == State.DRAINING || !(in.hasArrivals() || awaitsMemory));
+        } else if (state == State.SERVING ? abandonable : state != State.WRITING) {
+            var unused = socket.close();
         }
     }
 

@@ -9,26 +9,23 @@ import io.millrace.node.LinkLostException;
 import io.millrace.node.Peers;
 import io.millrace.protocol.kafka.api.KafkaSettings;
 import io.millrace.protocol.kafka.api.Peer;
+import io.millrace.protocol.shared.LinkedSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client's socket, from its first byte to its last. All but {@link #wake} runs on the socket's event loop. */
-final class KafkaConnection extends ChannelInboundHandlerAdapter {
+/** One client's socket, from its first byte to its last. */
+final class KafkaConnection extends LinkedSocket {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaConnection.class);
     private static final String ANONYMOUS = "";
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
@@ -44,10 +41,8 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     private record Conversation(Caller caller, Pipeline pipeline) {}
 
     private final KafkaServer server;
-    private final Channel socket;
     private final String listener;
     private final RequestReader in;
-    private final AtomicBoolean wakeIsPending = new AtomicBoolean();
     private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
     private final ScheduledFuture<?> checks;
 
@@ -59,12 +54,10 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
 
     private long partialSinceNanos;
     private long heardNanos;
-    private boolean inputEnded;
-    private boolean working;
 
     KafkaConnection(KafkaServer server, Channel socket, String listener) {
+        super(socket);
         this.server = server;
-        this.socket = socket;
         this.listener = listener;
         this.progressNanos = nowNanos();
         this.in = new RequestReader(socket.alloc(), server.settings().maxRequestBytes());
@@ -79,14 +72,6 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
         heardNanos = nowNanos();
         in.add((ByteBuf) bytes);
         work();
-    }
-
-    @Override
-    public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
-            inputEnded = true;
-            work();
-        }
     }
 
     @Override
@@ -109,7 +94,7 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+    protected void closeAfter(Throwable failure) {
         Throwable cause = Errors.maybeUnwrapException(failure);
         if (cause instanceof BadRequestException || cause instanceof RefusedException) {
             LOG.warn("Closing {}: {}", socket.remoteAddress(), Printable.of(String.valueOf(cause.getMessage())));
@@ -121,43 +106,20 @@ final class KafkaConnection extends ChannelInboundHandlerAdapter {
         var unused = socket.flush().close();
     }
 
-    /** From any thread. */
-    private void wake() {
-        if (!wakeIsPending.getAndSet(true)) {
-            try {
-                socket.eventLoop().execute(() -> {
-                    wakeIsPending.set(false);
-                    work();
-                });
-            } catch (RejectedExecutionException e) {
-                LOG.debug("The server has stopped, and {} with it", socket.remoteAddress());
-            }
+    @Override
+    protected void takeTurn() {
+        if (conversation != null) {
+            sendResponses(conversation);
         }
-    }
-
-    private void work() {
-        if (working || !socket.isActive()) {
-            return;
+        startRequests();
+        if (conversation != null) {
+            conversation.caller().link().flush();
         }
-        working = true;
-        try {
-            if (conversation != null) {
-                sendResponses(conversation);
-            }
-            startRequests();
-            if (conversation != null) {
-                conversation.caller().link().flush();
-            }
-            // What a client sent before it left is taken, as acks=0 relies on.
-            if (inputEnded && !in.hasWholeRequest()) {
-                var unused = socket.close();
-            } else if (!inputEnded) {
-                socket.config().setAutoRead(in.wantsInput());
-            }
-        } catch (RuntimeException | OutOfMemoryError e) {
-            socket.pipeline().fireExceptionCaught(e);
-        } finally {
-            working = false;
+        // What a client sent before it left is taken, as acks=0 relies on.
+        if (inputEnded() && !in.hasWholeRequest()) {
+            var unused = socket.close();
+        } else {
+            readWhile(in.wantsInput());
         }
     }
 

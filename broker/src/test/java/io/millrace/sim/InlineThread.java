@@ -1,7 +1,9 @@
 package io.millrace.sim;
 
 import java.util.ArrayDeque;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -9,9 +11,9 @@ import java.util.concurrent.TimeUnit;
 
 /** A client's thread that is no thread: tasks run at once, and timers when they are told to. */
 final class InlineThread extends ScheduledThreadPoolExecutor {
-    private static final class Timer extends FutureTask<Object> implements ScheduledFuture<Object> {
-        Timer(Runnable task) {
-            super(task, null);
+    private static final class Timer<V> extends FutureTask<V> implements ScheduledFuture<V> {
+        Timer(Callable<V> task) {
+            super(task);
         }
 
         @Override
@@ -25,10 +27,12 @@ final class InlineThread extends ScheduledThreadPoolExecutor {
         }
     }
 
-    private final ArrayDeque<Timer> timers = new ArrayDeque<>();
+    private final ArrayDeque<Timer<?>> timers = new ArrayDeque<>();
 
     InlineThread() {
-        super(0);
+        super(0, task -> {
+            throw new AssertionError("a real thread would keep the seed from deciding the story");
+        });
     }
 
     @Override
@@ -38,8 +42,14 @@ final class InlineThread extends ScheduledThreadPoolExecutor {
 
     @Override
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
-        timers.add(new Timer(task));
-        return timers.getLast();
+        return schedule(Executors.callable(task), delay, unit);
+    }
+
+    @Override
+    public <V> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
+        Timer<V> timer = new Timer<>(task);
+        timers.add(timer);
+        return timer;
     }
 
     void runTimers() {

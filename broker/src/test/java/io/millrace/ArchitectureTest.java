@@ -43,6 +43,7 @@ class ArchitectureTest {
         "node, codec message store engine journal",
         "protocol, codec message node engine.command engine.effect engine.view",
         "admin, codec message store.activity node journal.peer engine.command engine.effect engine.view",
+        "cli, codec admin store.activity node journal.peer engine.command",
         "bench, codec"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {

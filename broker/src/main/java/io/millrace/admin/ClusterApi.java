@@ -13,11 +13,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the cluster, and changes its members. */
-final class ClusterApi {
-    static final String STATUS_PATH = "/api/cluster";
-    static final String MEMBERS_PATH = STATUS_PATH + "/members/";
+public final class ClusterApi {
+    public static final String STATUS_PATH = "/api/cluster";
+    public static final String MEMBERS_PATH = STATUS_PATH + "/members/";
 
-    record NewMember(String address) {}
+    public record NewMember(String address) {}
 
     private final Supplier<ClusterControl> cluster;
 

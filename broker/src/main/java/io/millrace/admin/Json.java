@@ -16,7 +16,7 @@ import java.io.UncheckedIOException;
 import java.util.Optional;
 
 /** Records as JSON, in snake_case. Jackson is slow to load, so nothing touches this class at start-up. */
-final class Json {
+public final class Json {
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
@@ -30,7 +30,7 @@ final class Json {
 
     private Json() {}
 
-    static String write(Record value) {
+    public static String write(Record value) {
         try {
             return MAPPER.writeValueAsString(value);
         } catch (JsonProcessingException e) {
@@ -39,12 +39,12 @@ final class Json {
     }
 
     /** Empty unless the bytes are one JSON object with a value for each of the record's components. */
-    static <T extends Record> Optional<T> read(byte[] json, Class<T> type) {
+    public static <T extends Record> Optional<T> read(byte[] json, Class<T> type) {
         return read(json, MAPPER.readerFor(type));
     }
 
     /** The same for a record whose components may be left out. A name that it does not have may be a misspelt one, and is refused. */
-    static <T extends Record> Optional<T> readParts(byte[] json, Class<T> type) {
+    public static <T extends Record> Optional<T> readParts(byte[] json, Class<T> type) {
         return read(
                 json,
                 MAPPER.readerFor(type)

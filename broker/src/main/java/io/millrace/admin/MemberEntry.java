@@ -28,7 +28,7 @@ public record MemberEntry(int id, PeerAddress address) {
         return new MemberEntry(parseId(text.substring(0, at)), parseAddress(text.substring(at + 1), defaultPort));
     }
 
-    static int parseId(String text) {
+    public static int parseId(String text) {
         int id = text.strip().matches("\\d{1,9}") ? Integer.parseInt(text.strip()) : 0;
         if (id < 1 || id > MeshSettings.MAX_NODE_ID) {
             throw new IllegalArgumentException("a node's id is a whole number from 1 to " + MeshSettings.MAX_NODE_ID);

@@ -23,20 +23,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Shows, pauses, rewinds and redrives a queue. */
-final class QueueApi {
-    static final String PATH = "/api/queues/";
+public final class QueueApi {
+    public static final String PATH = "/api/queues/";
 
-    record Position(String to) {}
+    public record Position(String to) {}
 
     /** Each part may be left out, which means what 0 or nothing does. */
-    record Plan(
+    public record Plan(
             @JsonSetter(nulls = Nulls.AS_EMPTY) String to,
             @JsonSetter(nulls = Nulls.AS_EMPTY) SortedMap<String, String> where,
             @JsonSetter(nulls = Nulls.AS_EMPTY) int rate,
             @JsonSetter(nulls = Nulls.AS_EMPTY) long everyMillis,
             @JsonSetter(nulls = Nulls.AS_EMPTY) int maxRounds) {}
 
-    record Progress(
+    public record Progress(
             long id,
             RedriveStatus.State state,
             long startedMillis,
@@ -65,7 +65,7 @@ final class QueueApi {
         }
     }
 
-    record Status(
+    public record Status(
             long waiting, long delayed, long unacknowledged, int consumers, boolean paused, List<Progress> redrives) {
         static Status of(QueueSummary queue) {
             return new Status(

@@ -15,11 +15,11 @@ import java.util.Locale;
 import java.util.Map;
 
 /** An answer. Errors and health checks are written on an event loop, so they do without {@link Json}. */
-record Response(HttpResponseStatus status, Map<String, String> headers, byte[] body) {
+public record Response(HttpResponseStatus status, Map<String, String> headers, byte[] body) {
     /** On every answer. It also tells our answers from those of a proxy or of another program on the port. */
-    static final String VERSION_HEADER = "millrace-api";
+    public static final String VERSION_HEADER = "millrace-api";
 
-    static final String VERSION = "1";
+    public static final String VERSION = "1";
 
     static Response json(HttpResponseStatus status, String json) {
         return new Response(status, Map.of("content-type", "application/json"), json.getBytes(UTF_8));

@@ -18,17 +18,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Searches this node's activity log. */
-final class TraceApi {
-    static final String TRACE_PATH = "/api/trace";
-    static final String NOTES_PATH = "/api/activity";
+public final class TraceApi {
+    public static final String TRACE_PATH = "/api/trace";
+    public static final String NOTES_PATH = "/api/activity";
 
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
     private static final int MAX_NOTES = 1_000;
 
-    record Note(long timeMillis, String virtualHost, String actor, String text) {}
+    public record Note(long timeMillis, String virtualHost, String actor, String text) {}
 
     /** @param notes the newest first */
-    record Notes(List<Note> notes) {}
+    public record Notes(List<Note> notes) {}
 
     private final Supplier<Broker> started;
     private final Executor worker;

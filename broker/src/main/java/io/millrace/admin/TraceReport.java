@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param sinceMillis of the oldest event that the node keeps; 0 if it has none
  * @param problems why it may be incomplete
  */
-record TraceReport(List<Story> messages, long sinceMillis, List<String> problems) {
+public record TraceReport(List<Story> messages, long sinceMillis, List<String> problems) {
     /**
      * One message. A label that it lacks is empty.
      *
      * @param related it was not asked for, but a correlation id leads to it
      */
-    record Story(
+    public record Story(
             String virtualHost,
             String id,
             String correlationId,
@@ -36,7 +36,7 @@ record TraceReport(List<Story> messages, long sinceMillis, List<String> problems
             List<Step> events) {}
 
     /** @param partition -1 in a queue */
-    record Copy(String name, int partition, long offset) {
+    public record Copy(String name, int partition, long offset) {
         static Copy of(Spot spot) {
             return new Copy(spot.place().name(), spot.place().partition(), spot.offset());
         }
@@ -47,7 +47,7 @@ record TraceReport(List<Story> messages, long sinceMillis, List<String> problems
      * @param from where an arrival came from, if not from a client
      * @param tookMillis for a delivery, how long the message had waited; for what ends one, how long it was out; else -1
      */
-    record Step(
+    public record Step(
             long timeMillis,
             Happening event,
             String actor,

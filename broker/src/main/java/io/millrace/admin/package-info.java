@@ -1,4 +1,4 @@
-/** The operator's side of a node: its HTTP port, and the commands that call it. */
+/** The operator's side of a node: its HTTP port. */
 @NullMarked
 package io.millrace.admin;
 

@@ -1,8 +1,8 @@
 package io.millrace.server;
 
-import io.millrace.admin.AddCommand;
-import io.millrace.admin.RemoveCommand;
-import io.millrace.admin.StatusCommand;
+import io.millrace.cli.AddCommand;
+import io.millrace.cli.RemoveCommand;
+import io.millrace.cli.StatusCommand;
 import picocli.CommandLine.Command;
 
 @Command(

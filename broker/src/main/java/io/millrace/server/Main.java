@@ -1,8 +1,8 @@
 package io.millrace.server;
 
-import io.millrace.admin.QueueCommand;
-import io.millrace.admin.TraceCommand;
 import io.millrace.bench.BenchCommand;
+import io.millrace.cli.QueueCommand;
+import io.millrace.cli.TraceCommand;
 import java.io.PrintWriter;
 import java.security.Security;
 import java.util.Objects;

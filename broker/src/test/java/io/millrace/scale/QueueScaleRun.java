@@ -7,7 +7,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.Delivery;
-import io.millrace.admin.QueueCommand;
+import io.millrace.cli.QueueCommand;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

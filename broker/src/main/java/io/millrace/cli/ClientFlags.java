@@ -1,4 +1,4 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,5 +1,7 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
+import io.millrace.admin.Json;
+import io.millrace.admin.QueueApi;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,6 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
+import io.millrace.admin.MemberEntry;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.Callable;

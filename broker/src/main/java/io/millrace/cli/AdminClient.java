@@ -1,5 +1,12 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.admin.ClusterApi;
+import io.millrace.admin.Json;
+import io.millrace.admin.MemberEntry;
+import io.millrace.admin.QueueApi;
+import io.millrace.admin.Response;
 import io.millrace.node.ClusterStatus;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +20,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -68,7 +76,9 @@ final class AdminClient {
 
     HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create(url + path))
-                .header("authorization", BasicLogin.header(user, password));
+                .header(
+                        "authorization",
+                        "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
     }
 
     <T extends Record> T call(HttpRequest.Builder request, Class<T> type) throws InterruptedException {

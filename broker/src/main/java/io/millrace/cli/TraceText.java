@@ -1,5 +1,6 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
+import io.millrace.admin.TraceReport;
 import io.millrace.store.activity.Place;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
 import java.io.PrintWriter;
 import java.time.Duration;

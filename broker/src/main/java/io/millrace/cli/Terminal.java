@@ -1,4 +1,4 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
 import java.util.regex.Pattern;
 

@@ -1,4 +1,4 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
 import io.millrace.node.ClusterStatus;
 import java.util.ArrayList;

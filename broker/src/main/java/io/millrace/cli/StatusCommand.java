@@ -1,5 +1,6 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
+import io.millrace.admin.Json;
 import io.millrace.node.ClusterStatus;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -1,7 +1,10 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.admin.Json;
+import io.millrace.admin.TraceApi;
+import io.millrace.admin.TraceReport;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
 import java.time.Duration;

@@ -1,5 +1,6 @@
-package io.millrace.admin;
+package io.millrace.cli;
 
+import io.millrace.admin.MemberEntry;
 import io.millrace.codec.DurationText;
 import java.util.OptionalInt;
 import java.util.function.Supplier;

@@ -4,26 +4,18 @@ import io.millrace.node.ClusterStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A cluster's status, for people. */
 final class StatusTable {
-    private static final List<String> HEADINGS =
-            List.of("NODE", "ADDRESS", "ROLE", "VOTES", "READY", "LAG", "FEATURE LEVEL", "SAFE TO STOP");
     private static final String UNKNOWN = "-";
 
     private StatusTable() {}
 
     static List<String> lines(ClusterStatus status) {
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(HEADINGS);
-        status.members().forEach(member -> rows.add(cells(member)));
-        String format = IntStream.range(0, HEADINGS.size())
-                .mapToObj(column -> "%-" + width(rows, column) + "s")
-                .collect(Collectors.joining("  "));
+        Table table = new Table("NODE", "ADDRESS", "ROLE", "VOTES", "READY", "LAG", "FEATURE LEVEL", "SAFE TO STOP");
+        status.members().forEach(member -> table.row(cells(member).toArray()));
         List<String> lines = new ArrayList<>(List.of(summary(status), ""));
-        rows.forEach(row -> lines.add(format.formatted(row.toArray()).stripTrailing()));
+        lines.addAll(table.lines());
         return lines;
     }
 
@@ -43,10 +35,6 @@ final class StatusTable {
                 member.lag() < 0 ? UNKNOWN : String.valueOf(member.lag()),
                 member.featureLevel() == 0 ? UNKNOWN : String.valueOf(member.featureLevel()),
                 yesOrNo(member.safeToStop()));
-    }
-
-    private static int width(List<List<String>> rows, int column) {
-        return rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
     }
 
     private static String yesOrNo(boolean fact) {

@@ -39,12 +39,13 @@ class ArchitectureTest {
         "message, codec",
         "store, codec message",
         "engine, codec message store",
-        "journal, codec message store",
+        "tls, codec",
+        "journal, tls codec message store",
         "node, codec message store engine journal",
-        "protocol, codec message node engine.command engine.effect engine.view",
-        "admin, codec message store.activity node journal.peer engine.command engine.effect engine.view",
-        "cli, codec admin store.activity node journal.peer engine.command",
-        "bench, codec"
+        "protocol, tls codec message node engine.command engine.effect engine.view",
+        "admin, tls codec message store.activity node journal.peer engine.command engine.effect engine.view",
+        "cli, tls codec admin store.activity node journal.peer engine.command",
+        "bench, tls codec"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {
         String[] allowed = Pattern.compile(" ")

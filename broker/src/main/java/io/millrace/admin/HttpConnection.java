@@ -1,9 +1,9 @@
 package io.millrace.admin;
 
+import io.millrace.tls.Secured;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -103,7 +103,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
             var unused = context.close();
         } else if (!takesRequests) {
             // Closing a socket with unread input resets it, and the client might lose its answer.
-            var unused = ((DuplexChannel) context.channel()).shutdownOutput();
+            Secured.endOutput(context.channel());
         }
     }
 

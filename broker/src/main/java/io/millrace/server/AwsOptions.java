@@ -5,23 +5,21 @@ import io.millrace.protocol.aws.sns.WebhookSettings;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The settings under {@code aws.}, checked.
  *
- * @param port null if the port is switched off
  * @param isConfined it listens on loopback although the server has another address
  */
-record AwsOptions(@Nullable Integer port, List<InetAddress> addresses, boolean isConfined, AwsSettings frontEnd) {
+record AwsOptions(Ports ports, List<InetAddress> addresses, boolean isConfined, AwsSettings frontEnd) {
     private static final Logger LOG = LoggerFactory.getLogger(AwsOptions.class);
 
-    static AwsOptions of(Settings settings, @Nullable Integer port, List<InetAddress> bind) {
+    static AwsOptions of(Settings settings, Ports ports, List<InetAddress> bind) {
         boolean allowsAnonymous = settings.flag(Setting.AWS_ALLOW_ANONYMOUS) || settings.flag(Setting.DEV);
         boolean isConfined = !allowsAnonymous && !bind.stream().allMatch(InetAddress::isLoopbackAddress);
-        if (isConfined && port != null) {
+        if (isConfined && ports.isAnyOpen()) {
             LOG.warn(
                     "AWS clients have no login, so their port is on loopback only; to let in anyone who can reach it, set {}=true",
                     Setting.AWS_ALLOW_ANONYMOUS.key());
@@ -33,7 +31,7 @@ record AwsOptions(@Nullable Integer port, List<InetAddress> addresses, boolean i
                 settings.integer(Setting.AWS_MAX_CONNECTIONS, 1, Integer.MAX_VALUE),
                 settings.duration(Setting.AWS_REQUEST_TIMEOUT, Duration.ofMillis(100), Duration.ofHours(1)),
                 webhooks(settings));
-        return new AwsOptions(port, isConfined ? ServerOptions.loopback() : bind, isConfined, frontEnd);
+        return new AwsOptions(ports, isConfined ? ServerOptions.loopback() : bind, isConfined, frontEnd);
     }
 
     private static WebhookSettings webhooks(Settings settings) {

@@ -55,7 +55,12 @@ final class ClusterSettings {
         members.values().forEach(member -> requireSecret(secret, member.host(), isLoopback(member.host())));
         InetAddress listenOn = bind.isAnyLocalAddress() ? bind : resolve(own.host());
         requireSecret(secret, NetUtil.toAddressString(listenOn), listenOn.isLoopbackAddress());
-        return new MeshSettings(nodeId(), Collections.unmodifiableSortedMap(members), listenOn, secret);
+        return new MeshSettings(
+                nodeId(),
+                Collections.unmodifiableSortedMap(members),
+                listenOn,
+                secret,
+                TlsOptions.betweenNodes(settings));
     }
 
     /** A secret that was read from a file into a variable often ends with a line break, and only on some nodes. */

@@ -24,7 +24,8 @@ import org.slf4j.LoggerFactory;
 final class KafkaListeners {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaListeners.class);
     private static final String PLAINTEXT = "PLAINTEXT";
-    private static final List<String> OTHER_PROTOCOLS = List.of("SSL", "SASL_PLAINTEXT", "SASL_SSL");
+    private static final String SSL = "SSL";
+    private static final List<String> PROTOCOLS = List.of(PLAINTEXT, SSL, "SASL_PLAINTEXT", "SASL_SSL");
     private static final int MAX_LISTENERS = 16;
     private static final Pattern ENTRY = Pattern.compile(
             "(?<name>[\\w-]{1,100})://(?<host>\\[[\\p{XDigit}:.]{2,45}]|\\w[\\w.-]{0,252}|):(?<port>\\d{1,5})");
@@ -34,14 +35,28 @@ final class KafkaListeners {
      * @param advertisedHost the wildcard address stands for the one that each client has called
      * @param advertisedPort 0 for the one that it gets
      * @param isConfined it listens on loopback, although the settings asked for more
+     * @param protocol its security protocol, by Kafka's name
      */
     record Listener(
             String name,
+            String protocol,
             List<InetAddress> addresses,
             int port,
             String advertisedHost,
             int advertisedPort,
             boolean isConfined) {
+        boolean tls() {
+            return protocol.endsWith(SSL);
+        }
+
+        boolean sasl() {
+            return protocol.startsWith("SASL_");
+        }
+
+        Ports ports() {
+            return tls() ? new Ports(null, port) : new Ports(port, null);
+        }
+
         String endpoint(int boundPort) {
             return new PeerAddress(advertisedHost, advertisedPort == 0 ? boundPort : advertisedPort).toString();
         }
@@ -60,11 +75,19 @@ final class KafkaListeners {
         this.mesh = mesh;
     }
 
-    /** @param defaultPort of the one listener that there is unless the settings name others */
-    List<Listener> all(int defaultPort) {
+    /** @param defaults of the listeners that there are unless the settings name others */
+    List<Listener> all(Ports defaults) {
         Map<String, Entry> entries = entries(Setting.KAFKA_LISTENERS);
         if (settings.list(Setting.KAFKA_LISTENERS).isEmpty()) {
-            entries.put(PLAINTEXT, new Entry(PLAINTEXT, "", defaultPort));
+            if (defaults.plain() != null) {
+                entries.put(PLAINTEXT, new Entry(PLAINTEXT, "", defaults.plain()));
+            }
+            if (defaults.secure() != null) {
+                entries.put(SSL, new Entry(SSL, "", defaults.secure()));
+            }
+            if (entries.isEmpty()) {
+                return List.of();
+            }
         }
         settings.check(
                 Setting.KAFKA_LISTENERS,
@@ -80,7 +103,7 @@ final class KafkaListeners {
                 "listeners with different ports",
                 ports,
                 Set.copyOf(ports).size() == ports.size());
-        requirePlaintext(entries.keySet());
+
         Map<String, Entry> advertised = entries(Setting.KAFKA_ADVERTISED_LISTENERS);
         settings.check(
                 Setting.KAFKA_ADVERTISED_LISTENERS,
@@ -100,6 +123,7 @@ final class KafkaListeners {
     }
 
     private Listener listener(Entry entry, Entry advertised) {
+        String protocol = protocolOf(entry.name());
         List<InetAddress> addresses = entry.host().isEmpty() ? bind : List.of(resolve(entry.host()));
         boolean allowsAnonymous = settings.flag(Setting.KAFKA_ALLOW_ANONYMOUS) || settings.flag(Setting.DEV);
         if (!allowsAnonymous && !addresses.stream().allMatch(InetAddress::isLoopbackAddress)) {
@@ -109,10 +133,10 @@ final class KafkaListeners {
                     Setting.KAFKA_ALLOW_ANONYMOUS.key());
             List<InetAddress> loopback = ServerOptions.loopback();
             return new Listener(
-                    entry.name(), loopback, entry.port(), NetUtil.toAddressString(loopback.get(0)), 0, true);
+                    entry.name(), protocol, loopback, entry.port(), NetUtil.toAddressString(loopback.get(0)), 0, true);
         }
         String host = advertised.host().isEmpty() ? defaultHost(entry, addresses.get(0)) : advertised.host();
-        return new Listener(entry.name(), addresses, entry.port(), host, advertised.port(), false);
+        return new Listener(entry.name(), protocol, addresses, entry.port(), host, advertised.port(), false);
     }
 
     private String defaultHost(Entry entry, InetAddress address) {
@@ -127,7 +151,7 @@ final class KafkaListeners {
         return isName ? written : NetUtil.toAddressString(address);
     }
 
-    private void requirePlaintext(Set<String> listeners) {
+    private String protocolOf(String listener) {
         Map<String, String> protocols = new HashMap<>();
         for (String pair : settings.list(Setting.KAFKA_PROTOCOL_MAP)) {
             String[] parts = pair.toUpperCase(Locale.ROOT).split("\\s*:\\s*", -1);
@@ -138,13 +162,18 @@ final class KafkaListeners {
                     parts.length == 2 && !protocols.containsKey(parts[0]));
             protocols.put(parts[0], parts[1]);
         }
-        for (String name : listeners) {
-            String protocol = protocols.getOrDefault(name, OTHER_PROTOCOLS.contains(name) ? name : PLAINTEXT);
-            if (!protocol.equals(PLAINTEXT)) {
-                throw new BadSettingException("the Kafka listener " + name + " is to use " + protocol
-                        + ", which is not supported; only PLAINTEXT is");
-            }
+        String protocol = protocols.getOrDefault(listener, PROTOCOLS.contains(listener) ? listener : PLAINTEXT);
+        String use = "the Kafka listener " + listener + " is to use " + protocol;
+        if (!PROTOCOLS.contains(protocol)) {
+            throw new BadSettingException(use + ", which is not one of " + PROTOCOLS);
         }
+        if (protocol.endsWith(SSL) && !TlsOptions.isOn(settings)) {
+            throw new BadSettingException(use + ", which needs " + Setting.TLS_CERTIFICATE.key());
+        }
+        if (!protocol.endsWith(SSL) && settings.flag(Setting.TLS_ONLY)) {
+            throw new BadSettingException(use + ", which " + Setting.TLS_ONLY.key() + " forbids");
+        }
+        return protocol;
     }
 
     /** Without those of the controller, whose work the cluster's own port does. */

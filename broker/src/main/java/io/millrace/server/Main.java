@@ -46,6 +46,8 @@ public final class Main {
         // A peer's name may appear or move at any moment, as in a StatefulSet.
         Security.setProperty("networkaddress.cache.ttl", "1");
         Security.setProperty("networkaddress.cache.negative.ttl", "1");
+        // A second handshake in TLS 1.2 could show another certificate, and costs the server far more than the client.
+        System.getProperties().putIfAbsent("jdk.tls.rejectClientInitiatedRenegotiation", "true");
         System.exit(commandLine().execute(args));
     }
 

@@ -1,5 +1,11 @@
 package io.millrace.server;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.tls.ClientPolicy;
+import io.millrace.tls.Credentials;
+import io.millrace.tls.PlainPort;
+import io.millrace.tls.TlsPort;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
@@ -22,17 +28,29 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The event loops and the listening sockets. It uses epoll where there is one. */
+/** The event loops and the listening sockets, with TLS or without. It uses epoll where there is one. */
 final class Network implements AutoCloseable {
+    static final String HTTP = "HTTP";
+    static final String AWS = "AWS";
+
+    /** What ALPN offers, the best first. */
+    private static final Map<String, List<String>> APPLICATION_PROTOCOLS =
+            Map.of(HTTP, List.of("http/1.1"), AWS, List.of("http/1.1"));
+
     private final EventLoopGroup loops;
     private final List<Channel> listeners = new ArrayList<>();
+    private final @Nullable TlsOptions tls;
+    private final @Nullable Credentials credentials;
 
-    Network() {
+    Network(@Nullable TlsOptions tls, @Nullable Credentials credentials) {
+        this.tls = tls;
+        this.credentials = credentials;
         // The other cores are for the engine, checkpoints and the collector.
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
         this.loops = new MultiThreadIoEventLoopGroup(
@@ -41,12 +59,30 @@ final class Network implements AutoCloseable {
                 Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
-    /** Listens on one port of each address, and returns where. A protocol that is switched off has no port. */
-    List<InetSocketAddress> listen(
-            String protocol, List<InetAddress> addresses, @Nullable Integer port, Consumer<Channel> acceptor) {
-        if (port == null) {
-            return List.of();
-        }
+    /** Opens the ports on each address. The front end gets a socket with TLS only once its handshake is done. */
+    Listening listen(String protocol, List<InetAddress> addresses, Ports ports, Consumer<Channel> frontEnd) {
+        return new Listening(
+                ports.plain() == null
+                        ? List.of()
+                        : bind(protocol, addresses, ports.plain(), new PlainPort(protocol, frontEnd)),
+                ports.secure() == null
+                        ? List.of()
+                        : bind(protocol + " with TLS", addresses, ports.secure(), secured(protocol, frontEnd)));
+    }
+
+    private Consumer<Channel> secured(String protocol, Consumer<Channel> frontEnd) {
+        TlsOptions options = requireNonNull(tls);
+        ClientPolicy policy = protocol.equals(HTTP) ? options.http() : options.clients();
+        return new TlsPort(
+                protocol,
+                requireNonNull(credentials),
+                policy,
+                APPLICATION_PROTOCOLS.getOrDefault(protocol, List.of()),
+                frontEnd);
+    }
+
+    private List<InetSocketAddress> bind(
+            String protocol, List<InetAddress> addresses, int port, Consumer<Channel> acceptor) {
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops)
                 .channelFactory((ChannelFactory<ServerChannel>)
@@ -103,5 +139,8 @@ final class Network implements AutoCloseable {
     @Override
     public void close() {
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        if (credentials != null) {
+            credentials.close();
+        }
     }
 }

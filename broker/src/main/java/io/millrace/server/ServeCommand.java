@@ -31,20 +31,19 @@ final class ServeCommand implements Runnable {
             if (options.express()) {
                 out.println("Express mode A power cut may lose the last confirmed messages.");
             }
-            server.amqpAddresses()
-                    .forEach(address -> out.println("AMQP 0-9-1   amqp://" + NetUtil.toSocketAddressString(address)));
+            server.amqpAddresses().urls("amqp", "amqps").forEach(url -> out.println("AMQP 0-9-1   " + url));
             for (KafkaListeners.Listener listener : options.kafka().listeners()) {
                 server.kafkaAddresses(listener.name())
-                        .forEach(address -> out.println(
-                                "Kafka        " + NetUtil.toSocketAddressString(address) + remark(listener, address)));
+                        .forEach(address -> out.println("Kafka        " + NetUtil.toSocketAddressString(address)
+                                + (listener.tls() || listener.sasl() ? ", " + listener.protocol() : "")
+                                + remark(listener, address)));
             }
             String confinement =
                     options.aws().isConfined() ? ", on loopback only without " + Setting.AWS_ALLOW_ANONYMOUS.key() : "";
             server.awsAddresses()
-                    .forEach(address ->
-                            out.println("AWS          http://" + NetUtil.toSocketAddressString(address) + confinement));
-            server.httpAddresses()
-                    .forEach(address -> out.println("HTTP         http://" + NetUtil.toSocketAddressString(address)));
+                    .urls("http", "https")
+                    .forEach(url -> out.println("AWS          " + url + confinement));
+            server.httpAddresses().urls("http", "https").forEach(url -> out.println("HTTP         " + url));
             boolean guest = options.user().equals(ServerOptions.GUEST)
                     && options.password().equals(ServerOptions.GUEST);
             out.println("Login        "

@@ -11,6 +11,8 @@ import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.protocol.aws.AwsServer;
 import io.millrace.protocol.kafka.KafkaServer;
 import io.millrace.store.disk.DamageException;
+import io.millrace.tls.BadPemException;
+import io.millrace.tls.Credentials;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -35,9 +37,9 @@ final class Server implements AutoCloseable {
     private final AmqpServer amqp;
     private final KafkaServer kafka;
     private final AwsServer aws;
-    private final List<InetSocketAddress> httpAddresses;
-    private List<InetSocketAddress> amqpAddresses = List.of();
-    private List<InetSocketAddress> awsAddresses = List.of();
+    private final Listening httpAddresses;
+    private Listening amqpAddresses = Listening.NOWHERE;
+    private Listening awsAddresses = Listening.NOWHERE;
     private final Map<String, List<InetSocketAddress>> kafkaAddresses = new HashMap<>();
     private boolean closed;
     private volatile boolean couldNotListen;
@@ -46,17 +48,27 @@ final class Server implements AutoCloseable {
     Server(ServerOptions options) {
         this.options = options;
         this.folder = new DataFolder(options.data());
+        Credentials credentials;
+        try {
+            credentials = options.tls() == null
+                    ? null
+                    : Credentials.following(options.tls().files());
+        } catch (RuntimeException e) {
+            folder.close();
+            throw e;
+        }
         Authenticator authenticator = Authenticator.only(options.user(), options.password());
         AdminServer admin = new AdminServer(authenticator);
         // Each of the two spends a while loading its native library.
-        CompletableFuture<Network> starting = CompletableFuture.supplyAsync(Network::new);
+        CompletableFuture<Network> starting =
+                CompletableFuture.supplyAsync(() -> new Network(options.tls(), credentials));
         // Probes are answered while the node recovers its data.
-        CompletableFuture<List<InetSocketAddress>> http = starting.thenApply(
-                loops -> loops.listen("HTTP", options.addresses(), options.httpPort(), admin::accept));
+        CompletableFuture<Listening> http = starting.thenApply(
+                loops -> loops.listen(Network.HTTP, options.addresses(), options.httpPorts(), admin::accept));
         try {
             this.runner = new NodeRunner(folder.shard(), options::node, options.mesh(), options.express());
         } catch (RuntimeException e) {
-            http.exceptionally(lesserFailure -> List.of()).join();
+            http.exceptionally(lesserFailure -> Listening.NOWHERE).join();
             starting.join().close();
             folder.close();
             throw explain(e);
@@ -105,15 +117,15 @@ final class Server implements AutoCloseable {
         return runner.node();
     }
 
-    List<InetSocketAddress> httpAddresses() {
+    Listening httpAddresses() {
         return httpAddresses;
     }
 
-    synchronized List<InetSocketAddress> amqpAddresses() {
+    synchronized Listening amqpAddresses() {
         return amqpAddresses;
     }
 
-    synchronized List<InetSocketAddress> awsAddresses() {
+    synchronized Listening awsAddresses() {
         return awsAddresses;
     }
 
@@ -154,16 +166,20 @@ final class Server implements AutoCloseable {
         if (closed || runner.ended().isDone()) {
             return null;
         }
-        amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPort(), amqp::accept);
-        awsAddresses =
-                network.listen("AWS", options.aws().addresses(), options.aws().port(), aws::accept);
-        if (!awsAddresses.isEmpty()) {
+        amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPorts(), amqp::accept);
+        awsAddresses = network.listen(
+                Network.AWS, options.aws().addresses(), options.aws().ports(), aws::accept);
+        if (options.aws().ports().isAnyOpen()) {
             aws.start();
         }
         SortedMap<String, String> endpoints = new TreeMap<>();
         for (KafkaListeners.Listener listener : options.kafka().listeners()) {
             List<InetSocketAddress> bound = network.listen(
-                    "Kafka", listener.addresses(), listener.port(), socket -> kafka.accept(socket, listener.name()));
+                            "Kafka",
+                            listener.addresses(),
+                            listener.ports(),
+                            socket -> kafka.accept(socket, listener.name()))
+                    .all();
             kafkaAddresses.put(listener.name(), bound);
             endpoints.put(listener.name(), listener.endpoint(bound.get(0).getPort()));
         }
@@ -181,7 +197,9 @@ final class Server implements AutoCloseable {
                             + failed.command(),
                     failed);
         }
-        if (failure instanceof DamageException || failure instanceof UncheckedIOException) {
+        if (failure instanceof DamageException
+                || failure instanceof BadPemException
+                || failure instanceof UncheckedIOException) {
             return (RuntimeException) failure;
         }
         LoggerFactory.getLogger(Server.class).error("The node has stopped", failure);

@@ -26,8 +26,7 @@ import org.slf4j.LoggerFactory;
  * The settings, checked and in the form that the parts of the server take.
  *
  * @param mesh null for a lone node
- * @param httpPort null if HTTP is switched off
- * @param amqpPort null if the protocol is switched off
+ * @param tls null if no port of the clients has it
  */
 record ServerOptions(
         Path data,
@@ -41,8 +40,9 @@ record ServerOptions(
         boolean express,
         int nodeId,
         @Nullable MeshSettings mesh,
-        @Nullable Integer httpPort,
-        @Nullable Integer amqpPort,
+        @Nullable TlsOptions tls,
+        Ports httpPorts,
+        Ports amqpPorts,
         AmqpSettings amqp,
         KafkaOptions kafka,
         AwsOptions aws) {
@@ -92,10 +92,13 @@ record ServerOptions(
         Path folder = Path.of(settings.check(Setting.DATA, "a folder", data, !data.isBlank()))
                 .toAbsolutePath()
                 .normalize();
-        Integer kafkaPort = port(settings, Setting.KAFKA_ENABLED, Setting.KAFKA_PORT);
+        TlsOptions tls = TlsOptions.of(settings);
+        Ports kafkaPorts = Ports.of(settings, Setting.KAFKA_ENABLED, Setting.KAFKA_PORT, Setting.KAFKA_TLS_PORT);
         KafkaOptions kafka = KafkaOptions.of(
                 settings,
-                kafkaPort == null ? List.of() : new KafkaListeners(settings, addresses, mesh).all(kafkaPort),
+                settings.flag(Setting.KAFKA_ENABLED)
+                        ? new KafkaListeners(settings, addresses, mesh).all(kafkaPorts)
+                        : List.of(),
                 folder,
                 cluster.nodeId());
         return new ServerOptions(
@@ -118,11 +121,15 @@ record ServerOptions(
                 express,
                 cluster.nodeId(),
                 mesh,
-                port(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT),
-                port(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT),
+                tls,
+                Ports.of(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT, Setting.HTTP_TLS_PORT),
+                Ports.of(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT, Setting.AMQP_TLS_PORT),
                 amqp(settings),
                 kafka,
-                AwsOptions.of(settings, port(settings, Setting.AWS_ENABLED, Setting.AWS_PORT), addresses));
+                AwsOptions.of(
+                        settings,
+                        Ports.of(settings, Setting.AWS_ENABLED, Setting.AWS_PORT, Setting.AWS_TLS_PORT),
+                        addresses));
     }
 
     NodeSettings node(Disk disk) {
@@ -180,15 +187,6 @@ record ServerOptions(
             LOG.warn("{} is lowered to {} bytes, 1/{} of the heap", setting.key(), possible, share);
         }
         return Math.min(wanted, possible);
-    }
-
-    private static @Nullable Integer port(Settings settings, Setting enabled, Setting setting) {
-        int port = settings.integer(setting, 0, MAX_PORT);
-        if (!settings.flag(enabled)) {
-            return null;
-        }
-        int offset = settings.integer(Setting.PORT_OFFSET, 1 - Math.max(port, 1), MAX_PORT - port);
-        return port == 0 ? 0 : port + offset;
     }
 
     private static List<InetAddress> addresses(Settings settings) {

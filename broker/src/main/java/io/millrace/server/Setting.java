@@ -45,10 +45,29 @@ enum Setting {
     CLUSTER_MEMBERS("cluster.members", "", "Every node, as ID@HOST:PORT. Empty means a lone node."),
     CLUSTER_SECRET(
             "cluster.secret", "", "The same on every node, and of 16 characters or more. Needed beyond loopback."),
+    CLUSTER_TLS("cluster.tls.enabled", "false", "Whether the nodes talk over TLS, each showing its certificate."),
+    CLUSTER_TLS_CERTIFICATE(
+            "cluster.tls.certificate", "", "This node's, for the other nodes. Empty means tls.certificate."),
+    CLUSTER_TLS_KEY("cluster.tls.key", "", "The key of cluster.tls.certificate, unless that file holds it."),
+    CLUSTER_TLS_CA("cluster.tls.ca", "", "The authorities that sign the nodes' certificates. Empty means tls.ca."),
+    TLS_CERTIFICATE(
+            "tls.certificate", "", "A PEM file with the server's certificate and its chain. It opens the TLS ports."),
+    TLS_KEY("tls.key", "", "A PEM file with its private key, unless the certificate's file holds that."),
+    TLS_CA("tls.ca", "", "A PEM file with the authorities that sign clients' certificates."),
+    TLS_ONLY("tls.only", "false", "Opens no port for clients without TLS."),
+    TLS_CLIENT_AUTH("tls.client-auth", "none", "Whether clients show a certificate: none, optional or required."),
+    TLS_CLIENT_NAME(
+            "tls.client-name",
+            "common-name",
+            "The user in such a certificate: common-name, distinguished-name, dns, email or uri."),
+    TLS_HANDSHAKE_TIMEOUT("tls.handshake-timeout", "10s", "How long a client may take over the TLS handshake."),
     HTTP_ENABLED("http.enabled", "true", "Whether to serve the health checks and the HTTP API."),
-    HTTP_PORT("http.port", "15672", "0 means any free port."),
+    HTTP_PORT("http.port", "15672", "0 means any free port, and off means none."),
+    HTTP_TLS_PORT("http.tls-port", "15671", "Likewise, with TLS."),
+    HTTP_CLIENT_AUTH("http.tls-client-auth", "", "In place of tls.client-auth, on this port."),
     AMQP_ENABLED("amqp.enabled", "true", "Whether to serve AMQP 0-9-1."),
-    AMQP_PORT("amqp.port", "5672", "0 means any free port."),
+    AMQP_PORT("amqp.port", "5672", "0 means any free port, and off means none."),
+    AMQP_TLS_PORT("amqp.tls-port", "5671", "Likewise, with TLS."),
     AMQP_PRODUCT("amqp.product", "Millrace", "The server's name, as clients are told."),
     AMQP_VERSION(
             "amqp.version",
@@ -61,7 +80,8 @@ enum Setting {
     AMQP_MAX_CHANNELS("amqp.max-channels", "2047", "For each connection."),
     AMQP_MAX_CONNECTIONS("amqp.max-connections", "20000", "For this node."),
     AWS_ENABLED("aws.enabled", "true", "Whether to serve the AWS port."),
-    AWS_PORT("aws.port", "4566", "0 means any free port."),
+    AWS_PORT("aws.port", "4566", "0 means any free port, and off means none."),
+    AWS_TLS_PORT("aws.tls-port", "4567", "Likewise, with TLS."),
     AWS_ALLOW_ANONYMOUS("aws.allow-anonymous", "false", "Serves the AWS port, which has no login, beyond loopback."),
     AWS_VIRTUAL_HOST(
             "aws.virtual-host",
@@ -75,11 +95,15 @@ enum Setting {
     AWS_WEBHOOK_HOSTS("aws.webhook-hosts", "", "Where SNS may call: a list of HOST, HOST:PORT or *.DOMAIN."),
     AWS_WEBHOOK_TIMEOUT("aws.webhook-timeout", "15s", "How long one call of a webhook may take."),
     KAFKA_ENABLED("kafka.enabled", "true", "Whether to serve the Kafka protocol."),
-    KAFKA_PORT("kafka.port", "9092", "0 means any free port."),
-    KAFKA_LISTENERS("kafka.listeners", "", "A list of NAME://HOST:PORT. Empty means one, PLAINTEXT, at kafka.port."),
+    KAFKA_PORT("kafka.port", "9092", "0 means any free port, and off means none."),
+    KAFKA_TLS_PORT("kafka.tls-port", "9093", "Likewise, with TLS."),
+    KAFKA_LISTENERS(
+            "kafka.listeners",
+            "",
+            "A list of NAME://HOST:PORT. Empty means PLAINTEXT at kafka.port, and SSL at kafka.tls-port."),
     KAFKA_ADVERTISED_LISTENERS(
             "kafka.advertised.listeners", "", "The address that each listener's clients are sent to."),
-    KAFKA_PROTOCOL_MAP("kafka.listener.security.protocol.map", "", "A list of LISTENER:PLAINTEXT."),
+    KAFKA_PROTOCOL_MAP("kafka.listener.security.protocol.map", "", "A list of LISTENER:PROTOCOL."),
     KAFKA_CONTROLLER_LISTENERS("kafka.controller.listener.names", "", "Listeners that are not opened."),
     KAFKA_ALLOW_ANONYMOUS("kafka.allow-anonymous", "false", "Serves Kafka, which has no login, beyond loopback."),
     KAFKA_VIRTUAL_HOST(

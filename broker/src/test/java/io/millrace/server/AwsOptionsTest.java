@@ -27,8 +27,8 @@ class AwsOptionsTest {
 
     @Test
     void thePortMovesWithTheOthersAndCanBeSwitchedOff() {
-        assertThat(options(Map.of("port-offset", "10")).port()).isEqualTo(4576);
-        assertThat(options(Map.of("aws.enabled", "false")).port()).isNull();
+        assertThat(options(Map.of("port-offset", "10")).ports().plain()).isEqualTo(4576);
+        assertThat(options(Map.of("aws.enabled", "false")).ports().plain()).isNull();
     }
 
     private static AwsOptions options(Map<String, String> flags) {

@@ -63,8 +63,8 @@ class KafkaOptionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            kafka.listeners=SSL://:9093                                           | SSL, which is not supported
-            kafka.listeners=A://:1 kafka.listener.security.protocol.map=A:SASL_SSL | SASL_SSL, which is not supported
+            kafka.listeners=SSL://:9093                                           | SSL, which needs tls.certificate
+            kafka.listeners=A://:1 kafka.listener.security.protocol.map=A:SASL_SSL | SASL_SSL, which needs tls.certificate
             kafka.listeners=A://:1,B://:1                                         | different ports
             kafka.listeners=A://:1,a://:2                                         | different names
             kafka.listeners=localhost:9092                                        | NAME://HOST:PORT

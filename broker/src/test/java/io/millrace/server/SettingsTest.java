@@ -28,7 +28,7 @@ class SettingsTest {
         ServerOptions options = ServerOptions.of(new Settings(Map.of("amqp.port", "3"), environment, file));
 
         assertThat(List.of(
-                        options.amqpPort(),
+                        options.amqpPorts().plain(),
                         options.amqp().maxChannels(),
                         options.amqp().maxConnections()))
                 .containsExactly(3, 2, 1);
@@ -40,7 +40,7 @@ class SettingsTest {
 
         assertThat(options.addresses()).isNotEmpty().allMatch(InetAddress::isLoopbackAddress);
         assertThat(options.user()).isEqualTo("guest");
-        assertThat(options.amqpPort()).isEqualTo(5672);
+        assertThat(options.amqpPorts().plain()).isEqualTo(5672);
     }
 
     @Test
@@ -54,12 +54,14 @@ class SettingsTest {
 
     @Test
     void aPortCanBeMovedOrSwitchedOff() {
-        assertThat(options(Map.of("port-offset", "10")).amqpPort()).isEqualTo(5682);
-        assertThat(options(Map.of("amqp.enabled", "Off")).amqpPort()).isNull();
-        assertThat(options(Map.of("port-offset", "10")).httpPort()).isEqualTo(15682);
-        assertThat(options(Map.of("port-offset", "10", "http.port", "0")).httpPort())
+        assertThat(options(Map.of("port-offset", "10")).amqpPorts().plain()).isEqualTo(5682);
+        assertThat(options(Map.of("amqp.enabled", "Off")).amqpPorts().plain()).isNull();
+        assertThat(options(Map.of("port-offset", "10")).httpPorts().plain()).isEqualTo(15682);
+        assertThat(options(Map.of("port-offset", "10", "http.port", "0"))
+                        .httpPorts()
+                        .plain())
                 .isZero();
-        assertThat(options(Map.of("http.enabled", "false")).httpPort()).isNull();
+        assertThat(options(Map.of("http.enabled", "false")).httpPorts().plain()).isNull();
     }
 
     @Test
@@ -72,7 +74,9 @@ class SettingsTest {
     void theVariablesThatKubernetesAddsAreIgnored() {
         Map<String, String> added = Map.of("MILLRACE_SERVICE_HOST", "x", "MILLRACE_AMQP_PORT", "tcp://service:1");
 
-        assertThat(ServerOptions.of(new Settings(Map.of(), added, null)).amqpPort())
+        assertThat(ServerOptions.of(new Settings(Map.of(), added, null))
+                        .amqpPorts()
+                        .plain())
                 .isEqualTo(5672);
     }
 

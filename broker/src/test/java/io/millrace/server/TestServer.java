@@ -54,7 +54,7 @@ public final class TestServer implements AutoCloseable {
     }
 
     public int port() {
-        return server.amqpAddresses().get(0).getPort();
+        return server.amqpAddresses().plain().get(0).getPort();
     }
 
     public int kafkaPort() {
@@ -70,11 +70,11 @@ public final class TestServer implements AutoCloseable {
     }
 
     public int awsPort() {
-        return server.awsAddresses().get(0).getPort();
+        return server.awsAddresses().plain().get(0).getPort();
     }
 
     public String httpUrl() {
-        return "http://" + HOST + ":" + server.httpAddresses().get(0).getPort();
+        return "http://" + HOST + ":" + server.httpAddresses().plain().get(0).getPort();
     }
 
     public Connection connect() throws IOException, TimeoutException {

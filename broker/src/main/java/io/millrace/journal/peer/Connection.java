@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.codec.MalformedException;
 import io.millrace.journal.peer.Frame.Kind;
+import io.millrace.tls.Failures;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.io.IOException;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -143,6 +145,9 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
                     isAuthenticated()
                             ? "bad input: " + cause.getMessage()
                             : "the other end does not speak Millrace's cluster protocol"));
+        } else if (cause instanceof SSLException && !isAuthenticated()) {
+            // In TLS 1.3 the caller learns only now that its certificate was refused.
+            close(Ending.fault(Failures.explain(cause)));
         } else if (cause instanceof IOException) {
             LOG.debug("The connection {} broke", channel, cause);
             close(CLOSED_BY_PEER);

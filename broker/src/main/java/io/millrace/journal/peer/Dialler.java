@@ -1,5 +1,6 @@
 package io.millrace.journal.peer;
 
+import io.millrace.tls.Failures;
 import io.netty.channel.Channel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -9,6 +10,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,7 +65,10 @@ final class Dialler implements Connection.Owner {
 
     void dial() {
         retry = null;
-        whenDone(network.resolve(address.host()), this::connect, failure -> "its name does not resolve yet");
+        whenDone(
+                network.resolve(address.host()),
+                this::connect,
+                failure -> Ending.routine("its name does not resolve yet"));
     }
 
     /** Cuts short the wait before the next try. */
@@ -113,10 +118,14 @@ final class Dialler implements Connection.Owner {
             tryLater(Ending.refused(e));
             return;
         }
-        whenDone(
-                network.connect(new InetSocketAddress(host, address.port())),
-                this::greet,
-                failure -> String.valueOf(failure.getMessage()));
+        whenDone(network.connect(new InetSocketAddress(host, address.port())), this::greet, Dialler::whyNotConnected);
+    }
+
+    private static Ending whyNotConnected(Throwable failure) {
+        SSLException refusal = Failures.within(failure);
+        return refusal == null
+                ? Ending.routine(String.valueOf(failure.getMessage()))
+                : Ending.fault(String.valueOf(refusal.getMessage()));
     }
 
     private void greet(Channel channel) {
@@ -128,12 +137,12 @@ final class Dialler implements Connection.Owner {
         connection.start();
     }
 
-    private <T> void whenDone(CompletableFuture<T> step, Consumer<T> next, Function<Throwable, String> explain) {
+    private <T> void whenDone(CompletableFuture<T> step, Consumer<T> next, Function<Throwable, Ending> explain) {
         var unused = step.whenComplete((result, failure) -> Callbacks.run(() -> {
             if (failure == null) {
                 next.accept(result);
             } else {
-                tryLater(Ending.routine(explain.apply(failure)));
+                tryLater(explain.apply(failure));
             }
         }));
     }

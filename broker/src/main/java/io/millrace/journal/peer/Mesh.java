@@ -75,7 +75,7 @@ public final class Mesh implements AutoCloseable {
         this.ownAddress = ownAddress;
         this.addresses = new AddressBook(settings.addresses());
         this.self = checkOwn(self);
-        this.sockets = new Sockets();
+        this.sockets = new Sockets(settings.tls());
     }
 
     /**

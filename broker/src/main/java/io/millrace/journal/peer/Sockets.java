@@ -1,5 +1,12 @@
 package io.millrace.journal.peer;
 
+import io.millrace.tls.ClientName;
+import io.millrace.tls.ClientPolicy;
+import io.millrace.tls.Credentials;
+import io.millrace.tls.PemFiles;
+import io.millrace.tls.PlainPort;
+import io.millrace.tls.TlsCall;
+import io.millrace.tls.TlsPort;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -26,6 +33,8 @@ import io.netty.util.concurrent.FastThreadLocalThread;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -35,18 +44,30 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The mesh's threads and sockets. It uses epoll where there is one. */
 final class Sockets implements Dialler.Network {
     private static final int CONNECT_TIMEOUT_MILLIS = 1000;
     private static final int MIN_READ_BYTES = 16 << 10;
+    private static final Duration TLS_HANDSHAKE_TIMEOUT = Duration.ofSeconds(5);
+    private static final String PORT = "cluster";
 
-    private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
-            1, daemon("millrace-peers"), Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-    private final EventLoop loop = group.next();
+    private final @Nullable Credentials credentials;
+    private final EventLoopGroup group;
+    private final EventLoop loop;
 
     // A dialler has one lookup under way at most, and a slow one must not hold up those of the others.
     private final ExecutorService resolver = Executors.newCachedThreadPool(daemon("millrace-resolver"));
+
+    Sockets(@Nullable PemFiles tls) {
+        this.credentials = tls == null ? null : Credentials.following(tls);
+        this.group = new MultiThreadIoEventLoopGroup(
+                1,
+                daemon("millrace-peers"),
+                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        this.loop = group.next();
+    }
 
     /** Queues a task, and says whether it will run: it will not once the loop has ended. */
     static boolean offer(Executor loop, Runnable task) {
@@ -63,6 +84,15 @@ final class Sockets implements Dialler.Network {
     }
 
     void listen(InetSocketAddress address, Consumer<Channel> acceptor) {
+        Consumer<Channel> port = credentials == null
+                ? new PlainPort(PORT, acceptor)
+                : new TlsPort(
+                        PORT,
+                        credentials,
+                        new ClientPolicy(
+                                ClientPolicy.Certificates.REQUIRED, ClientName.COMMON_NAME, TLS_HANDSHAKE_TIMEOUT),
+                        List.of(),
+                        acceptor);
         ChannelFuture binding = new ServerBootstrap()
                 .group(loop)
                 .channelFactory((ChannelFactory<ServerChannel>)
@@ -70,7 +100,7 @@ final class Sockets implements Dialler.Network {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel socket) {
-                        acceptor.accept(tune(socket));
+                        port.accept(tune(socket));
                     }
                 })
                 .bind(address)
@@ -115,7 +145,12 @@ final class Sockets implements Dialler.Network {
                 connected.completeExceptionally(result.cause());
             }
         });
-        return connected;
+        Credentials own = credentials;
+        // The address still has the name that was looked up, which is the one that the certificate must bear.
+        return own == null
+                ? connected
+                : connected.thenCompose(socket ->
+                        TlsCall.secure(socket, own, address.getHostString(), address.getPort(), TLS_HANDSHAKE_TIMEOUT));
     }
 
     /** Runs a last task on the loop while the sockets are still open, then closes them and ends the threads. */
@@ -123,6 +158,9 @@ final class Sockets implements Dialler.Network {
         offer(loop, () -> {
             Callbacks.run(lastTask);
             resolver.shutdownNow();
+            if (credentials != null) {
+                credentials.close();
+            }
             var unused = group.shutdownGracefully(0, 1, TimeUnit.SECONDS);
         });
         if (!loop.inEventLoop()) {

@@ -8,10 +8,10 @@ import io.millrace.node.Caller;
 import io.millrace.node.LinkLostException;
 import io.millrace.node.Peers;
 import io.millrace.protocol.shared.LinkedSocket;
+import io.millrace.tls.Secured;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
@@ -110,6 +110,10 @@ final class AwsConnection extends LinkedSocket {
 
     ByteBuf buffer() {
         return socket.alloc().ioBuffer(USUAL_RESPONSE_BYTES);
+    }
+
+    boolean isSecure() {
+        return Secured.isOn(socket);
     }
 
     String localAddress() {
@@ -263,7 +267,7 @@ final class AwsConnection extends LinkedSocket {
         } else {
             enter(State.DRAINING);
             in.end();
-            var unused = ((DuplexChannel) socket).shutdownOutput();
+            Secured.endOutput(socket);
         }
         work();
     }

@@ -61,7 +61,9 @@ public final class AwsRequest {
     /** How the client has reached this server, such as {@code http://localhost:4566}. */
     public String origin() {
         String host = head.headers().get(HttpHeaderNames.HOST);
-        String scheme = head.headers().contains("X-Forwarded-Proto", "https", true) ? "https://" : "http://";
+        String scheme = connection.isSecure() || head.headers().contains("X-Forwarded-Proto", "https", true)
+                ? "https://"
+                : "http://";
         return scheme + (host != null && HOST.matcher(host).matches() ? host : connection.localAddress());
     }
 }

@@ -269,7 +269,7 @@ class MeshTest {
     private TestNode start(Identity self, String secret, Map<Integer, PeerAddress> others) throws IOException {
         SortedMap<Integer, PeerAddress> known = new TreeMap<>(others);
         known.put(self.node(), address(self.node()));
-        TestNode node = new TestNode(new MeshSettings(self.node(), known, LOOPBACK, secret), self);
+        TestNode node = new TestNode(new MeshSettings(self.node(), known, LOOPBACK, secret, null), self);
         opened.push(node);
         node.mesh.start(node);
         return node;

@@ -43,14 +43,13 @@ public final class Credentials implements AutoCloseable {
 
     private @Nullable Object lastRefused;
 
-    /** @throws BadPemException if the files cannot be used */
     Credentials(PemFiles files) {
         this.files = files;
         this.inUse = load(files.read());
         this.lastSeen = inUse.material();
     }
 
-    /** @throws BadPemException if the files cannot be used */
+    /** Throws a {@link BadPemException} if the files cannot be used. */
     public static Credentials following(PemFiles files) {
         Credentials credentials = new Credentials(files);
         long millis = CHECK_INTERVAL.toMillis();

@@ -15,7 +15,7 @@ public record PemFiles(
         @Nullable Path certificate,
         @Nullable Path key,
         @Nullable Path authorities) {
-    /** @throws BadPemException if a file cannot be used */
+    /** Throws a {@link BadPemException} if a file cannot be used. */
     public SSLContext load() {
         return read().context();
     }

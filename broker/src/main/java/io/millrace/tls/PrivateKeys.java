@@ -73,7 +73,7 @@ final class PrivateKeys {
             out.write(LONG_LENGTH | lengthBytes);
         }
         for (int i = lengthBytes - 1; i >= 0; i--) {
-            out.write(length >>> 8 * i);
+            out.write(length >>> (8 * i));
         }
         Arrays.stream(parts).forEach(out::writeBytes);
         return out.toByteArray();

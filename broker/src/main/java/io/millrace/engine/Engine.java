@@ -7,6 +7,7 @@ import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.GrantWindow;
+import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
@@ -197,7 +198,7 @@ public final class Engine {
             }
             case OPEN_SESSION -> {
                 if (client != null) {
-                    client.open(sessionNumber);
+                    client.open(sessionNumber, (OpenSession) command);
                     context.emit(clientNumber, new Effect.Done(sessionNumber));
                 }
             }
@@ -219,7 +220,7 @@ public final class Engine {
         try {
             SessionCommands.apply(session, command);
         } catch (RefusedException e) {
-            session.fail(e.refusal(), command.kind());
+            session.refuse(e.refusal(), command.kind());
         }
     }
 

@@ -2,11 +2,13 @@ package io.millrace.engine;
 
 import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.engine.command.Barrier;
 import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Commit;
+import io.millrace.engine.command.CommitAcross;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.command.DeclareQueue;
@@ -18,9 +20,12 @@ import io.millrace.engine.command.InspectExchange;
 import io.millrace.engine.command.InspectQueue;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
+import io.millrace.engine.command.ReviewCredit;
 import io.millrace.engine.command.SetBinding;
+import io.millrace.engine.command.SetCredit;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.SettleRun;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Publication;
 import io.millrace.engine.queue.Queue;
@@ -65,6 +70,17 @@ final class SessionCommands {
                 session.settle((Settle) command);
                 return null;
             }
+            case SETTLE_RUN -> {
+                session.settle((SettleRun) command);
+                return null;
+            }
+            case SET_CREDIT -> {
+                session.setCredit((SetCredit) command);
+                return null;
+            }
+            case REVIEW_CREDIT -> {
+                return session.reviewCredit((ReviewCredit) command);
+            }
             case GET -> {
                 session.get((Get) command);
                 return null;
@@ -100,6 +116,7 @@ final class SessionCommands {
             case CONSUME -> session.consume((Consume) command);
             case CANCEL -> session.cancel(((Cancel) command).tag());
             case COMMIT -> commit(session, ((Commit) command).publishes());
+            case COMMIT_ACROSS -> commitAcross(session, (CommitAcross) command);
             case ROLLBACK -> session.rollBackStaged();
             default -> Invariant.check(command instanceof Barrier, "a command reached a session that is not for one");
         }
@@ -114,6 +131,20 @@ final class SessionCommands {
             return null;
         }
         return accepted ? new Effect.Accepted(session.number(), 1) : new Effect.Rejected(session.number());
+    }
+
+    private static void commitAcross(Session session, CommitAcross request) {
+        for (CommitAcross.Part part : request.settlements()) {
+            Session holder = session.client().session(part.session());
+            if (holder == null || !holder.holdsAll(part.run())) {
+                throw PRECONDITION_FAILED.because(
+                        "nothing was committed, because a message that the transaction settles has gone back to its queue");
+            }
+        }
+        commit(session, request.commit().publishes());
+        for (CommitAcross.Part part : request.settlements()) {
+            requireNonNull(session.client().session(part.session())).settle(part.run());
+        }
     }
 
     private static void commit(Session session, List<Publish> publishes) {

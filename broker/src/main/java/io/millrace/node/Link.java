@@ -4,13 +4,16 @@ import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Commit;
+import io.millrace.engine.command.CommitAcross;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.Disconnect;
 import io.millrace.engine.command.Get;
 import io.millrace.engine.command.GrantWindow;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Publish;
+import io.millrace.engine.command.SetCredit;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.SettleRun;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.view.HostView;
 import java.nio.ByteBuffer;
@@ -94,7 +97,10 @@ public final class Link {
         openParcel.commands().add(command);
         long weight = weight(command);
         parcelBytes += weight;
-        if (command instanceof Publish || command instanceof Commit || command instanceof Call) {
+        if (command instanceof Publish
+                || command instanceof Commit
+                || command instanceof CommitAcross
+                || command instanceof Call) {
             earnedBytes = Math.max(0, earnedBytes - weight);
         }
     }
@@ -341,11 +347,18 @@ public final class Link {
         if (command instanceof Call call) {
             return COMMAND_BYTES + call.request().weight();
         }
+        if (command instanceof CommitAcross across) {
+            return weight(across.commit())
+                    + (long) COMMAND_BYTES * across.settlements().size();
+        }
         if (command instanceof Commit commit) {
             return COMMAND_BYTES
                     + commit.publishes().stream().mapToLong(Link::weight).sum();
         }
-        if (command instanceof Settle || command instanceof GrantWindow) {
+        if (command instanceof Settle
+                || command instanceof SetCredit
+                || (command instanceof SettleRun run && run.notes().entries().isEmpty())
+                || command instanceof GrantWindow) {
             return COMMAND_BYTES;
         }
         // The rest are rare, and their arguments may be large.

@@ -6,6 +6,7 @@ import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.CloseSession;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Commit;
+import io.millrace.engine.command.CommitAcross;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareExchange;
@@ -21,10 +22,13 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.ReviewCredit;
 import io.millrace.engine.command.Rollback;
 import io.millrace.engine.command.SetBinding;
+import io.millrace.engine.command.SetCredit;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.SettleRun;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
@@ -70,6 +74,8 @@ final class Nonsense {
             "x-single-active-consumer",
             "x-consumer-timeout",
             "x-priority",
+            "x-credit",
+            "x-count-returns",
             "x-stream-offset",
             "x-expected-offset",
             "x-source-stream",
@@ -139,7 +145,7 @@ final class Nonsense {
                         : new DeclareQueue(
                                 name(), dice.pick(DeclareQueue.Access.values()), dice.flip(), dice.flip(), fields(0));
             case DISCONNECT, GRANT_WINDOW, PUBLISH -> publish();
-            case OPEN_SESSION -> new OpenSession();
+            case OPEN_SESSION -> new OpenSession(dice.flip());
             case CLOSE_SESSION -> new CloseSession();
             case FAIL_SESSION -> new FailSession(new Refusal(dice.pick(Refusal.Reason.values()), name()));
             case BARRIER -> new Barrier();
@@ -158,6 +164,12 @@ final class Nonsense {
             case SETTLE -> new Settle(number(), dice.flip(), dice.pick(Outcome.values()), dice.flip());
             case COMMIT ->
                 new Commit(Stream.generate(this::publish).limit(dice.below(3)).toList());
+            case SET_CREDIT -> new SetCredit(name(), number());
+            case REVIEW_CREDIT -> new ReviewCredit(name(), dice.flip());
+            case SETTLE_RUN -> settleRun();
+            case COMMIT_ACROSS ->
+                new CommitAcross(
+                        new Commit(List.of(publish())), List.of(new CommitAcross.Part(dice.below(3), settleRun())));
             case ROLLBACK -> new Rollback();
         };
     }
@@ -168,6 +180,10 @@ final class Nonsense {
 
     NonsenseRequests requests() {
         return requests;
+    }
+
+    private SettleRun settleRun() {
+        return new SettleRun(number(), number(), dice.pick(Outcome.values()), fields(0));
     }
 
     private Publish publish() {

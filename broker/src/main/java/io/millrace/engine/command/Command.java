@@ -34,7 +34,11 @@ public interface Command {
         COMMIT,
         ROLLBACK,
         ANNOUNCE,
-        CALL
+        CALL,
+        SET_CREDIT,
+        REVIEW_CREDIT,
+        SETTLE_RUN,
+        COMMIT_ACROSS
     }
 
     Kind kind();
@@ -50,7 +54,7 @@ public interface Command {
             case CONNECT -> Connect.read(in);
             case DISCONNECT -> new Disconnect();
             case GRANT_WINDOW -> GrantWindow.read(in);
-            case OPEN_SESSION -> new OpenSession();
+            case OPEN_SESSION -> new OpenSession(in.flag());
             case CLOSE_SESSION -> new CloseSession();
             case FAIL_SESSION -> FailSession.read(in);
             case BARRIER -> new Barrier();
@@ -72,6 +76,10 @@ public interface Command {
             case ROLLBACK -> new Rollback();
             case ANNOUNCE -> Announce.read(in);
             case CALL -> Call.read(in);
+            case SET_CREDIT -> SetCredit.read(in);
+            case REVIEW_CREDIT -> ReviewCredit.read(in);
+            case SETTLE_RUN -> SettleRun.read(in);
+            case COMMIT_ACROSS -> CommitAcross.read(in);
         };
     }
 }

@@ -7,6 +7,9 @@ import io.millrace.message.Fields;
 /** Starts a consumer. Answered by {@code Done}, before its first delivery. */
 public record Consume(String queue, String tag, boolean settleOnSend, boolean exclusive, Fields arguments)
         implements Command {
+    /** The argument by which the returns of a consumer's messages are counted even if its queue counts none. */
+    public static final String COUNT_RETURNS = "x-count-returns";
+
     @Override
     public Kind kind() {
         return Kind.CONSUME;

@@ -1,9 +1,24 @@
 package io.millrace.engine.command;
 
-/** Answered by {@code Done}. */
-public record OpenSession() implements Command {
+import io.millrace.codec.Encoder;
+
+/**
+ * Answered by {@code Done}.
+ *
+ * @param survivesRefusals a refusal then leaves the session open, and is answered by {@code Declined}
+ */
+public record OpenSession(boolean survivesRefusals) implements Command {
+    public OpenSession() {
+        this(false);
+    }
+
     @Override
     public Kind kind() {
         return Kind.OPEN_SESSION;
+    }
+
+    @Override
+    public void write(Encoder out) {
+        out.flag(survivesRefusals);
     }
 }

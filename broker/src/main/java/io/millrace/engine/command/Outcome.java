@@ -9,5 +9,7 @@ public enum Outcome {
     /** It is dead-lettered or dropped. */
     REJECT,
     /** It goes back whatever its delivery limit, because the broker's own failure must not cost a message. */
-    RESTORE
+    RESTORE,
+    /** It goes back at once, and this does not count as a return, because its receiver has not tried it. */
+    RELEASE
 }

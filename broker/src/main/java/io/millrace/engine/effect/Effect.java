@@ -30,6 +30,27 @@ public sealed interface Effect {
         }
     }
 
+    /** A session that survives refusals has had one. It stands in for the answer to that command. */
+    record Declined(int session, Refusal refusal, Command.Kind cause) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 20 + 31 * refusal.fingerprint();
+        }
+    }
+
+    /**
+     * Answers a {@code ReviewCredit}.
+     *
+     * @param available the messages that wait in the consumer's queue
+     * @param moreToCome deliveries are held up only by the client's window or by the engine's own work
+     */
+    record Credit(int session, long available, boolean moreToCome) implements Effect {
+        @Override
+        public long fingerprint() {
+            return 21 + 31 * (2 * available + (moreToCome ? 1 : 0));
+        }
+    }
+
     record SessionClosed(int session) implements Effect {
         @Override
         public long fingerprint() {

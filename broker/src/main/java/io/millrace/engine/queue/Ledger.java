@@ -81,14 +81,15 @@ public final class Ledger extends Persistent {
     }
 
     /** Ends a session's lease on one of its messages. */
-    public void settle(long offset, int deliveryCount, Outcome outcome) {
+    public void settle(long offset, int deliveryCount, Outcome outcome, boolean countsAnyway) {
         if (isDeleted()) {
             return;
         }
         if (outcome == Outcome.ACCEPT) {
             accept(offset);
         } else {
-            queue.returns().takeBack(new Taken(this, offset, true, deliveryCount, 0, log.read(offset)), outcome);
+            queue.returns()
+                    .takeBack(new Taken(this, offset, true, deliveryCount, 0, log.read(offset)), outcome, countsAnyway);
         }
     }
 

@@ -35,7 +35,7 @@ record Retries(boolean counted, long limit, Poison poison, long delayMillis, dou
         return switch (outcome) {
             case ACCEPT -> Fate.ACCEPTED;
             case REJECT -> Fate.REJECTED;
-            case RETURN -> returns > limit ? Fate.POISON : Fate.AGAIN;
+            case RETURN, RELEASE -> returns > limit ? Fate.POISON : Fate.AGAIN;
             case RESTORE -> Fate.AGAIN;
         };
     }

@@ -1,5 +1,6 @@
 package io.millrace.engine.queue;
 
+import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Context;
 import io.millrace.message.Death;
@@ -30,10 +31,17 @@ final class Returns {
 
     /** Ends a lease or a loan in any way but acceptance. */
     void takeBack(Taken taken, Outcome outcome) {
+        takeBack(taken, outcome, false);
+    }
+
+    /** @param countsAnyway whether or not its queue counts returns */
+    void takeBack(Taken taken, Outcome outcome, boolean countsAnyway) {
         Retries retries = queue.options().retries();
-        boolean counts = retries.counted() || taken.firstLentMillis() != 0;
-        int returns = counts ? Retries.oneMore(taken.deliveryCount()) : 0;
-        Retries.Fate fate = Retries.fate(outcome, returns, retries.limit());
+        boolean counts = countsAnyway || retries.counted() || taken.firstLentMillis() != 0 || taken.deliveryCount() > 0;
+        // A stream's consumer gets nothing twice, however it gives it back.
+        boolean isUntried = outcome == Outcome.RELEASE && queue.declaration().access() != DeclareQueue.Access.TAP;
+        int returns = counts && !isUntried ? Retries.oneMore(taken.deliveryCount()) : taken.deliveryCount();
+        Retries.Fate fate = isUntried ? Retries.Fate.AGAIN : Retries.fate(outcome, returns, retries.limit());
         long now = context.nowMillis();
         queue.runSoon();
         if (fate != Retries.Fate.REJECTED) {

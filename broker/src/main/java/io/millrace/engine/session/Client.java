@@ -3,6 +3,7 @@ package io.millrace.engine.session;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
@@ -109,8 +110,9 @@ public final class Client extends Persistent implements Asker {
         return sessions.get(sessionNumber);
     }
 
-    public void open(int sessionNumber) {
-        sessions.computeIfAbsent(sessionNumber, absent -> new Session(context, this, sessionNumber));
+    public void open(int sessionNumber, OpenSession request) {
+        sessions.computeIfAbsent(
+                sessionNumber, absent -> new Session(context, this, sessionNumber, request.survivesRefusals()));
     }
 
     public void grant(long bytes) {

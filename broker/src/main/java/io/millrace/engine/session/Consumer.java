@@ -3,6 +3,7 @@ package io.millrace.engine.session;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Consume;
+import io.millrace.engine.command.SetCredit;
 import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
@@ -35,6 +36,9 @@ final class Consumer extends Persistent implements Subscriber {
     private int previousPrefetch;
     private long turn;
     private int leaseCount;
+    private long deliveries;
+    private long creditLimit;
+    private boolean countsReturns;
 
     private Consumer(
             Context context, Session session, Queue queue, Consume request, int priority, long leaseTimeoutMillis) {
@@ -66,6 +70,9 @@ final class Consumer extends Persistent implements Subscriber {
         this.prefetch = in.count();
         this.previousPrefetch = in.count();
         this.turn = in.number();
+        this.deliveries = in.number();
+        this.creditLimit = in.number();
+        this.countsReturns = in.flag();
     }
 
     static void start(Context context, Session session, Consume request, int prefetch) {
@@ -73,9 +80,13 @@ final class Consumer extends Persistent implements Subscriber {
         Arguments arguments = new Arguments(request.arguments(), host.describeQueue(request.queue()));
         int priority = (int) arguments.integer("x-priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
         long leaseTimeoutMillis = arguments.integer("x-consumer-timeout", 1, Long.MAX_VALUE, 0);
+        long creditLimit = arguments.integer(SetCredit.ARGUMENT, 0, Long.MAX_VALUE, Long.MAX_VALUE);
+        boolean countsReturns = arguments.flag(Consume.COUNT_RETURNS);
         Queue queue = host.openToConsume(request, session.client().id());
         Consumer consumer = new Consumer(context, session, queue, request, priority, leaseTimeoutMillis);
         consumer.prefetch = prefetch;
+        consumer.creditLimit = creditLimit;
+        consumer.countsReturns = countsReturns;
         consumer.attach();
         consumer.resume();
     }
@@ -124,6 +135,27 @@ final class Consumer extends Persistent implements Subscriber {
         setPrefetch(previousPrefetch);
     }
 
+    boolean countsReturns() {
+        return countsReturns;
+    }
+
+    void setCreditLimit(long limit) {
+        touch();
+        creditLimit = limit;
+        resume();
+    }
+
+    Effect.Credit reviewCredit(boolean drain) {
+        boolean moreToCome = deliveries < creditLimit
+                && queue.backlog() > 0
+                && (!session.client().hasRoom() || !context.mayWork());
+        if (drain && !moreToCome) {
+            touch();
+            creditLimit = deliveries;
+        }
+        return new Effect.Credit(session.number(), queue.size(), moreToCome);
+    }
+
     void countLeases(int change) {
         leaseCount += change;
     }
@@ -145,7 +177,7 @@ final class Consumer extends Persistent implements Subscriber {
 
     @Override
     public boolean hasRoom() {
-        return (prefetch == 0 || leaseCount < prefetch) && session.hasRoom();
+        return deliveries < creditLimit && (prefetch == 0 || leaseCount < prefetch) && session.hasRoom();
     }
 
     @Override
@@ -157,6 +189,7 @@ final class Consumer extends Persistent implements Subscriber {
     public void deliver(Taken message) {
         touch();
         turn = context.progress().nextTurn();
+        deliveries++;
         session.deliver(queue, message, this, settleOnSend);
     }
 
@@ -181,6 +214,7 @@ final class Consumer extends Persistent implements Subscriber {
                 .flag(exclusive)
                 .signed(priority);
         out.number(leaseTimeoutMillis).number(prefetch).number(previousPrefetch).number(turn);
+        out.number(deliveries).number(creditLimit).flag(countsReturns);
     }
 
     private static String describe(String tag) {

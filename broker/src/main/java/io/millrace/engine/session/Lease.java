@@ -20,6 +20,7 @@ final class Lease {
     private final long offset;
     private final int deliveryCount;
     private final boolean pushed;
+    private final boolean countsReturn;
     private final @Nullable Consumer consumer;
     private final long sinceMillis;
     private final long timeoutMillis;
@@ -31,6 +32,7 @@ final class Lease {
         this.offset = taken.offset();
         this.deliveryCount = taken.deliveryCount();
         this.pushed = consumer != null;
+        this.countsReturn = consumer != null && consumer.countsReturns();
         this.consumer = consumer;
         this.sinceMillis = sinceMillis;
         this.timeoutMillis = Math.min(timeoutMillis, Envelope.MAX_TTL_MILLIS);
@@ -42,6 +44,7 @@ final class Lease {
         this.offset = in.number();
         this.deliveryCount = in.count();
         this.pushed = in.flag();
+        this.countsReturn = in.flag();
         this.consumer = restored.find(Consumer.class, in.number());
         this.sinceMillis = in.number();
         this.timeoutMillis = in.number();
@@ -93,7 +96,7 @@ final class Lease {
 
     void settle(Outcome outcome) {
         if (ledger != null) {
-            ledger.settle(offset, deliveryCount, outcome);
+            ledger.settle(offset, deliveryCount, outcome, countsReturn);
         }
     }
 
@@ -109,6 +112,7 @@ final class Lease {
                 .number(offset)
                 .number(deliveryCount);
         out.flag(pushed)
+                .flag(countsReturn)
                 .number(consumer == null ? NO_ID : consumer.id())
                 .number(sinceMillis)
                 .number(timeoutMillis);

@@ -10,6 +10,7 @@ import io.millrace.engine.core.Task;
 import io.millrace.store.Saved;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,16 @@ final class LeasePage extends Task {
         for (Lease lease : slots) {
             if (lease != null) {
                 visitor.accept(lease);
+            }
+        }
+    }
+
+    void collect(long first, long last, List<Lease> into) {
+        long end = Math.min(last, number * SIZE + SIZE - 1);
+        for (long next = Math.max(first, number * SIZE); next <= end; next++) {
+            Lease lease = find(next);
+            if (lease != null && lease.staged() == null) {
+                into.add(lease);
             }
         }
     }

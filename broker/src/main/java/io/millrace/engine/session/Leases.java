@@ -69,6 +69,18 @@ final class Leases {
         return named;
     }
 
+    /** Those in this range that are not staged, in order. */
+    List<Lease> between(long first, long last) {
+        List<Lease> found = new ArrayList<>();
+        if (first <= last) {
+            for (LeasePage page : pages.subMap(LeasePage.pageOf(first), true, LeasePage.pageOf(last), true)
+                    .values()) {
+                page.collect(first, last, found);
+            }
+        }
+        return found;
+    }
+
     void stage(Lease lease, @Nullable Outcome outcome) {
         pageOf(lease).stage(lease, outcome);
     }

@@ -11,8 +11,11 @@ import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.Get;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.ReviewCredit;
+import io.millrace.engine.command.SetCredit;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.SettleRun;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
@@ -35,6 +38,7 @@ public final class Session extends Persistent {
     private final Context context;
     private final Client client;
     private final int number;
+    private final boolean survivesRefusals;
 
     /** In the order of their start. */
     private final Map<String, Consumer> consumers = new LinkedHashMap<>(2);
@@ -56,11 +60,12 @@ public final class Session extends Persistent {
 
     private int leaseCount;
 
-    Session(Context context, Client client, int number) {
+    Session(Context context, Client client, int number, boolean survivesRefusals) {
         super(context.store());
         this.context = context;
         this.client = client;
         this.number = number;
+        this.survivesRefusals = survivesRefusals;
         this.leases = new Leases(context, this);
         this.staged = new ArrayList<>(0);
     }
@@ -74,6 +79,7 @@ public final class Session extends Persistent {
         this.lastLease = in.number();
         this.sharedPrefetch = in.count();
         this.consumerPrefetch = in.count();
+        this.survivesRefusals = in.flag();
         this.prefetchIsProvisional = in.flag();
         this.staged = in.list(Decoder::number);
         this.leases = new Leases(context, this);
@@ -133,6 +139,18 @@ public final class Session extends Persistent {
         }
     }
 
+    public void setCredit(SetCredit request) {
+        Consumer consumer = consumers.get(request.tag());
+        if (consumer != null) {
+            consumer.setCreditLimit(request.limit());
+        }
+    }
+
+    public Effect.Credit reviewCredit(ReviewCredit request) {
+        Consumer consumer = consumers.get(request.tag());
+        return consumer == null ? new Effect.Credit(number, 0, false) : consumer.reviewCredit(request.drain());
+    }
+
     public void get(Get request) {
         Queue queue = client.host().require(request.queue(), client.id());
         if (!request.settleOnSend() && !client.leaseLimit().allowsAnother(this)) {
@@ -165,6 +183,17 @@ public final class Session extends Persistent {
         }
     }
 
+    public void settle(SettleRun run) {
+        Settler settler = new Settler(context);
+        for (Lease lease : leases.between(run.first(), run.last())) {
+            end(lease, run.outcome(), settler);
+        }
+    }
+
+    public boolean holdsAll(SettleRun run) {
+        return leases.between(run.first(), run.last()).size() - 1 == run.last() - run.first();
+    }
+
     /** Whether it has this lease, and no commit is to end it. */
     public boolean holds(long leaseNumber) {
         Lease lease = leases.find(leaseNumber);
@@ -192,6 +221,14 @@ public final class Session extends Persistent {
 
     public void rollBackStaged() {
         takeStaged().forEach(lease -> leases.stage(lease, null));
+    }
+
+    public void refuse(Refusal refusal, Command.Kind cause) {
+        if (survivesRefusals) {
+            emit(new Effect.Declined(number, refusal, cause));
+        } else {
+            fail(refusal, cause);
+        }
     }
 
     public void fail(Refusal refusal, Command.@Nullable Kind cause) {
@@ -222,7 +259,7 @@ public final class Session extends Persistent {
         context.witness()
                 .saw(Happening.DELIVERED, taken.spot(), client.describe(), consumer == null ? "" : consumer.describe());
         if (settleOnSend) {
-            taken.ledger().settle(taken.offset(), 0, Outcome.ACCEPT);
+            taken.ledger().settle(taken.offset(), 0, Outcome.ACCEPT, false);
         } else {
             long timeoutMillis = consumer == null ? queue.leaseTimeoutMillis() : consumer.leaseTimeoutMillis();
             Lease lease = new Lease(lastLease, taken, consumer, context.nowMillis(), timeoutMillis);
@@ -298,7 +335,7 @@ public final class Session extends Persistent {
                 .number(lastLease)
                 .number(sharedPrefetch)
                 .number(consumerPrefetch);
-        out.flag(prefetchIsProvisional).list(staged, (lease, to) -> to.number(lease));
+        out.flag(survivesRefusals).flag(prefetchIsProvisional).list(staged, (lease, to) -> to.number(lease));
     }
 
     private void countLeases(int change) {

@@ -20,6 +20,8 @@
 
   <modules>
     <module>broker</module>
+    <module>embedded</module>
+    <module>junit</module>
   </modules>
 
   <properties>
@@ -27,6 +29,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- To see all warnings at once, build with -Dlint.failure=-g. -->
     <lint.failure>-Werror</lint.failure>
+    <!-- In a test JVM's short life the optimizing compiler takes more time than it saves. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m</test.jvm>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</errorprone.common>
   </properties>
 
@@ -71,6 +75,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.0</version>
           <configuration>
+            <argLine>${test.jvm}</argLine>
             <includes>
               <include>**/*Test.java</include>
             </includes>
@@ -113,6 +118,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <id>long-simulation</id>
+      <activation>
+        <property>
+          <name>sim.seeds</name>
+        </property>
+      </activation>
+      <properties>
+        <test.jvm>-XX:+UseParallelGC</test.jvm>
+      </properties>
     </profile>
 
     <!-- The formatter and the static checks run in every build but one with -Dquick. -->

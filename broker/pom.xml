@@ -14,6 +14,7 @@
 
   <properties>
     <main.class>io.millrace.server.Main</main.class>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
@@ -402,6 +403,8 @@
                         <exclude>**/module-info.class</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
                         <exclude>META-INF/INDEX.LIST</exclude>
+                        <!-- These would double its size. The launcher runs on them too. -->
+                        <exclude>%regex[librocksdbjni-linux(32|-ppc64le|-riscv64|-s390x).*]</exclude>
                         <exclude>META-INF/maven/io.netty/netty-transport-native-epoll/**</exclude>
                       </excludes>
                     </filter>

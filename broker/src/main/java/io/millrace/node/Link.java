@@ -226,6 +226,11 @@ public final class Link {
         return flow.isMemoryLow() && outbox.heldBytes() > flow.windowBytes();
     }
 
+    /** From any thread: the time by which the engine's clock is steered. */
+    public long wallMillis() {
+        return links.wallMillis();
+    }
+
     /** From any thread: how much one answer may read from logs now. It is 0 while others' answers fill the memory. */
     public long readBudget() {
         return flow.readBudget();

@@ -72,6 +72,11 @@ final class Links {
         }
     }
 
+    /** From any thread. */
+    long wallMillis() {
+        return platform.time().wallMillis();
+    }
+
     /** From any thread: takes no more commands. */
     void stop() {
         stopping = true;

@@ -111,6 +111,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
         return links.queries().ask(virtualHost, null, question);
     }
 
+    /** From any thread: the time by which the engine's clock is steered. */
+    public long wallMillis() {
+        return time.wallMillis();
+    }
+
     public ActivityDesk activity() {
         return activity;
     }
@@ -211,6 +216,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
     /** Completes when it first takes clients. */
     CompletableFuture<@Nullable Void> ready() {
         return ready;
+    }
+
+    /** From any thread: see {@link Sequencer#untilDueMillis}. */
+    CompletableFuture<Long> untilDueMillis() {
+        return links.queries().ask(sequencer::untilDueMillis);
     }
 
     View view() {

@@ -12,6 +12,7 @@ import io.millrace.store.disk.LocalDisk;
 import io.millrace.store.table.RocksTableFolder;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -36,6 +37,7 @@ public final class NodeRunner implements AutoCloseable {
     private final Thread thread = daemon(this::run, "millrace-engine");
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     private final Turns turns = new Turns(TimeSource.SYSTEM);
+    private final MovableClock clock = new MovableClock();
     private final Node node;
     private final ClusterControl control;
 
@@ -63,14 +65,7 @@ public final class NodeRunner implements AutoCloseable {
             return opened;
         };
         Platform platform = new Platform(
-                disk,
-                new RocksTableFolder(folder),
-                journal,
-                TimeSource.SYSTEM,
-                background,
-                bodyReads,
-                oldReads,
-                random);
+                disk, new RocksTableFolder(folder), journal, clock, background, bodyReads, oldReads, random);
         try {
             this.node = new Node(platform, settings, turns::wake);
         } catch (RuntimeException e) {
@@ -112,6 +107,18 @@ public final class NodeRunner implements AutoCloseable {
      */
     public void borrowFrom(Supplier<@Nullable ScheduledExecutorService> loopOfCurrentThread) {
         turns.borrowFrom(loopOfCurrentThread);
+    }
+
+    /** Lets that much time pass on a lone node, and returns when all that fell due is done. */
+    public void advanceClock(Duration span) {
+        clock.advance(span.toMillis(), () -> {
+            CompletableFuture<Long> untilDue = node.untilDueMillis();
+            CompletableFuture.anyOf(untilDue, ended).join();
+            if (!untilDue.isDone()) {
+                throw new IllegalStateException("the broker has stopped");
+            }
+            return untilDue.join();
+        });
     }
 
     /** Completes when the node has stopped and closed its files, with the failure if that was the cause. */

@@ -14,15 +14,12 @@ import org.jspecify.annotations.Nullable;
 final class Queries {
     private static final int MAX_PER_STEP = 256;
 
-    private record Query<T>(
-            String virtualHost, @Nullable Link link, Function<HostView, T> question, CompletableFuture<T> answer) {
+    private record Query<T>(Function<Engine, T> question, CompletableFuture<T> answer) {
         void run(@Nullable Engine engine) {
-            HostView host =
-                    engine == null || (link != null && link.lostBecause() != null) ? null : engine.view(virtualHost);
-            if (host == null) {
+            if (engine == null) {
                 answer.completeExceptionally(new LinkLostException());
             } else {
-                complete(answer, () -> question.apply(host));
+                complete(answer, () -> question.apply(engine));
             }
         }
     }
@@ -48,8 +45,19 @@ final class Queries {
 
     /** From any thread. A client that is lost gets no answer. */
     <T> CompletableFuture<T> ask(String virtualHost, @Nullable Link link, Function<HostView, T> question) {
+        return ask(engine -> {
+            HostView host = link != null && link.lostBecause() != null ? null : engine.view(virtualHost);
+            if (host == null) {
+                throw new LinkLostException();
+            }
+            return question.apply(host);
+        });
+    }
+
+    /** From any thread. */
+    <T> CompletableFuture<T> ask(Function<Engine, T> question) {
         CompletableFuture<T> answer = new CompletableFuture<>();
-        waiting.add(new Query<>(virtualHost, link, question, answer));
+        waiting.add(new Query<>(question, answer));
         wake.run();
         return answer;
     }

@@ -122,15 +122,20 @@ final class Sequencer {
                 && roster.hasAnyReached(proposal.index());
     }
 
+    /** How long until the first timer is due, if it is not yet; {@link Long#MAX_VALUE} if there is none. */
+    long untilDueMillis(Engine engine) {
+        long dueMillis = engine.nextDueMillis();
+        return dueMillis == NEVER ? NEVER : dueMillis - clock.nowMillis(engine.timeMillis());
+    }
+
     /** How long until it has a tick to write; {@link Long#MAX_VALUE} for ever. */
     long idleMillis(Engine engine, long nowMillis) {
         if (!leads || proposal != null) {
             return NEVER;
         }
-        long dueMillis = engine.nextDueMillis();
+        long byClock = untilDueMillis(engine);
         // The clock may be running a tenth fast.
-        long untilDue =
-                dueMillis == NEVER ? NEVER : (long) Math.ceil((dueMillis - clock.nowMillis(engine.timeMillis())) * 0.9);
+        long untilDue = byClock == NEVER ? NEVER : (long) Math.ceil(byClock * 0.9);
         return Math.min(untilDue, sealMillis == NEVER ? NEVER : sealMillis - nowMillis);
     }
 

@@ -113,6 +113,10 @@ final class Server implements AutoCloseable {
         return true;
     }
 
+    NodeRunner runner() {
+        return runner;
+    }
+
     Node node() {
         return runner.node();
     }

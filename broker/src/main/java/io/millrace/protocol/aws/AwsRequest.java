@@ -37,6 +37,10 @@ public final class AwsRequest {
         return connection.caller();
     }
 
+    public long nowMillis() {
+        return caller().link().wallMillis();
+    }
+
     /** Makes a call that stores messages, once the node has room for them. */
     public <R extends Reply> CompletableFuture<R> publish(Request<R> call) {
         return connection.admission().thenCompose(open -> caller().call(call));

@@ -48,9 +48,9 @@ final class Payloads {
         return TopicAttributes.isFifo(topic) ? NUMBERED.length() : Broadcast.Form.NO_NUMBER;
     }
 
-    Message confirmation(SubscriptionState subscription) {
-        AwsProperties properties = new AwsProperties(
-                Ids.random(), System.currentTimeMillis(), Collections.emptySortedMap(), null, null, null);
+    Message confirmation(SubscriptionState subscription, long nowMillis) {
+        AwsProperties properties =
+                new AwsProperties(Ids.random(), nowMillis, Collections.emptySortedMap(), null, null, null);
         String token = SubscriptionAttributes.token(subscription);
         ObjectNode json = Documents.create()
                 .put("Type", CONFIRMATION)

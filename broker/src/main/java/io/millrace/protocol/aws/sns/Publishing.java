@@ -37,7 +37,7 @@ final class Publishing {
         }
         return Arns.topic(request, target != null && input.text(Arns.TOPIC) == null ? "TargetArn" : Arns.TOPIC)
                 .thenCompose(topic -> {
-                    Notice notice = Notice.read(input, topic, System.currentTimeMillis());
+                    Notice notice = Notice.read(input, topic, request.nowMillis());
                     return send(request, topic, List.of(notice)).thenApply(fates -> receipt(topic, fates.get(0)));
                 });
     }
@@ -54,7 +54,7 @@ final class Publishing {
             }
             Map<String, Notice> notices = new LinkedHashMap<>();
             Map<String, AwsException> failures = new LinkedHashMap<>();
-            long nowMillis = System.currentTimeMillis();
+            long nowMillis = request.nowMillis();
             entries.forEach((id, entry) -> attempt(id, () -> Notice.read(entry, topic, nowMillis), notices, failures));
             return send(request, topic, List.copyOf(notices.values())).thenApply(fates -> {
                 Map<String, Result> receipts = new LinkedHashMap<>();

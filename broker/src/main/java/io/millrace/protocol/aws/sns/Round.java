@@ -201,8 +201,8 @@ final class Round {
         if (link.admission() == Admission.LOW_ON_DISK) {
             call(new Postpone(mail.held(), LOW_DISK_PAUSE_MILLIS));
         } else {
-            Notice notice = Notice.of(
-                    mail.delivery().message().envelope(), mail.body().array(), topic, System.currentTimeMillis());
+            Notice notice =
+                    Notice.of(mail.delivery().message().envelope(), mail.body().array(), topic, link.wallMillis());
             call(new Broadcast(topic.name(), distribution.plan(settings, topic, List.of(notice), false), mail.held()));
         }
     }

@@ -116,7 +116,9 @@ final class Subscribing {
                 wanted,
                 isRestricted(topic) ? TopicAttributes.FEW_SUBSCRIPTIONS : MAX_SUBSCRIPTIONS,
                 PENDING_MILLIS,
-                wanted.isPending() ? new Payloads(request.settings(), topic).confirmation(wanted) : null);
+                wanted.isPending()
+                        ? new Payloads(request.settings(), topic).confirmation(wanted, request.nowMillis())
+                        : null);
         return request.caller().call(call).thenApply(subscription -> {
             attributes.forEach((name, value) -> {
                 if (!subscription.labels().getOrDefault(name, "").equals(value)) {

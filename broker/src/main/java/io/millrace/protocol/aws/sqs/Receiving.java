@@ -70,15 +70,17 @@ final class Receiving {
             request.abandonIfClientLeaves();
         }
         List<Message> messages = new ArrayList<>(borrow.maxCount());
-        return request.caller().call(borrow, messages).thenApply(result -> receiving.answer(result.loans(), messages));
+        return request.caller()
+                .call(borrow, messages)
+                .thenApply(result -> receiving.answer(result.loans(), messages, request.nowMillis() / 1000));
     }
 
-    private Result answer(List<Borrow.Loan> loans, List<Message> messages) {
+    private Result answer(List<Borrow.Loan> loans, List<Message> messages, long nowSeconds) {
         List<Received> all = new ArrayList<>(loans.size());
         for (int i = 0; i < loans.size(); i++) {
             all.add(new Received(loans.get(i), messages.get(i)));
         }
-        long nowSeconds = System.currentTimeMillis() / 1000;
+
         return out -> {
             if (!all.isEmpty()) {
                 out.structures(MESSAGES, all, (received, entry) -> write(received, nowSeconds, entry));

@@ -19,7 +19,7 @@ final class Sending {
 
     static CompletableFuture<Result> sendOne(AwsRequest request, SqsQueue queue) {
         Draft.requireIds(request.input(), queue);
-        Draft draft = Draft.read(request.input(), queue, System.currentTimeMillis());
+        Draft draft = Draft.read(request.input(), queue, request.nowMillis());
         return request.publish(new Enqueue(List.of(item(queue, draft))))
                 .thenApply(result -> outcome(queue, draft, result.placements().get(0), new Checksums()));
     }
@@ -27,7 +27,7 @@ final class Sending {
     static CompletableFuture<Result> sendBatch(AwsRequest request, SqsQueue queue) {
         Batch batch = new Batch(request.input(), BATCH);
         batch.entries().forEach(entry -> Draft.requireIds(entry.value(), queue));
-        long nowMillis = System.currentTimeMillis();
+        long nowMillis = request.nowMillis();
         List<Batch.Item<Draft>> drafts = batch.read(entry -> Draft.read(entry, queue, nowMillis));
         if (drafts.isEmpty()) {
             return batch.allFailed(queue);

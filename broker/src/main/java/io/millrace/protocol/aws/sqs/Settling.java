@@ -27,14 +27,14 @@ enum Settling {
     }
 
     CompletableFuture<Result> settleOne(AwsRequest request, SqsQueue queue) {
-        Wish wish = read(request.input(), queue);
+        Wish wish = read(request.input(), queue, request.nowMillis());
         return call(request, queue, List.of(wish.item()))
                 .thenApply(result -> outcome(wish, result.fates().get(0), queue));
     }
 
     CompletableFuture<Result> settleBatch(AwsRequest request, SqsQueue queue) {
         Batch batch = new Batch(request.input(), shapes);
-        List<Batch.Item<Wish>> wishes = batch.read(entry -> read(entry, queue));
+        List<Batch.Item<Wish>> wishes = batch.read(entry -> read(entry, queue, request.nowMillis()));
         if (wishes.isEmpty()) {
             return batch.allFailed(queue);
         }
@@ -49,19 +49,19 @@ enum Settling {
         return request.caller().call(new SettleLoans(queue.ref(), !queue.isFifo(), items));
     }
 
-    private Wish read(Input input, SqsQueue queue) {
+    private Wish read(Input input, SqsQueue queue, long nowMillis) {
         String handle = input.required(HANDLE);
         Receipt receipt = Receipt.read(handle, queue.ref());
-        long leftMillis = this == DELETE ? SettleLoans.FINISH : 1000L * timeoutSeconds(input, receipt);
+        long leftMillis = this == DELETE ? SettleLoans.FINISH : 1000L * timeoutSeconds(input, receipt, nowMillis);
         return new Wish(handle, new SettleLoans.Item(receipt.loan(), leftMillis));
     }
 
-    private static int timeoutSeconds(Input input, Receipt receipt) {
+    private static int timeoutSeconds(Input input, Receipt receipt, long nowMillis) {
         int seconds = Numbers.within(input, TIMEOUT, 0, Receiving.MAX_VISIBILITY_SECONDS, -1);
         if (seconds < 0) {
             throw AwsException.missing(TIMEOUT);
         }
-        long heldSeconds = System.currentTimeMillis() / 1000 - receipt.receivedSeconds();
+        long heldSeconds = nowMillis / 1000 - receipt.receivedSeconds();
         if (seconds > 0 && heldSeconds + seconds > Receiving.MAX_VISIBILITY_SECONDS) {
             throw AwsException.invalidValue(
                     TIMEOUT,

@@ -122,7 +122,7 @@ final class ProducerApis {
         Set<String> states = new HashSet<>(request.stateFilters());
         Set<Long> producers = new HashSet<>(request.producerIdFilters());
         // The engine's time stands still while it is idle.
-        long startedBefore = System.currentTimeMillis() - request.durationFilter();
+        long startedBefore = call.caller().link().wallMillis() - request.durationFilter();
         return call.caller()
                 .queryCurrent(host -> toList(call, host)
                         .filter(each -> states.isEmpty() || states.contains(stateOf(each)))

@@ -42,7 +42,7 @@ final class FirstOffsets {
                 searches.add(() -> CompletableFuture.completedFuture(usual));
             } else {
                 long ageMillis = TimeUnit.MILLISECONDS.convert(Duration.parse(reset.substring(BY_DURATION.length())));
-                long sinceMillis = Math.max(0, System.currentTimeMillis() - ageMillis);
+                long sinceMillis = Math.max(0, caller.link().wallMillis() - ageMillis);
                 TimeSearch search = new TimeSearch(caller, partition, sinceMillis, partition.end());
                 searches.add(() -> search.run()
                         .thenApply(hit -> hit.map(found -> new SetStarts.Start(ref, found.offset()))

@@ -43,9 +43,9 @@ public final class EmbeddedServer implements AutoCloseable {
     public Map<String, URI> addresses() {
         Map<String, URI> all = new HashMap<>();
         String login = escape(options.user()) + ":" + escape(options.password()) + "@";
-        server.amqpAddresses().forEach(address -> all.putIfAbsent("amqp", uri("amqp://" + login, address)));
-        server.httpAddresses().forEach(address -> all.putIfAbsent("http", uri("http://", address)));
-        server.awsAddresses().forEach(address -> all.putIfAbsent("aws", uri("http://", address)));
+        addFirst(all, "amqp", server.amqpAddresses(), "amqp://" + login, "amqps://" + login);
+        addFirst(all, "http", server.httpAddresses(), "http://", "https://");
+        addFirst(all, "aws", server.awsAddresses(), "http://", "https://");
         for (KafkaListeners.Listener listener : options.kafka().listeners()) {
             server.kafkaAddresses(listener.name()).forEach(address -> all.putIfAbsent("kafka", uri("tcp://", address)));
         }
@@ -72,15 +72,21 @@ public final class EmbeddedServer implements AutoCloseable {
     }
 
     private static Map<String, String> withFreePorts(Map<String, String> settings) {
+        boolean hasTls = TlsOptions.isOn(new Settings(settings, Map.of(), null));
         Map<String, String> all = new LinkedHashMap<>();
         all.put(Setting.BIND.key(), NetUtil.LOCALHOST4.getHostAddress());
         for (Setting setting : Setting.values()) {
-            if (setting.key().endsWith(".port") && !setting.defaultValue().isEmpty()) {
+            if (setting.key().endsWith(".port") || (hasTls && setting.key().endsWith(".tls-port"))) {
                 all.put(setting.key(), "0");
             }
         }
         all.putAll(settings);
         return all;
+    }
+
+    private static void addFirst(Map<String, URI> all, String protocol, Listening where, String plain, String secure) {
+        where.plain().forEach(address -> all.putIfAbsent(protocol, uri(plain, address)));
+        where.secure().forEach(address -> all.putIfAbsent(protocol, uri(secure, address)));
     }
 
     private static URI uri(String start, InetSocketAddress address) {

@@ -26,8 +26,8 @@ final class ClientFlags {
     @Option(
             names = "--url",
             paramLabel = "URL",
-            defaultValue = "http://127.0.0.1:15672",
-            description = "The HTTP port of any node. Default: ${DEFAULT-VALUE}.")
+            defaultValue = "${env:MILLRACE_URL:-http://127.0.0.1:15672}",
+            description = "The HTTP port of any node. Default: MILLRACE_URL, or http://127.0.0.1:15672.")
     private String url;
 
     @Option(names = "--user", paramLabel = "NAME", description = "Default: MILLRACE_ADMIN_USER, or guest.")

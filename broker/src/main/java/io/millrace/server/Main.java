@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         subcommands = {
             ServeCommand.class,
+            DemoCommand.class,
             ConfigCommand.class,
             ClusterCommand.class,
             QueueCommand.class,

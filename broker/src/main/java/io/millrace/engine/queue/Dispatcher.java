@@ -46,7 +46,7 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
             if (!queue.mayGoOn()) {
                 break;
             }
-            queue.discard(ledger.take(offset, entry), Death.Reason.EXPIRED);
+            queue.evictions().discard(ledger.take(offset, entry), Death.Reason.EXPIRED);
         }
         return null;
     }

@@ -4,6 +4,7 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
 import io.millrace.message.Death;
 import io.millrace.store.OffsetSet;
+import io.millrace.store.activity.Happening;
 import java.util.List;
 
 /** Rids a queue of the messages that have waited too long, and of those beyond its limits. */
@@ -23,7 +24,7 @@ record Evictions(Context context, Queue queue, Levels levels) {
             if (ledger == null) {
                 return;
             }
-            queue.discard(ledger.evict(ledger.oldest()), Death.Reason.OVERFLOW);
+            discard(ledger.evict(ledger.oldest()), Death.Reason.OVERFLOW);
         }
     }
 
@@ -33,11 +34,24 @@ record Evictions(Context context, Queue queue, Levels levels) {
         }
     }
 
+    void discard(Taken taken, Death.Reason reason) {
+        switch (reason) {
+            case REJECTED -> context.witness().saw(Happening.REJECTED, taken.spot(), "", "");
+            case EXPIRED -> context.witness().saw(Happening.EXPIRED, taken.spot(), "", "");
+            case OVERFLOW -> context.witness().saw(Happening.DROPPED, taken.spot(), "", "the queue was full");
+            case DELIVERY_LIMIT -> context.witness().saw(Happening.DROPPED, taken.spot(), "", Returns.TOO_OFTEN);
+        }
+        taken.ledger().release(taken.offset());
+        queue.deadLetters().send(taken.entry().message(), reason, taken.spot());
+    }
+
     /** Nothing expires before this time. */
     long nextDeadline() {
         long next = Task.NEVER;
         for (Ledger ledger : levels.all()) {
-            long heads = Math.min(deadline(ledger, ledger.waitingFrom(0)), deadline(ledger, ledger.firstBehind()));
+            long heads = Math.min(
+                    deadline(ledger, ledger.waitingFrom(0)),
+                    deadline(ledger, ledger.lines().firstBehind()));
             next = Math.min(next, Math.min(heads, ledger.earliestOutOfTurnMillis()));
         }
         return next;
@@ -49,14 +63,14 @@ record Evictions(Context context, Queue queue, Levels levels) {
             if (expired.isEmpty()) {
                 return;
             }
-            expired.forEach(offset -> queue.discard(ledger.evict(offset), Death.Reason.EXPIRED));
+            expired.forEach(offset -> discard(ledger.evict(offset), Death.Reason.EXPIRED));
             // The expired head may have been all that kept a consumer waiting.
             queue.runSoon();
         }
     }
 
     private List<Long> someExpired(Ledger ledger) {
-        for (long head : new long[] {ledger.waitingFrom(0), ledger.firstBehind()}) {
+        for (long head : new long[] {ledger.waitingFrom(0), ledger.lines().firstBehind()}) {
             if (deadline(ledger, head) <= context.nowMillis()) {
                 return List.of(head);
             }

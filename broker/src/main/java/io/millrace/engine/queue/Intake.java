@@ -32,7 +32,7 @@ public final class Intake {
         Ledger ledger = queue.level(queue.options().level(message.envelope().priority()));
         long offset = ledger == null ? 0 : ledger.nextOffset();
         Digest id = Repeats.ofMessage(message, queue.options());
-        byte[] earlier = id == null ? null : queue.recall(id);
+        byte[] earlier = id == null ? null : queue.deduplication().recall(id);
         if (earlier != null) {
             report(queue, sender, message, List.of(), Publication.repeatIn(queue));
             // One that came through an exchange has left no memo.
@@ -47,7 +47,10 @@ public final class Intake {
             return nowhere(Enqueue.Fate.FULL);
         }
         if (id != null) {
-            queue.remember(id, new Encoder(32).number(offset).bytes(item.memo()).toArray());
+            queue.deduplication()
+                    .remember(
+                            id,
+                            new Encoder(32).number(offset).bytes(item.memo()).toArray());
         }
         report(queue, sender, message, List.of(queue.append(new Entry(context.nowMillis(), message))), "");
         return new Enqueue.Placement(Enqueue.Fate.STORED, offset, item.memo());

@@ -2,16 +2,12 @@ package io.millrace.engine.queue;
 
 import static io.millrace.engine.queue.Brief.ownDeadline;
 import static io.millrace.engine.queue.Brief.readyMillis;
-import static java.util.Objects.requireNonNull;
 
 import io.millrace.codec.Decoder;
-import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Outcome;
-import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
-import io.millrace.engine.core.Task;
 import io.millrace.store.Entry;
 import io.millrace.store.Invariant;
 import io.millrace.store.Log;
@@ -30,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  * another of its group, it is held until a time, or it is taken.
  */
 public final class Ledger extends Persistent {
-    /** A loan that has run out is read from wherever it lies. */
-    private static final int RECALL_WORK = 4;
 
     private final Queue queue;
     private final int level;
     private final Log log;
     private final OffsetSet waiting;
     private final Histories histories = new Histories(store().table(), id());
+    private final Holds holds = new Holds(this, histories);
+    private final Lines lines;
 
     /**
      * The waiting messages that expire before one that stands ahead of them. The others reach the head by the time they are
@@ -61,6 +57,7 @@ public final class Ledger extends Persistent {
         this.level = level;
         this.log = new Log(store);
         this.waiting = new OffsetSet();
+        this.lines = new Lines(queue, this, log);
     }
 
     Ledger(Store store, Saved saved, Restored restored) {
@@ -73,10 +70,12 @@ public final class Ledger extends Persistent {
         this.latestDeadline = in.number();
         this.streak = in.count();
         this.waiting = OffsetSet.read(in);
+        this.lines = new Lines(queue, this, log);
         histories.read(in);
         expiries.read(in);
         if (in.flag()) {
-            parking().read(in);
+            parking = new Parking(store.table(), id());
+            parking.read(in);
         }
     }
 
@@ -120,6 +119,14 @@ public final class Ledger extends Persistent {
         return queue;
     }
 
+    Holds holds() {
+        return holds;
+    }
+
+    Lines lines() {
+        return lines;
+    }
+
     /** The messages that could go now. */
     long size() {
         return waiting.size();
@@ -160,15 +167,10 @@ public final class Ledger extends Persistent {
         return waiting.ceiling(offset);
     }
 
-    /** The offset of the first message that stands behind another, or {@link OffsetSet#NONE}. */
-    long firstBehind() {
-        return parking == null ? OffsetSet.NONE : parking.groups.behind().first();
-    }
-
     /** The first of those in its length. */
     long oldest() {
         long head = waiting.first();
-        long behind = firstBehind();
+        long behind = lines.firstBehind();
         return behind == OffsetSet.NONE || (head != OffsetSet.NONE && head < behind) ? head : behind;
     }
 
@@ -188,25 +190,6 @@ public final class Ledger extends Persistent {
         return log.end();
     }
 
-    /** Those behind another that the queue's own delay still holds. They are the newest, so bisection finds the first. */
-    long delayedBehind() {
-        if (parking == null || queue.options().defaultDelayMillis() == 0) {
-            return 0;
-        }
-        OffsetSet behind = parking.groups.behind();
-        long low = 0;
-        for (long high = behind.end(); low < high; ) {
-            long middle = (low + high) >>> 1;
-            long offset = behind.ceiling(middle);
-            if (offset == OffsetSet.NONE || dueMillis(log.read(offset)) > queue.nowMillis()) {
-                high = middle;
-            } else {
-                low = offset + 1;
-            }
-        }
-        return behind.count(low, behind.end());
-    }
-
     Entry read(long offset) {
         return log.read(offset);
     }
@@ -217,11 +200,8 @@ public final class Ledger extends Persistent {
         long deadline = ownDeadline(entry);
         latestDeadline = log.size() == 0 ? deadline : Math.max(latestDeadline, deadline);
         long offset = log.append(entry);
-        Digest group = groupOf(entry);
-        if (group == null || parking().groups.join(group, offset)) {
+        if (lines.join(offset, entry)) {
             place(offset, entry, dueMillis(entry));
-        } else {
-            onBehind(entry);
         }
         return offset;
     }
@@ -238,56 +218,21 @@ public final class Ledger extends Persistent {
         return taken(offset, entry);
     }
 
-    /** Takes a message to be rid of it: one that waits, or the {@link #firstBehind}. */
+    /** Takes a message to be rid of it: one that waits, or the {@link Lines#firstBehind}. */
     Taken evict(long offset) {
         Entry entry = log.read(offset);
-        return waiting.contains(offset)
-                ? take(offset, entry)
-                : takeNextOf(requireNonNull(groupOf(entry)), offset, entry);
-    }
-
-    /** Takes the message that stands behind a taken one in its group, if that could go now. */
-    @Nullable
-    Taken takeBehind(Taken ahead) {
-        Digest group = groupOf(ahead.entry());
-        long offset = group == null ? Groups.NONE : parking().groups.peek(group);
-        if (group == null || offset == Groups.NONE) {
-            return null;
-        }
-        Entry entry = log.read(offset);
-        if (dueMillis(entry) > queue.nowMillis() || queue.deadline(entry) < queue.nowMillis()) {
-            return null;
-        }
-        return takeNextOf(group, offset, entry);
+        return waiting.contains(offset) ? take(offset, entry) : lines.takeFirstBehind(offset, entry);
     }
 
     /** Puts a message back in its old place, from this time on. */
     void putBack(Taken taken, int deliveryCount, long dueMillis) {
         touch();
         histories.add(taken.offset(), new Histories.History(deliveryCount, taken.firstLentMillis(), 0));
-        Digest group = groupOf(taken.entry());
-        long next = group == null ? taken.offset() : parking().groups.comeBack(group, taken.offset());
-        if (next == taken.offset()) {
+        if (lines.comeBack(taken, dueMillis)) {
             // A back-off ends early for a message that will have expired by then.
             long deadline = queue.deadline(taken.entry());
-            place(next, taken.entry(), deadline < dueMillis ? deadline + 1 : dueMillis);
-        } else {
-            onBehind(taken.entry());
-            letIn(next, dueMillis);
+            place(taken.offset(), taken.entry(), deadline < dueMillis ? deadline + 1 : dueMillis);
         }
-    }
-
-    /** Leaves a taken message with its receiver until this time, and takes it back then. */
-    void lend(Taken taken, long dueMillis) {
-        touch();
-        long firstMillis = taken.firstLentMillis() == 0 ? queue.nowMillis() : taken.firstLentMillis();
-        histories.add(taken.offset(), new Histories.History(taken.deliveryCount(), firstMillis, dueMillis));
-        parking().lent.add(taken.offset());
-        hold(taken.offset(), dueMillis, TimeIndex.NO_VALUE);
-    }
-
-    boolean isLent(long offset) {
-        return parking != null && parking.lent.contains(offset);
     }
 
     boolean isWaiting(long offset) {
@@ -300,14 +245,6 @@ public final class Ledger extends Persistent {
         return history == null ? -1 : history.count();
     }
 
-    /** Ends a loan, which leaves the message taken. */
-    Taken recall(long offset) {
-        touch();
-        parking().lent.remove(offset);
-        parking().held.remove(requireNonNull(histories.find(offset)).dueMillis(), offset);
-        return taken(offset, log.read(offset));
-    }
-
     /** Its receiver is done with a message that is taken. */
     void accept(long offset) {
         queue.witness().saw(Happening.ACKNOWLEDGED, spot(offset), "", "");
@@ -316,34 +253,7 @@ public final class Ledger extends Persistent {
 
     /** Is done with a message that is taken. */
     void release(long offset) {
-        Digest group = parking == null || !queue.options().orderedGroups() ? null : groupOf(log.read(offset));
-        log.release(offset);
-        if (group != null) {
-            touch();
-            letIn(parking().groups.leave(group, offset), 0);
-        }
-    }
-
-    /** Ends the delays and loans whose time has come, as far as the batch has time for. */
-    void endHolds(Context context) {
-        while (earliestHeldMillis() <= context.nowMillis() && context.mayWork()) {
-            touch();
-            for (TimeIndex.Due due : parking().held.due(context.nowMillis())) {
-                if (isLent(due.offset())) {
-                    context.spendWork(RECALL_WORK);
-                    queue.returns().takeBack(recall(due.offset()), Outcome.RETURN);
-                } else {
-                    context.spendWork(1);
-                    parking().held.remove(due.millis(), due.offset());
-                    Brief brief = Brief.decode(due.value(), due.millis());
-                    letWait(due.offset(), brief.bodyBytes(), brief.readyMillis(), brief.ownDeadline());
-                }
-            }
-        }
-    }
-
-    long earliestHeldMillis() {
-        return parking == null ? Task.NEVER : parking.held.earliestMillis();
+        lines.release(offset);
     }
 
     /** Some of the messages that have expired behind one that has not. */
@@ -367,7 +277,7 @@ public final class Ledger extends Persistent {
         }
         forgetAll();
         if (queue.options().orderedGroups()) {
-            readmitLeased();
+            lines.readmitLeased();
         }
     }
 
@@ -376,6 +286,51 @@ public final class Ledger extends Persistent {
         reportAll(Happening.DELETED, "the queue was deleted");
         log.delete();
         forgetAll();
+    }
+
+    Taken taken(long offset, Entry entry) {
+        Histories.History history = histories.remove(offset);
+        return history == null
+                ? new Taken(this, offset, false, 0, 0, entry)
+                : new Taken(this, offset, true, history.count(), history.firstMillis(), entry);
+    }
+
+    void place(long offset, Entry entry, long dueMillis) {
+        if (dueMillis > queue.nowMillis()) {
+            holds.delay(offset, entry, dueMillis);
+        } else {
+            letWait(offset, entry.message().body().size(), readyMillis(entry), ownDeadline(entry));
+        }
+    }
+
+    void letWait(long offset, int bodyBytes, long readyMillis, long ownDeadline) {
+        waiting.add(offset);
+        waitingBytes += bodyBytes;
+        if (ownDeadline < latestDeadline) {
+            expiries.add(ownDeadline, offset, TimeIndex.NO_VALUE);
+        }
+        if (level != DeadLetters.LEVEL) {
+            queue.onWaiting(level, offset, queue.options().deadline(readyMillis, ownDeadline));
+        }
+    }
+
+    long dueMillis(Entry entry) {
+        boolean leavesItToQueue = !entry.message().envelope().delay().isSet() && level != DeadLetters.LEVEL;
+        return leavesItToQueue ? entry.timeMillis() + queue.options().defaultDelayMillis() : readyMillis(entry);
+    }
+
+    /** Null until a message has been parked. */
+    @Nullable
+    Parking parking() {
+        return parking;
+    }
+
+    Parking parkingToChange() {
+        touch();
+        if (parking == null) {
+            parking = new Parking(store().table(), id());
+        }
+        return parking;
     }
 
     @Override
@@ -396,90 +351,10 @@ public final class Ledger extends Persistent {
         }
     }
 
-    /** A group whose message is still out must not go to a second consumer. */
-    private void readmitLeased() {
-        for (long offset = log.wantedFrom(0); offset != OffsetSet.NONE; offset = log.wantedFrom(offset + 1)) {
-            Digest group = groupOf(log.read(offset));
-            if (group != null) {
-                parking().groups.readmit(group, offset);
-            }
-        }
-    }
-
-    private Taken taken(long offset, Entry entry) {
-        Histories.History history = histories.remove(offset);
-        return history == null
-                ? new Taken(this, offset, false, 0, 0, entry)
-                : new Taken(this, offset, true, history.count(), history.firstMillis(), entry);
-    }
-
-    private Taken takeNextOf(Digest group, long offset, Entry entry) {
-        touch();
-        parking().groups.admitNext(group);
-        parking().behindBytes -= entry.message().body().size();
-        return taken(offset, entry);
-    }
-
-    private void onBehind(Entry entry) {
-        parking().behindBytes += entry.message().body().size();
-        queue.wakeBy(queue.deadline(entry));
-    }
-
-    /** Places a message that no longer stands behind another, if there is one. */
-    private void letIn(long offset, long notBeforeMillis) {
-        if (offset != Groups.NONE) {
-            Entry entry = log.read(offset);
-            parking().behindBytes -= entry.message().body().size();
-            place(offset, entry, Math.max(notBeforeMillis, dueMillis(entry)));
-        }
-    }
-
-    private void place(long offset, Entry entry, long dueMillis) {
-        if (dueMillis > queue.nowMillis()) {
-            hold(offset, dueMillis, Brief.encode(entry, dueMillis));
-        } else {
-            letWait(offset, entry.message().body().size(), readyMillis(entry), ownDeadline(entry));
-        }
-    }
-
-    private void letWait(long offset, int bodyBytes, long readyMillis, long ownDeadline) {
-        waiting.add(offset);
-        waitingBytes += bodyBytes;
-        if (ownDeadline < latestDeadline) {
-            expiries.add(ownDeadline, offset, TimeIndex.NO_VALUE);
-        }
-        if (level != DeadLetters.LEVEL) {
-            queue.onWaiting(level, offset, queue.options().deadline(readyMillis, ownDeadline));
-        }
-    }
-
-    private void hold(long offset, long dueMillis, byte[] row) {
-        parking().held.add(dueMillis, offset, row);
-        queue.wakeBy(dueMillis);
-    }
-
-    private long dueMillis(Entry entry) {
-        boolean leavesItToQueue = !entry.message().envelope().delay().isSet() && level != DeadLetters.LEVEL;
-        return leavesItToQueue ? entry.timeMillis() + queue.options().defaultDelayMillis() : readyMillis(entry);
-    }
-
-    private @Nullable Digest groupOf(Entry entry) {
-        boolean isOrdered = queue.options().orderedGroups() && level != DeadLetters.LEVEL;
-        byte[] group = isOrdered ? entry.message().envelope().sent().group() : null;
-        return group == null ? null : Digest.of(group);
-    }
-
     private void reportAll(Happening what, String why) {
         if (log.size() > 0) {
             queue.witness().saw(what, spot(0), nextOffset(), "", why);
         }
-    }
-
-    private Parking parking() {
-        if (parking == null) {
-            parking = new Parking(store().table(), id());
-        }
-        return parking;
     }
 
     private void forgetAll() {

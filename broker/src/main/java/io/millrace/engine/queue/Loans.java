@@ -49,7 +49,7 @@ public final class Loans {
             if (taken.size() >= request.maxCount() || weight >= request.maxWeight()) {
                 break;
             }
-            Taken behind = next.ledger().takeBehind(next);
+            Taken behind = next.ledger().lines().takeBehind(next);
             next = behind != null ? behind : queue.poll();
         }
         return taken;
@@ -67,7 +67,7 @@ public final class Loans {
             byte[] memo = new Encoder()
                     .list(loans, (loan, out) -> loan.id().write(out))
                     .toArray();
-            queue.remember(Repeats.ofAttempt(request.attempt()), memo);
+            queue.deduplication().remember(Repeats.ofAttempt(request.attempt()), memo);
         }
         return new Borrow.Result(loans);
     }
@@ -89,8 +89,8 @@ public final class Loans {
         boolean finishes = leftMillis == SettleLoans.FINISH;
         long offset = loan.offset();
         Taken taken;
-        if (ledger.isLent(offset) && (returns == loan.returns() || (lenient && finishes))) {
-            taken = ledger.recall(offset);
+        if (ledger.holds().isLent(offset) && (returns == loan.returns() || (lenient && finishes))) {
+            taken = ledger.holds().recall(offset);
         } else if (ledger.isWaiting(offset) && lenient && (finishes || returns - 1 == loan.returns())) {
             // The loan goes on as if it had never run out.
             Taken late = ledger.take(offset, ledger.read(offset));
@@ -109,16 +109,16 @@ public final class Loans {
     /** With no time at all, the message is returned at once. */
     void lend(Taken taken, long millis) {
         if (millis > 0) {
-            taken.ledger().lend(taken, queue.nowMillis() + Math.min(millis, Delay.MAX_MILLIS));
+            taken.ledger().holds().lend(taken, queue.nowMillis() + Math.min(millis, Delay.MAX_MILLIS));
         } else {
-            taken.ledger().lend(taken, queue.nowMillis());
-            queue.returns().takeBack(taken.ledger().recall(taken.offset()), Outcome.RETURN);
+            taken.ledger().holds().lend(taken, queue.nowMillis());
+            queue.returns().takeBack(taken.ledger().holds().recall(taken.offset()), Outcome.RETURN);
         }
     }
 
     /** Takes back all the messages of an earlier attempt, or none. */
     private List<Taken> recallAttempt(String attempt) {
-        byte[] memo = attempt.isEmpty() ? null : queue.recall(Repeats.ofAttempt(attempt));
+        byte[] memo = attempt.isEmpty() ? null : queue.deduplication().recall(Repeats.ofAttempt(attempt));
         if (memo == null) {
             return List.of();
         }
@@ -127,12 +127,14 @@ public final class Loans {
             return List.of();
         }
         return loans.stream()
-                .map(loan -> requireNonNull(queue.level(loan.level())).recall(loan.offset()))
+                .map(loan -> requireNonNull(queue.level(loan.level())).holds().recall(loan.offset()))
                 .toList();
     }
 
     private boolean runs(LoanId loan) {
         Ledger ledger = queue.level(loan.level());
-        return ledger != null && ledger.isLent(loan.offset()) && ledger.returnsOf(loan.offset()) == loan.returns();
+        return ledger != null
+                && ledger.holds().isLent(loan.offset())
+                && ledger.returnsOf(loan.offset()) == loan.returns();
     }
 }

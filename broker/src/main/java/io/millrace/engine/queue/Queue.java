@@ -4,10 +4,8 @@ import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.codec.Decoder;
-import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareQueue;
-import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.command.queue.QueueChange;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
@@ -22,11 +20,9 @@ import io.millrace.message.Fields;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
-import io.millrace.store.activity.Happening;
 import io.millrace.store.activity.Spot;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Messages that wait for competing consumers. Changes only note what is to do; {@link #run} then does it. */
@@ -43,11 +39,12 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private final Evictions evictions = new Evictions(context(), this, levels);
     private final Returns returns = new Returns(context(), this);
     private final DeadLetters deadLetters = new DeadLetters(context(), this);
+    private final Deduplication deduplication = new Deduplication(context(), this);
     private Fields overrides = Fields.EMPTY;
     private QueueOptions options;
     private Profile profile;
     private @Nullable Feed feed;
-    private @Nullable Repeats repeats;
+
     private @Nullable Redrives redrives;
     private long lastUsedMillis;
     private boolean paused;
@@ -73,9 +70,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         this.profile = Profile.read(in);
         this.options = QueueOptions.of(declaration, overrides, declaration.name());
         deadLetters.read(in);
-        if (in.flag()) {
-            repeats().read(in);
-        }
+        deduplication.read(in);
     }
 
     @Override
@@ -129,10 +124,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
     /** Sets the arguments that count in place of the declaration's. Those that shape what it has stored cannot change. */
     public void override(Fields arguments) {
         QueueOptions next = QueueOptions.of(declaration, arguments, describe());
-        if (next.orderedGroups() != options.orderedGroups()
-                || !Objects.equals(next.source(), options.source())
-                || next.catchesAll() != options.catchesAll()
-                || !next.type().equals(options.type())) {
+        if (!next.storesLike(options)) {
             throw PRECONDITION_FAILED.because("x-queue-type, x-ordered-groups, x-catch-all and x-source-stream of "
                     + describe() + " cannot change");
         }
@@ -150,7 +142,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
             throw PRECONDITION_FAILED.because(describe() + " has no " + QueueOptions.SOURCE);
         }
         Arrays.stream(levels.all()).forEach(Ledger::purge);
-        forgetRepeats();
+        deduplication.forgetAll();
         feed.moveTo(position);
         runSoon();
     }
@@ -240,7 +232,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         if (redrives != null) {
             redrives.delete();
         }
-        forgetRepeats();
+        deduplication.forgetAll();
         subscribers.list().forEach(Subscriber::onQueueDeleted);
     }
 
@@ -267,11 +259,19 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     /** Those in its size that stand behind another of their group, and whose delay is not over either. */
     long delayedBehindCount() {
-        return levels.sum(Ledger::delayedBehind);
+        return levels.sum(ledger -> ledger.lines().delayedBehind());
     }
 
     long owner() {
         return owner;
+    }
+
+    Deduplication deduplication() {
+        return deduplication;
+    }
+
+    Evictions evictions() {
+        return evictions;
     }
 
     DeadLetters deadLetters() {
@@ -341,29 +341,17 @@ public final class Queue extends Task implements Target, Feed.Reader {
     /** Here they do not, or two queues that dead-letter to each other could each wait for the other. */
     @Override
     public boolean hasRoomForDeadLetter(long bytes) {
-        return options.overflow().drops() || !wouldOverflow(bytes);
-    }
-
-    boolean wouldOverflow(long bytes) {
-        return evictions.exceedsLimits(1, bytes);
+        return options.overflow().drops() || !evictions.exceedsLimits(1, bytes);
     }
 
     @Override
     public boolean isRepeat(Message message) {
-        Digest id = Repeats.ofMessage(message, options);
-        return id != null && recall(id) != null;
+        return deduplication.isRepeat(message);
     }
 
     @Override
     public @Nullable Spot accept(Entry entry) {
-        Digest id = Repeats.ofMessage(entry.message(), options);
-        if (id != null) {
-            if (recall(id) != null) {
-                return null;
-            }
-            remember(id, Enqueue.NO_MEMO);
-        }
-        return append(entry);
+        return deduplication.admit(entry.message()) ? append(entry) : null;
     }
 
     @Override
@@ -398,30 +386,8 @@ public final class Queue extends Task implements Target, Feed.Reader {
         runSoon();
     }
 
-    void discard(Taken taken, Death.Reason reason) {
-        switch (reason) {
-            case REJECTED -> witness().saw(Happening.REJECTED, taken.spot(), "", "");
-            case EXPIRED -> witness().saw(Happening.EXPIRED, taken.spot(), "", "");
-            case OVERFLOW -> witness().saw(Happening.DROPPED, taken.spot(), "", "the queue was full");
-            case DELIVERY_LIMIT -> witness().saw(Happening.DROPPED, taken.spot(), "", Returns.TOO_OFTEN);
-        }
-        taken.ledger().release(taken.offset());
-        deadLetters.send(taken.entry().message(), reason, taken.spot());
-    }
-
     long deadline(Entry entry) {
         return options.deadline(Brief.readyMillis(entry), Brief.ownDeadline(entry));
-    }
-
-    /** The memo of an id that it has seen within its window, or null. A repeat does not prolong that. */
-    byte @Nullable [] recall(Digest id) {
-        return repeats == null ? null : repeats.find(id, options.dedupWindowMillis());
-    }
-
-    void remember(Digest id, byte[] memo) {
-        touch();
-        repeats().add(id, memo, options.dedupWindowMillis());
-        runBy(repeats().dueMillis(options.dedupWindowMillis()));
     }
 
     /** For the parts of this queue whose state it saves. */
@@ -441,15 +407,12 @@ public final class Queue extends Task implements Target, Feed.Reader {
         }
         boolean due = isDue();
         if (due) {
-            Arrays.stream(levels.all()).forEach(ledger -> ledger.endHolds(context()));
+            Arrays.stream(levels.all()).forEach(ledger -> ledger.holds().endThoseDue(context()));
         }
         boolean unfinished = !dispatcher.dispatch();
         if (isDue()) {
             deadLetters.retryIfDue();
-            if (repeats != null) {
-                touch();
-                repeats.age(options.dedupWindowMillis());
-            }
+            deduplication.age();
             evictions.expire();
             runAt(Math.max(nowMillis(), unfinished ? 0 : nextDeadline()));
         }
@@ -472,25 +435,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         overrides.write(out);
         profile.write(out);
         deadLetters.write(out);
-        out.flag(repeats != null);
-        if (repeats != null) {
-            repeats.write(out);
-        }
-    }
-
-    private Repeats repeats() {
-        if (repeats == null) {
-            repeats = new Repeats(context());
-        }
-        return repeats;
-    }
-
-    private void forgetRepeats() {
-        if (repeats != null) {
-            touch();
-            repeats.delete();
-            repeats = null;
-        }
+        deduplication.write(out);
     }
 
     private long idleDeadline() {
@@ -500,11 +445,9 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     private long nextDeadline() {
         long next = Math.min(idleDeadline(), deadLetters.retryAtMillis());
-        if (repeats != null) {
-            next = Math.min(next, repeats.dueMillis(options.dedupWindowMillis()));
-        }
+        next = Math.min(next, deduplication.dueMillis());
         for (Ledger ledger : levels.all()) {
-            next = Math.min(next, ledger.earliestHeldMillis());
+            next = Math.min(next, ledger.holds().earliestMillis());
         }
         return Math.min(next, evictions.nextDeadline());
     }

@@ -12,6 +12,7 @@ import io.millrace.message.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -180,5 +181,12 @@ record QueueOptions(
         if (property != null) {
             throw PRECONDITION_FAILED.because("invalid property '" + property + "' for " + description);
         }
+    }
+
+    boolean storesLike(QueueOptions other) {
+        return orderedGroups() == other.orderedGroups()
+                && Objects.equals(source(), other.source())
+                && catchesAll() == other.catchesAll()
+                && type().equals(other.type());
     }
 }

@@ -205,7 +205,7 @@ final class Redrive extends Task {
         long now = context().nowMillis();
         for (Target target : targets) {
             if (target instanceof Queue full
-                    && full.wouldOverflow(message.body().size())) {
+                    && full.evictions().exceedsLimits(1, message.body().size())) {
                 sinceMillis = state == State.BLOCKED ? sinceMillis : now;
                 state = State.BLOCKED;
                 reason = full.describe() + " is full";

@@ -49,11 +49,11 @@ final class Returns {
             context.witness().saw(Happening.RETURNED, taken.spot(), "", why);
         }
         if (fate == Retries.Fate.REJECTED) {
-            queue.discard(taken, Death.Reason.REJECTED);
+            queue.evictions().discard(taken, Death.Reason.REJECTED);
         } else if (fate == Retries.Fate.POISON) {
             giveUpOn(taken, returns, retries.poison());
         } else if (queue.deadline(taken.entry()) <= now) {
-            queue.discard(taken, Death.Reason.EXPIRED);
+            queue.evictions().discard(taken, Death.Reason.EXPIRED);
         } else {
             context.spendWork(1);
             taken.ledger()
@@ -63,7 +63,7 @@ final class Returns {
 
     private void giveUpOn(Taken taken, int returns, Retries.Poison action) {
         switch (action) {
-            case DEAD_LETTER -> queue.discard(taken, Death.Reason.DELIVERY_LIMIT);
+            case DEAD_LETTER -> queue.evictions().discard(taken, Death.Reason.DELIVERY_LIMIT);
             case DROP -> {
                 context.witness().saw(Happening.DROPPED, taken.spot(), "", TOO_OFTEN);
                 context.spendWork(1);

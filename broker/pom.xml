@@ -221,6 +221,19 @@
       <artifactId>jackson-databind</artifactId>
       <version>2.22.4</version>
     </dependency>
+    <dependency>
+      <!-- This and the next run in the browser. ConsoleFiles names their versions too. -->
+      <groupId>org.mvnpm</groupId>
+      <artifactId>htm</artifactId>
+      <version>3.1.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -354,6 +367,19 @@
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It is 200 MB of Node.js for five platforms. The tests use the machine's own. -->
+        <exclusion>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

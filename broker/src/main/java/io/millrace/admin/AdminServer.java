@@ -32,6 +32,7 @@ public final class AdminServer {
         this.freeConnections = new Semaphore(limits.maxConnections());
         this.routes = new Routes(new BasicLogin(authenticator), worker(limits.maxConnections(), "millrace-http"));
         new HealthApi(this::whyNotReady).addTo(routes);
+        new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);
         new QueueApi(() -> started(broker)).addTo(routes);
         new TraceApi(() -> started(broker), worker(limits.maxConnections(), "millrace-search")).addTo(routes);

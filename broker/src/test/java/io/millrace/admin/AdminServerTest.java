@@ -100,7 +100,7 @@ class AdminServerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            404 | GET /                             | ''
+            404 | GET /nowhere                      | ''
             404 | GET /health%2Flive                | ''
             404 | OPTIONS *                         | ''
             405 | POST /health/live                 | ''

@@ -1,0 +1,26 @@
+import { html } from '../lib/preact.js';
+import { path, post } from '../core/api.js';
+import { ask } from '../ui/dialog.js';
+import { Field, objectIn } from '../ui/fields.js';
+
+/** Asks for a message, and sends it to a queue or a stream. */
+export function publish(vhost, name) {
+  ask({
+    title: `Publish to ${name}`,
+    verb: 'Publish',
+    body: html`
+      <${Field} label="Body" name="body" rows="6" />
+      <${Field} label="Message id" name="messageId" hint="Optional. A trace finds the message by it." />
+      <${Field} label="Headers" name="headers" rows="2" placeholder='{"x-deliver-after": 60000}' hint="A JSON object. Optional." />`,
+    run: async ({ body, messageId, headers }) => {
+      const { routed } = await post(path`exchanges/${vhost}/amq.default/publish`, {
+        routing_key: name,
+        payload: body,
+        payload_encoding: 'string',
+        properties: { delivery_mode: 2, message_id: messageId || undefined, headers: objectIn(headers, 'Headers') },
+      });
+      if (!routed) throw new Error(`${name} did not take the message`);
+      return 'Published.';
+    },
+  });
+}

@@ -3,18 +3,13 @@ package io.millrace.bench;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.ShutdownSignalException;
-import java.io.EOFException;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
-import java.util.Objects;
-import java.util.concurrent.TimeoutException;
 import picocli.CommandLine.TypeConversionException;
 
 /** A broker's address and login. It prints as host and port only. */
-final class AmqpEndpoint {
+final class AmqpEndpoint implements Endpoint {
     private final ConnectionFactory factory;
 
     private AmqpEndpoint(ConnectionFactory factory) {
@@ -56,29 +51,17 @@ final class AmqpEndpoint {
 
     /** Says what went wrong while {@code doing} something with this broker, in the broker's words if it gave any. */
     BenchException failure(String doing, Throwable cause) {
-        return new BenchException(doing + " " + this + ": " + reason(cause), cause);
-    }
-
-    private static String reason(Throwable problem) {
-        if (problem instanceof ShutdownSignalException signal) {
-            if (signal.getReason() instanceof AMQP.Connection.Close close) {
-                return close.getReplyText();
+        String failure = doing + " " + this;
+        for (Throwable problem = cause; problem != null; problem = problem.getCause()) {
+            Object reason = problem instanceof ShutdownSignalException signal ? signal.getReason() : null;
+            if (reason instanceof AMQP.Connection.Close close) {
+                return new BenchException(failure + ": " + close.getReplyText(), cause);
             }
-            if (signal.getReason() instanceof AMQP.Channel.Close close) {
-                return close.getReplyText();
+            if (reason instanceof AMQP.Channel.Close close) {
+                return new BenchException(failure + ": " + close.getReplyText(), cause);
             }
         }
-        if (problem instanceof TimeoutException || problem instanceof SocketTimeoutException) {
-            return "no answer in time";
-        }
-        if (problem instanceof UnknownHostException) {
-            return "unknown host";
-        }
-        if (problem instanceof EOFException) {
-            return "the other side closed the connection";
-        }
-        Throwable cause = problem.getCause();
-        return cause != null ? reason(cause) : Objects.requireNonNullElse(problem.getMessage(), problem.toString());
+        return BenchException.of(failure, cause);
     }
 
     @Override

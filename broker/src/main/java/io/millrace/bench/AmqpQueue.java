@@ -7,14 +7,12 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The queue that a run uses.
  *
  * @param type null if the user chose none: then a queue that exists is taken as it is
- * @param temporary whether the name was made up for this run; no other queue is ever deleted
  */
 record AmqpQueue(String name, @Nullable Type type, boolean temporary) {
     enum Type {
@@ -22,10 +20,8 @@ record AmqpQueue(String name, @Nullable Type type, boolean temporary) {
         CLASSIC
     }
 
-    static AmqpQueue of(@Nullable String name, @Nullable Type type) {
-        return name == null
-                ? new AmqpQueue("millrace-bench-" + UUID.randomUUID(), type, true)
-                : new AmqpQueue(name, type, false);
+    static AmqpQueue of(QueueName name, @Nullable Type type) {
+        return new AmqpQueue(name.text(), type, name.temporary());
     }
 
     void declare(AmqpLink link) throws IOException {

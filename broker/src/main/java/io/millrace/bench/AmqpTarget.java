@@ -85,7 +85,7 @@ final class AmqpTarget implements Target {
         }
         closed = true;
         // Only a run that is still going hears this, and it then ignores the errors that closing causes.
-        onFailure.accept(new BenchException("stopped before the end of the run"));
+        onFailure.accept(BenchException.stopped());
         AmqpLink.closeAll(List.copyOf(links));
         if (mustRemoveQueue && endpoints.stream().noneMatch(this::removeQueue)) {
             notices.accept("Could not remove the queue '" + queue.name() + "'.");

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Spec;
 /** {@code millrace bench}: reads the options, runs the workload and prints its report. */
 @Command(
         name = "bench",
-        description = "Measure an AMQP 0-9-1 broker with the mqperf workload.",
+        description = "Measure an AMQP 0-9-1, Kafka or SQS broker with the mqperf workload.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footer =
@@ -39,8 +40,9 @@ public final class BenchCommand implements Callable<Integer> {
             defaultValue = "amqp://127.0.0.1:5672",
             converter = UrlConverter.class,
             description =
-                    "The broker. Repeat it to spread the clients over a cluster. Default: ${DEFAULT-VALUE}, as guest.")
-    private List<AmqpEndpoint> endpoints;
+                    "The broker: amqp://, kafka:// or, for SQS, http://. Repeat it to spread the clients over a cluster."
+                            + " Default: ${DEFAULT-VALUE}, as guest.")
+    private List<Endpoint> endpoints;
 
     @Option(
             names = "--senders",
@@ -95,20 +97,20 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--queue",
             paramLabel = "NAME",
-            description = "An idle queue to use and keep. Default: a new one, removed afterwards.")
+            description = "An idle queue or topic to use and keep. Default: a new one, removed afterwards.")
     private @Nullable String queueName;
 
     @Option(
             names = "--queue-type",
             paramLabel = "TYPE",
-            description = "quorum or classic. Default: quorum, for a new queue.")
+            description = "For AMQP: quorum or classic. Default: quorum, for a new queue.")
     private AmqpQueue.@Nullable Type queueType;
 
     @Option(
             names = "--prefetch",
             paramLabel = "N",
             defaultValue = "100",
-            description = "Unacknowledged messages for each receiver, or 0 for no limit. Default: ${DEFAULT-VALUE}.")
+            description = "For AMQP: what a receiver may hold, or 0 for no limit. Default: ${DEFAULT-VALUE}.")
     private int prefetch;
 
     @Option(
@@ -125,10 +127,8 @@ public final class BenchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Workload workload = workload();
-        AmqpQueue queue = queue();
-        requireWithin("--prefetch", prefetch, 0, 65_535);
         PrintWriter err = spec.commandLine().getErr();
-        var target = new AmqpTarget(endpoints, queue, prefetch, timeout, err::println);
+        Target target = target(workload, err::println);
         // So that Ctrl-C also removes the queue.
         Runtime.getRuntime().addShutdownHook(new Thread(target::close, "bench-cleanup"));
         try (target) {
@@ -165,11 +165,32 @@ public final class BenchCommand implements Callable<Integer> {
         return new Workload(senders, receiverCount, batch, messageBytes, rate, warmUp, duration, timeout);
     }
 
-    private AmqpQueue queue() {
+    private Target target(Workload workload, Consumer<String> notices) {
+        if (endpoints.get(0) instanceof AmqpEndpoint) {
+            requireWithin("--prefetch", prefetch, 0, 65_535);
+            return new AmqpTarget(
+                    all(AmqpEndpoint.class), AmqpQueue.of(queue(), queueType), prefetch, timeout, notices);
+        }
+        for (String option : List.of("--prefetch", "--queue-type")) {
+            require(!spec.commandLine().getParseResult().hasMatchedOption(option), option + " is only for AMQP");
+        }
+        if (endpoints.get(0) instanceof KafkaEndpoint) {
+            return new KafkaTarget(all(KafkaEndpoint.class), queue(), workload, notices);
+        }
+        requireWithin("--size", messageBytes, SqsTarget.MIN_MESSAGE_BYTES, MAX_MESSAGE_BYTES);
+        return new SqsTarget(all(SqsEndpoint.class), queue(), timeout, notices);
+    }
+
+    private <T extends Endpoint> List<T> all(Class<T> protocol) {
+        require(endpoints.stream().allMatch(protocol::isInstance), "every --url must name the same protocol");
+        return endpoints.stream().map(protocol::cast).toList();
+    }
+
+    private QueueName queue() {
         if (queueName != null) {
             requireWithin("the length of --queue", queueName.getBytes(UTF_8).length, 1, MAX_QUEUE_NAME_BYTES);
         }
-        return AmqpQueue.of(queueName, queueType);
+        return QueueName.of(queueName);
     }
 
     private void requireWithin(String option, int value, int min, int max) {
@@ -182,10 +203,10 @@ public final class BenchCommand implements Callable<Integer> {
         }
     }
 
-    static final class UrlConverter implements ITypeConverter<AmqpEndpoint> {
+    static final class UrlConverter implements ITypeConverter<Endpoint> {
         @Override
-        public AmqpEndpoint convert(String text) {
-            return AmqpEndpoint.parse(text);
+        public Endpoint convert(String text) {
+            return Endpoint.parse(text);
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 /** One queue on the broker under test. This is all that a run knows of a protocol. */
 interface Target extends AutoCloseable {
     /** Makes the queue ready. Whatever breaks later, on a thread of the target's own, goes to {@code onFailure}. */
-    void open(Consumer<BenchException> onFailure);
+    void open(Consumer<BenchException> onFailure) throws InterruptedException;
 
     /** Opens a connection for sending. */
     Producer connectSender(int index);

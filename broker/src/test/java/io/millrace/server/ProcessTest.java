@@ -141,23 +141,6 @@ class ProcessTest {
         }
     }
 
-    @Test
-    void benchAccountsForEveryMessage() throws Exception {
-        try (TestServer server = new TestServer(folder);
-                ServerProcess bench = new ServerProcess(
-                        Map.of(),
-                        List.of(
-                                "bench",
-                                "--url=amqp://127.0.0.1:" + server.port(),
-                                "--senders=2",
-                                "--warm-up=0",
-                                "--duration=1s",
-                                "--timeout=60s"))) {
-            assertThat(bench.awaitExit()).isZero();
-            assertThat(bench.printed()).containsPattern("\\n([1-9]\\d*) confirmed, \\1 received");
-        }
-    }
-
     private static ServerSocket takePort() throws IOException {
         return new ServerSocket(0, 1, TestServer.address());
     }

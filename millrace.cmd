@@ -7,20 +7,6 @@ setlocal EnableExtensions DisableDelayedExpansion
 set "checkout=%~dp0"
 set "state=%checkout%.launcher"
 
-set "java="
-if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java.exe"
-if not defined JAVA_HOME for %%j in (java.exe) do set "java=%%~$PATH:j"
-if not exist "%java%" (
-  echo millrace: Java was not found; install a JDK, 17 or later, and check JAVA_HOME>&2
-  exit /b 1
-)
-set "major=0"
-for /f tokens^=2^ delims^=.-+^" %%v in ('call "%java%" -fullversion 2^>^&1') do set "major=%%v"
-if %major% lss 17 (
-  echo millrace: "%java%" is too old or does not run; Millrace needs Java 17 or later>&2
-  exit /b 1
-)
-
 mkdir "%state%" 2>nul
 (type nul >>"%state%\writable") 2>nul
 if not exist "%state%\writable" (
@@ -42,15 +28,8 @@ if not defined locked (
 )
 if not defined build exit /b 1
 
-rem The JVM refuses to start with two collectors.
-set "collector=-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:GCTimeRatio=4"
-setlocal EnableDelayedExpansion
-set "options=!JAVA_TOOL_OPTIONS! !JDK_JAVA_OPTIONS! !MILLRACE_JAVA_OPTS!"
-for %%c in (Serial Parallel Z Shenandoah Epsilon) do if not "!options:+Use%%cGC=!"=="!options!" set "collector="
-endlocal & set "collector=%collector%"
-
-"%java%" %collector% -XX:InlineSmallCode=1000 -XX:FreqInlineSize=120 -XX:+ExitOnOutOfMemoryError %MILLRACE_JAVA_OPTS% -jar "%build%\millrace.jar" %*
-exit /b %errorlevel%
+set "MILLRACE_JAR=%build%\millrace.jar"
+"%checkout%dist\bin\millrace.cmd" %*
 
 :find_or_build
 rem With /l, robocopy only lists: each file's name, size and time.

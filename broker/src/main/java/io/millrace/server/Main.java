@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             ServeCommand.class,
             DemoCommand.class,
+            RehearseCommand.class,
             ConfigCommand.class,
             ClusterCommand.class,
             QueueCommand.class,

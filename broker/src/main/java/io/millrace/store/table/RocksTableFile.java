@@ -1,13 +1,11 @@
 package io.millrace.store.table;
 
 import io.millrace.store.disk.DamageException;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -19,7 +17,6 @@ import org.rocksdb.CompressionType;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
-import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -44,7 +41,7 @@ public final class RocksTableFile implements TableFile {
     private final RocksDB db;
 
     public RocksTableFile(Path folder) {
-        loadLibrary();
+        RocksLibrary.load();
         this.folder = folder;
         checkCurrentIsNotLost();
         this.cache = new LRUCache(32L << 20);
@@ -204,23 +201,5 @@ public final class RocksTableFile implements TableFile {
         }
         return new UncheckedIOException(
                 "cannot " + verb + " the table in " + folder + ": " + finding, new IOException(cause));
-    }
-
-    /** Left to itself, RocksDB leaks a copy of its library in the temporary folder at every kill. */
-    private static synchronized void loadLibrary() {
-        if (RocksDB.rocksdbVersion() != null) {
-            return;
-        }
-        try {
-            Path unpacked = Files.createTempDirectory("millrace-");
-            NativeLibraryLoader.getInstance().loadLibrary(unpacked.toString());
-            RocksDB.loadLibrary();
-            try (Stream<Path> files = Files.walk(unpacked)) {
-                // Windows refuses while the library is in use; RocksDB then deletes it at exit.
-                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException("cannot unpack RocksDB into the temporary folder: " + e, e);
-        }
     }
 }

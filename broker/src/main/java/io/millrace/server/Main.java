@@ -5,6 +5,7 @@ import io.millrace.cli.QueueCommand;
 import io.millrace.cli.TraceCommand;
 import java.io.PrintWriter;
 import java.security.Security;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
@@ -26,8 +27,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "A message broker on one journal.",
         mixinStandardHelpOptions = true,
         versionProvider = Version.class,
-        scope = ScopeType.INHERIT,
-        subcommands = {
+        scope = ScopeType.INHERIT)
+public final class Main {
+    private static final List<Class<?>> SUBCOMMANDS = List.of(
             ServeCommand.class,
             DemoCommand.class,
             RehearseCommand.class,
@@ -35,9 +37,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ClusterCommand.class,
             QueueCommand.class,
             TraceCommand.class,
-            BenchCommand.class
-        })
-public final class Main {
+            BenchCommand.class);
+
     private static final Pattern URL_LOGIN = Pattern.compile("://.*@");
 
     private Main() {}
@@ -50,12 +51,28 @@ public final class Main {
         Security.setProperty("networkaddress.cache.negative.ttl", "1");
         // A second handshake in TLS 1.2 could show another certificate, and costs the server far more than the client.
         System.getProperties().putIfAbsent("jdk.tls.rejectClientInitiatedRenegotiation", "true");
-        System.exit(commandLine().execute(args));
+        System.exit(commandLine(subcommandsFor(args)).execute(args));
     }
 
     static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .setExpandAtFiles(false)
+        return commandLine(SUBCOMMANDS);
+    }
+
+    /** Picocli takes long over each subcommand, so one that is named is loaded alone. */
+    private static List<Class<?>> subcommandsFor(String[] args) {
+        for (Class<?> subcommand : SUBCOMMANDS) {
+            if (args.length > 0
+                    && subcommand.getAnnotation(Command.class).name().equals(args[0])) {
+                return List.of(subcommand);
+            }
+        }
+        return SUBCOMMANDS;
+    }
+
+    private static CommandLine commandLine(List<Class<?>> subcommands) {
+        CommandLine millrace = new CommandLine(new Main());
+        subcommands.forEach(millrace::addSubcommand);
+        return millrace.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((mistake, args) -> reportMistake(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> reportFailure(failure, command));

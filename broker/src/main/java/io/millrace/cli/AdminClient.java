@@ -8,6 +8,7 @@ import io.millrace.admin.MemberEntry;
 import io.millrace.admin.QueueApi;
 import io.millrace.admin.Response;
 import io.millrace.node.ClusterStatus;
+import io.millrace.tls.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,6 +25,9 @@ import java.util.Base64;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** Calls a node's HTTP port. A failure is an {@link IllegalStateException} with one line for the operator. */
 final class AdminClient {
@@ -40,20 +44,21 @@ final class AdminClient {
     private final String user;
     private final String password;
     private final Duration timeout;
-    // Either a proxy or a redirect would hand the login to somebody else.
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+    private final HttpClient http;
 
     /** The URL has no login, and no slash at its end. */
-    AdminClient(String url, String user, String password, Duration timeout) {
+    AdminClient(String url, String user, String password, Duration timeout, @Nullable SSLContext tls) {
         this.url = url;
         this.user = user;
         this.password = password;
         this.timeout = timeout;
+        // Either a proxy or a redirect would hand the login to somebody else.
+        HttpClient.Builder builder = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .connectTimeout(CONNECT_TIMEOUT);
+        this.http = (tls == null ? builder : builder.sslContext(tls)).build();
     }
 
     static HttpRequest.Builder put(HttpRequest.Builder request, Record body) {
@@ -125,6 +130,12 @@ final class AdminClient {
         } catch (ExecutionException e) {
             if (e.getCause() instanceof ConnectException || e.getCause() instanceof HttpConnectTimeoutException) {
                 throw new IllegalStateException("cannot reach " + url + "; check --url, and that the node runs", e);
+            }
+            SSLException refusal = Failures.within(e);
+            if (refusal != null) {
+                throw new IllegalStateException(
+                        "cannot trust or reach " + url + ": " + Failures.explain(refusal) + "; check --ca and --cert",
+                        e);
             }
             throw new IllegalStateException(
                     url + " hung up, or is not Millrace's HTTP port ("

@@ -9,6 +9,7 @@ import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -42,6 +43,9 @@ final class ClientFlags {
             description = "How long to wait for the answer. Default: 30s; to remove a node 5m, and to add one 24h.")
     private @Nullable String timeout;
 
+    @Mixin
+    private final TlsFlags tls = new TlsFlags();
+
     AdminClient client(Duration defaultTimeout) {
         URI server = server();
         String[] login = Objects.requireNonNullElse(server.getRawUserInfo(), "").split(":", 2);
@@ -50,7 +54,8 @@ final class ClientFlags {
                         + server.getRawPath().replaceFirst("/+$", ""),
                 firstGiven(user, login[0], "MILLRACE_ADMIN_USER"),
                 firstGiven(password, login.length > 1 ? login[1] : "", "MILLRACE_ADMIN_PASSWORD"),
-                timeout == null ? defaultTimeout : parseTimeout(timeout));
+                timeout == null ? defaultTimeout : parseTimeout(timeout),
+                tls.context(server, spec.commandLine()));
     }
 
     private URI server() {

@@ -77,6 +77,18 @@ public final class TestServer implements AutoCloseable {
         return "http://" + HOST + ":" + server.httpAddresses().plain().get(0).getPort();
     }
 
+    public int amqpTlsPort() {
+        return server.amqpAddresses().secure().get(0).getPort();
+    }
+
+    public int awsTlsPort() {
+        return server.awsAddresses().secure().get(0).getPort();
+    }
+
+    public String httpsUrl() {
+        return "https://" + HOST + ":" + server.httpAddresses().secure().get(0).getPort();
+    }
+
     public Connection connect() throws IOException, TimeoutException {
         return connect(factory -> {});
     }

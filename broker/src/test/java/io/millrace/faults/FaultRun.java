@@ -15,6 +15,7 @@ public final class FaultRun {
               java -cp broker/target/test-classes:broker/target/millrace.jar io.millrace.faults.FaultRun SCENARIO
             Scenarios:
               mixed [minutes=30] [seed]   random faults of every kind
+              soak [minutes=60]           every protocol and a kill each minute; it needs the tests' class path
               failover                    the pause in confirms when a node dies or freezes
               steady [minutes=10]         saturating load, which must cause no election
               rejoin [gigabytes=4]        an emptied node fetches a backlog in small memory""";
@@ -47,6 +48,7 @@ public final class FaultRun {
                         arguments.size() > 2
                                 ? Long.parseLong(arguments.get(2))
                                 : new SplittableRandom().nextInt(1_000_000));
+            case "soak" -> new SoakScenario(minutes(amount(arguments, 60)));
             case "failover" -> new FailoverScenario();
             case "steady" -> new SteadyScenario(minutes(amount(arguments, 10)));
             case "rejoin" -> new RejoinScenario(amount(arguments, 4));

@@ -2,6 +2,7 @@ package io.millrace.faults;
 
 import io.millrace.server.Main;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -36,5 +37,11 @@ public record Launch(List<String> command, Map<String, String> environment) {
         builder.environment().keySet().removeIf(name -> name.startsWith("MILLRACE_"));
         builder.environment().putAll(environment);
         return builder;
+    }
+
+    Launch and(String variable, String value) {
+        Map<String, String> all = new HashMap<>(environment);
+        all.put(variable, value);
+        return new Launch(command, all);
     }
 }

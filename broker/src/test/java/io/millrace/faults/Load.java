@@ -12,6 +12,7 @@ import java.util.random.RandomGenerator;
 record Load(int perSecond, ToIntFunction<RandomGenerator> bodyBytes, double requeueShare) {
     static final int KILOBYTE = 1024;
 
+    static final Load GENTLE = new Load(25, Load::mixedSize, 0.02);
     static final Load MODEST = new Load(200, Load::mixedSize, 0.02);
     static final Load SATURATING = new Load(Integer.MAX_VALUE, Load::mixedSize, 0.001);
     static final Load FILLING = new Load(Integer.MAX_VALUE, random -> KILOBYTE, 0);

@@ -21,6 +21,7 @@ public final class Member {
     private final NodeLog log;
     private final int amqpPort;
     private final int kafkaPort;
+    private final int awsPort;
     private final int peerPort;
     private final AdminClient admin;
     private final List<String> badExits = new CopyOnWriteArrayList<>();
@@ -35,6 +36,7 @@ public final class Member {
         log = new NodeLog(folder.resolve("node-" + id + ".log"));
         amqpPort = ports.take();
         kafkaPort = ports.take();
+        awsPort = ports.take();
         peerPort = ports.take();
         admin = new AdminClient(ports.take());
     }
@@ -53,6 +55,14 @@ public final class Member {
 
     public int kafkaPort() {
         return kafkaPort;
+    }
+
+    int awsPort() {
+        return awsPort;
+    }
+
+    long pid() {
+        return running().pid();
     }
 
     public int peerPort() {
@@ -150,7 +160,7 @@ public final class Member {
                 "--cluster=" + peers,
                 "--set=amqp.port=" + amqpPort,
                 "--set=kafka.port=" + kafkaPort,
-                "--set=aws.port=0",
+                "--set=aws.port=" + awsPort,
                 "--set=http.port=" + admin.url().getPort());
         try {
             process = launch.with(arguments)

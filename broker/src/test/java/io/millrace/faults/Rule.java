@@ -22,6 +22,8 @@ enum Rule {
     /** A client of a healthy node lost its connection. */
     DISCONNECTED,
     NEEDLESS_ELECTION,
+    /** Memory, open files or disk went on growing under a steady load. */
+    LEAKED,
     /** A node exited by itself, or logged an error. */
     NODE_FAILED,
     /** The scenario could not be played to its end. */

@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +25,7 @@ final class MeasuredServer implements AutoCloseable {
 
     private final Path folder;
     private final int heapMebibytes;
+    private final ScheduledExecutorService heartbeats = Executors.newSingleThreadScheduledExecutor();
     private Process process;
     private int port;
 
@@ -40,11 +44,22 @@ final class MeasuredServer implements AutoCloseable {
     }
 
     Connection connect() throws Exception {
+        return factory().newConnection();
+    }
+
+    /** With one thread of its own, not three. */
+    Connection connectLightly(ExecutorService dispatcher) throws Exception {
+        ConnectionFactory factory = factory();
+        factory.setHeartbeatExecutor(heartbeats);
+        return factory.newConnection(dispatcher);
+    }
+
+    private ConnectionFactory factory() {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setHost("127.0.0.1");
         factory.setPort(port);
         factory.setAutomaticRecoveryEnabled(false);
-        return factory.newConnection();
+        return factory;
     }
 
     String kafkaAddress() throws IOException {

@@ -50,6 +50,10 @@ public record Envelope(
         return hasHistory() ? sent.withHeaders(BrokerHeaders.addTo(sent.headers(), this, 0)) : sent;
     }
 
+    public Traits traits() {
+        return format.traits(properties);
+    }
+
     public Fields headers() {
         return neutral().headers();
     }

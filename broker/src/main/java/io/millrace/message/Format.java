@@ -26,4 +26,16 @@ public enum Format {
             default -> Neutral.EMPTY;
         };
     }
+
+    Traits traits(byte[] properties) {
+        return switch (this) {
+            case AMQP_091 -> BasicProperties.parse(properties).toTraits();
+            default -> Traits.NONE;
+        };
+    }
+
+    /** Whether its senders may have had no way but text to give a number, as over STOMP and Kafka. */
+    public boolean mayHaveNumbersAsText() {
+        return this == AMQP_091 || this == NEUTRAL || this == AWS;
+    }
 }

@@ -109,7 +109,13 @@ final class Declarations {
         Fields arguments = source.equals("headers")
                 ? headers().with("x-match", Value.of(dice.pick("all", "any", "all-with-x", "any-with-x")))
                 : Fields.EMPTY;
-        return new SetBinding(true, source, destination, toExchange, key, arguments);
+        return new SetBinding(
+                true,
+                source,
+                destination,
+                toExchange,
+                key,
+                dice.oneIn(5) ? NaiveSelector.addTo(arguments, dice) : arguments);
     }
 
     String key() {

@@ -85,10 +85,7 @@ final class Model implements Check {
                 router.forgetQueue(queue.name());
             } else if ((isStirred || runsTimers) && !queue.isEmpty()) {
                 queue.shed(now);
-                check(
-                        !queue.hasSomethingToDeliver() || queue.entitled().isEmpty(),
-                        "a consumer was left waiting",
-                        queue.name());
+                check(!queue.leavesAConsumerWaiting(), "a consumer was left waiting", queue.name());
             }
         }
         // Only now does the model know of the deaths that this step caused.

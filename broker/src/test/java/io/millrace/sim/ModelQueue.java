@@ -74,6 +74,12 @@ final class ModelQueue {
         return !paused && !backlog.ready().isEmpty();
     }
 
+    boolean leavesAConsumerWaiting() {
+        return !paused
+                && backlog.ready().stream()
+                        .anyMatch(copy -> !entitled(copy.message).isEmpty());
+    }
+
     void requireLength(long reported) {
         int least = backlog.waiting().size();
         int most = lingering.isEmpty() ? least : backlog.unleased().size() + lingering.size();
@@ -172,12 +178,12 @@ final class ModelQueue {
     }
 
     /** Leases the message that the engine delivered, which must have been the next. */
-    ModelCopy take(Effect.Delivery delivery, long now) {
+    ModelCopy take(Effect.Delivery delivery, ModelSession.Consumer consumer, long now) {
         ModelCopy copy = find(Messages.id(delivery.message()));
         check(!paused, "a paused queue delivered", copy, name());
         check(copy.dueMillis <= now, "a message came early", copy, name(), copy.dueMillis - now);
         check(copy.deadline >= now, "an expired message was delivered", copy, name());
-        judgeTurn(copy, now);
+        judgeTurn(copy, consumer != null && consumer.isSelective() ? consumer : null, now);
         int count = deliveryLimit() >= 0 || quorum || number("x-retry-delay", 0) > 0 ? copy.returns : 0;
         check(
                 delivery.redelivered() == (copy.returns > 0) && delivery.deliveryCount() == count,
@@ -238,10 +244,10 @@ final class ModelQueue {
     }
 
     /** The consumers that a message could go to now. */
-    List<ModelSession.Consumer> entitled() {
+    List<ModelSession.Consumer> entitled(Message message) {
         boolean single = number("x-single-active-consumer", 0) != 0;
         List<ModelSession.Consumer> contenders = consumers.stream()
-                .filter(consumer -> single || consumer.hasRoom())
+                .filter(consumer -> single || (consumer.hasRoom() && consumer.wants(message)))
                 .toList();
         long top = contenders.stream()
                 .mapToLong(ModelSession.Consumer::priority)
@@ -250,7 +256,8 @@ final class ModelQueue {
         return contenders.stream()
                 .filter(consumer -> consumer.priority() == top)
                 .limit(single ? 1 : Long.MAX_VALUE)
-                .filter(consumer -> consumer.hasRoom() && !(single && othersHoldLeases(consumer)))
+                .filter(consumer ->
+                        consumer.hasRoom() && consumer.wants(message) && !(single && othersHoldLeases(consumer)))
                 .toList();
     }
 
@@ -299,7 +306,7 @@ final class ModelQueue {
         return found;
     }
 
-    private void judgeTurn(ModelCopy served, long now) {
+    private void judgeTurn(ModelCopy served, ModelSession.Consumer selective, long now) {
         if (served.group != null) {
             // On its way here the engine has dropped those that had expired.
             backlog.unleased().stream()
@@ -315,9 +322,13 @@ final class ModelQueue {
                 name());
         List<ModelCopy> others = ready.stream()
                 .filter(copy -> copy != served && copy.deadline > now)
+                .filter(copy -> selective == null || selective.wants(copy.message))
                 .toList();
+        sightings.noteIf(selective != null && !selective.wants(ready.get(0).message), Event.SELECTED);
         if (!ordered) {
             turns.judgeByLevel(served, others);
+        } else if (selective != null) {
+            served.passedBy.clear();
         } else if (lingering.isEmpty()) {
             turns.judgeByGroup(served, others);
             sightings.noteIf(backlog.waiting().size() > ready.size(), Event.GROUP_HELD_UP);

@@ -5,6 +5,7 @@ import io.millrace.engine.command.SetBinding;
 import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Value;
+import io.millrace.message.selector.Selector;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -85,10 +86,11 @@ final class ModelRouter {
         boolean matched = false;
         for (SetBinding binding : bindings) {
             if (binding.source().equals(name)
+                    && NaiveSelector.admits(binding.arguments(), envelope)
                     && NaiveMatch.matches(
                             Objects.toString(exchange.arguments().get("x-delayed-type"), exchange.type()),
                             binding.key(),
-                            binding.arguments(),
+                            binding.arguments().without(Selector.ARGUMENT),
                             envelope)) {
                 matched = true;
                 if (binding.toExchange()) {

@@ -8,7 +8,9 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.SetPrefetch;
 import io.millrace.engine.command.Settle;
 import io.millrace.engine.effect.Effect;
+import io.millrace.message.Message;
 import io.millrace.message.Value;
+import io.millrace.message.selector.Selector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +43,14 @@ final class ModelSession {
 
         long priority() {
             return number("x-priority", 0);
+        }
+
+        boolean isSelective() {
+            return request.arguments().get(Selector.ARGUMENT) != null;
+        }
+
+        boolean wants(Message message) {
+            return NaiveSelector.admits(request.arguments(), message.envelope());
         }
 
         boolean holdsLeases() {
@@ -116,7 +126,10 @@ final class ModelSession {
     ModelQueue push(Effect.Delivery delivery, long now) {
         Consumer consumer = consumers.get(delivery.consumerTag());
         check(consumer != null, "a delivery went to no consumer", delivery);
-        check(consumer.queue.entitled().contains(consumer), "a consumer was served out of turn or room", delivery);
+        check(
+                consumer.queue.entitled(delivery.message()).contains(consumer),
+                "a consumer was served out of turn or room",
+                delivery);
         receive(delivery, consumer.queue, consumer, consumer.request.settleOnSend(), now);
         return consumer.queue;
     }
@@ -124,7 +137,7 @@ final class ModelSession {
     void receive(Effect.Delivery delivery, ModelQueue queue, Consumer consumer, boolean settled, long now) {
         check(delivery.lease() == ++lastLease, "a lease has the wrong number", delivery);
         connection.windowBytes -= delivery.message().weight();
-        ModelCopy copy = queue.isSink() ? null : queue.take(delivery, now);
+        ModelCopy copy = queue.isSink() ? null : queue.take(delivery, consumer, now);
         if (settled && copy != null) {
             queue.settle(copy, Outcome.ACCEPT, now);
         } else if (!settled) {

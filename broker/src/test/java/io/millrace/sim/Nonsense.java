@@ -76,6 +76,7 @@ final class Nonsense {
             "x-priority",
             "x-credit",
             "x-count-returns",
+            "x-selector",
             "x-stream-offset",
             "x-expected-offset",
             "x-source-stream",

@@ -25,6 +25,7 @@ final class Sightings {
         CAUGHT,
         HASHED,
         LAPSED_LOAN,
+        SELECTED,
         /** From here on, only in a cluster. */
         ELECTION,
         HAND_OVER,

@@ -205,6 +205,9 @@ final class Traffic implements Workload {
                 Fields.EMPTY,
                 fields("x-priority", dice.between(-1, 1)),
                 declarations.allowsDeadlines() ? fields("x-consumer-timeout", dice.pick(200, 5_000)) : Fields.EMPTY);
+        if (dice.oneIn(4)) {
+            arguments = NaiveSelector.addTo(arguments, dice);
+        }
         if (dice.oneIn(3)) {
             setPrefetch(session);
         }

@@ -3,9 +3,11 @@ package io.millrace.engine.core;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.codec.MalformedException;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
+import io.millrace.message.selector.Selector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -96,6 +98,19 @@ public record Arguments(Fields fields, String owner) {
             throw invalid(name, "longer than 255 bytes");
         }
         return value.toString();
+    }
+
+    /** Null if there is none. As in JMS, an empty one is none. */
+    public @Nullable Selector selector() {
+        Value value = fields.get(Selector.ARGUMENT);
+        if (value != null && !(value instanceof Value.Octets)) {
+            throw invalid(Selector.ARGUMENT, "{unacceptable_type," + typeName(value) + "}");
+        }
+        try {
+            return value == null || value.toString().isBlank() ? null : Selector.parse(value.toString());
+        } catch (MalformedException e) {
+            throw PRECONDITION_FAILED.because(e.getMessage() + ", for " + owner);
+        }
     }
 
     /** One of the given words; the first if the argument is absent. */

@@ -21,6 +21,7 @@ public final class Stored {
     public static final int TRANSACTOR = 15;
     public static final int BORROWER = 55;
     public static final int REDRIVE = 60;
+    public static final int SELECTION = 64;
     public static final int FEED = 30;
     public static final int GROUP = 31;
     public static final int GROUP_SETTINGS = 32;

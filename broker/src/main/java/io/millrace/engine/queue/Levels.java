@@ -1,5 +1,6 @@
 package io.millrace.engine.queue;
 
+import io.millrace.store.OffsetSet;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.function.ToLongFunction;
@@ -61,6 +62,23 @@ final class Levels {
                 if (share == 0 || ledger.streak() < share) {
                     break;
                 }
+            }
+        }
+        return chosen;
+    }
+
+    /** The same among the messages that a selection matches. It looks no lower than the batch has time for. */
+    @Nullable
+    Ledger next(int share, Selection selection) {
+        Ledger chosen = null;
+        for (Ledger ledger : ledgers) {
+            if (selection.seek(ledger)) {
+                chosen = ledger;
+                if (share == 0 || ledger.streak() < share) {
+                    break;
+                }
+            } else if (selection.firstOpen(ledger) != OffsetSet.NONE) {
+                break;
             }
         }
         return chosen;

@@ -18,6 +18,7 @@ import io.millrace.engine.stream.Position;
 import io.millrace.message.Death;
 import io.millrace.message.Fields;
 import io.millrace.message.Message;
+import io.millrace.message.selector.Selector;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
 import io.millrace.store.activity.Spot;
@@ -179,6 +180,10 @@ public final class Queue extends Task implements Target, Feed.Reader {
         }
     }
 
+    public Selection select(Selector selector) {
+        return subscribers.select(context(), this, selector);
+    }
+
     public void subscribe(Subscriber subscriber) {
         subscribers.add(subscriber);
     }
@@ -207,7 +212,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     /** Takes the next message to deliver, past any that have expired. */
     public @Nullable Taken poll() {
-        return dispatcher.poll();
+        return dispatcher.poll(null);
     }
 
     /** Drops all but what is on a lease, kept dead letters and its stream's records too, and returns how many messages waited. */
@@ -233,7 +238,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
             redrives.delete();
         }
         deduplication.forgetAll();
-        subscribers.list().forEach(Subscriber::onQueueDeleted);
+        subscribers.onQueueDeleted();
     }
 
     VirtualHost host() {
@@ -319,6 +324,10 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return context().mayWork();
     }
 
+    void adopt(Selection selection) {
+        subscribers.adopt(selection);
+    }
+
     void adopt(Feed source) {
         feed = source;
     }
@@ -382,6 +391,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         if (redrives != null) {
             redrives.onWaiting(level, offset);
         }
+        subscribers.onWaiting(level, offset);
         runBy(deadline);
         runSoon();
     }

@@ -1,5 +1,7 @@
 package io.millrace.engine.queue;
 
+import org.jspecify.annotations.Nullable;
+
 /** A consumer, as its queue sees it. */
 public interface Subscriber {
     int priority();
@@ -12,6 +14,11 @@ public interface Subscriber {
     /** It waits for one delivery, so neither its coming nor its going decides the life of an auto-delete queue. */
     default boolean isPassing() {
         return false;
+    }
+
+    /** Null if it takes every message. */
+    default @Nullable Selection selection() {
+        return null;
     }
 
     /** After saying no, it must call {@link Queue#resume} when the answer may have changed. */

@@ -1,24 +1,32 @@
 package io.millrace.engine.queue;
 
+import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+
+import io.millrace.engine.core.Context;
 import io.millrace.engine.core.SmallSets;
+import io.millrace.message.selector.Selector;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses which consumer of a queue gets the next message. */
 final class Subscribers {
-    private static final Comparator<Subscriber> SERVING_ORDER = (a, b) -> a.priority() != b.priority()
-            ? Integer.compare(b.priority(), a.priority())
-            : Long.compare(a.turn(), b.turn());
+    /** Each message that enters the queue may have to be shown to all of them. */
+    private static final int MAX_SELECTIONS = 10_000;
 
     /** In the order of their arrival. */
     private Set<Subscriber> all = Collections.emptySet();
 
-    /** All that have room, and perhaps others. Who else is in it never changes a choice, so it is not saved. */
-    private final TreeSet<Subscriber> candidates = new TreeSet<>(SERVING_ORDER);
+    /** Of those without a selector. */
+    private final Candidates unselective = new Candidates();
+
+    /** By their selectors' text, in the order of their creation. */
+    private Map<String, Selection> selections = Collections.emptyMap();
 
     int size() {
         return all.size();
@@ -39,27 +47,62 @@ final class Subscribers {
 
     void add(Subscriber subscriber) {
         all = SmallSets.with(all, subscriber);
-        candidates.add(subscriber);
+        countIn(subscriber.selection(), 1);
+        candidatesLike(subscriber).add(subscriber);
     }
 
     void remove(Subscriber subscriber) {
         all = SmallSets.without(all, subscriber);
-        candidates.remove(subscriber);
+        countIn(subscriber.selection(), -1);
+        candidatesLike(subscriber).remove(subscriber);
     }
 
     void resume(Subscriber subscriber) {
-        candidates.add(subscriber);
+        candidatesLike(subscriber).add(subscriber);
     }
 
-    @Nullable
-    Subscriber next() {
-        while (!candidates.isEmpty()) {
-            if (candidates.first().hasRoom()) {
-                return candidates.first();
-            }
-            candidates.pollFirst();
+    Candidates unselective() {
+        return unselective;
+    }
+
+    Candidates candidatesLike(Subscriber subscriber) {
+        Selection selection = subscriber.selection();
+        return selection == null ? unselective : selection.candidates();
+    }
+
+    boolean areAnySelective() {
+        return !selections.isEmpty();
+    }
+
+    Collection<Selection> selections() {
+        return selections.values();
+    }
+
+    /** The selection for a consumer that is about to be added. */
+    Selection select(Context context, Queue queue, Selector selector) {
+        Selection found = selections.get(selector.text());
+        if (found == null && selections.size() >= MAX_SELECTIONS) {
+            throw PRECONDITION_FAILED.because("the consumers of " + queue.describe() + " have " + MAX_SELECTIONS
+                    + " different selectors, which is the limit");
         }
-        return null;
+        return found != null ? found : adopt(new Selection(context, queue, selector));
+    }
+
+    Selection adopt(Selection selection) {
+        selections = selections.isEmpty() ? new LinkedHashMap<>(2) : selections;
+        selections.put(selection.text(), selection);
+        return selection;
+    }
+
+    void onWaiting(int level, long offset) {
+        if (areAnySelective()) {
+            selections().forEach(selection -> selection.onWaiting(level, offset));
+        }
+    }
+
+    void onQueueDeleted() {
+        selections().forEach(Selection::delete);
+        list().forEach(Subscriber::onQueueDeleted);
     }
 
     /** The earliest of the highest priority, but only once the one that it displaced has settled all it holds. */
@@ -76,10 +119,17 @@ final class Subscribers {
 
     void deliver(Subscriber subscriber, Taken message) {
         // Its turn changes, and with it its place in the set.
-        boolean reorder = all.size() > 1 && candidates.remove(subscriber);
+        boolean reorder = all.size() > 1 && candidatesLike(subscriber).remove(subscriber);
         subscriber.deliver(message);
         if (reorder) {
-            candidates.add(subscriber);
+            candidatesLike(subscriber).add(subscriber);
+        }
+    }
+
+    private void countIn(@Nullable Selection selection, int change) {
+        if (selection != null && selection.countConsumers(change) == 0) {
+            selections.remove(selection.text());
+            selection.delete();
         }
     }
 }

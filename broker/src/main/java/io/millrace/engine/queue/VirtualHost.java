@@ -107,6 +107,10 @@ public final class VirtualHost extends Persistent {
             Ledger ledger = restored.add(new Ledger(store, saved, restored));
             ledger.queue().adopt(ledger);
         });
+        store.load(Stored.SELECTION, saved -> {
+            Selection selection = restored.add(new Selection(context, saved, restored));
+            selection.queue().adopt(selection);
+        });
         store.load(Stored.FEED, saved -> {
             Queue queue = restored.get(Queue.class, saved.state().number());
             queue.adopt(new Feed(context, saved, queue.host().streams, queue));

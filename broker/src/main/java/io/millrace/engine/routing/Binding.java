@@ -2,12 +2,15 @@ package io.millrace.engine.routing;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.message.Fields;
+import io.millrace.message.selector.Selector;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
+import org.jspecify.annotations.Nullable;
 
 final class Binding extends Persistent {
     /** What tells one binding from another. The arguments are in canonical form. */
@@ -17,6 +20,7 @@ final class Binding extends Persistent {
     private final Destination destination;
     private final String key;
     private final Fields arguments;
+    private final @Nullable Selector selector;
 
     Binding(Store store, Exchange source, Destination destination, String key, Fields arguments) {
         super(store);
@@ -24,6 +28,7 @@ final class Binding extends Persistent {
         this.destination = destination;
         this.key = key;
         this.arguments = arguments;
+        this.selector = new Arguments(arguments, "a binding").selector();
     }
 
     Binding(Store store, Saved saved, Restored restored) {
@@ -33,6 +38,7 @@ final class Binding extends Persistent {
         this.destination = restored.get(Destination.class, in.number());
         this.key = in.text();
         this.arguments = Fields.read(in);
+        this.selector = new Arguments(arguments, "a binding").selector();
     }
 
     Exchange source() {
@@ -49,6 +55,11 @@ final class Binding extends Persistent {
 
     Fields arguments() {
         return arguments;
+    }
+
+    @Nullable
+    Selector selector() {
+        return selector;
     }
 
     Identity identity() {

@@ -4,7 +4,6 @@ import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.core.Arguments;
 import io.millrace.message.Envelope;
-import java.util.List;
 
 /** Finds the bindings of one exchange that match a message, without looking at the others. */
 interface BindingIndex {
@@ -15,8 +14,8 @@ interface BindingIndex {
 
     void remove(Binding binding);
 
-    /** Adds the destinations that match, in any order and perhaps more than once. */
-    void match(Envelope envelope, List<Destination> found);
+    /** Offers the bindings that match, in any order and perhaps more than once. */
+    void match(Envelope envelope, Matches found);
 
     /** Refuses an unknown type, and arguments that do not suit it. */
     static BindingIndex forType(String type, Arguments arguments) {

@@ -17,11 +17,11 @@ final class DirectIndex implements BindingIndex {
     }
 
     @Override
-    public void match(Envelope envelope, List<Destination> found) {
+    public void match(Envelope envelope, Matches found) {
         for (String key : envelope.address().allKeys()) {
             Trie<String> bound = byKey.child(key);
             if (bound != null) {
-                bound.destinations(found);
+                bound.offerBindings(found);
             }
         }
     }

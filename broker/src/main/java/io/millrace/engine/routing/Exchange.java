@@ -76,6 +76,7 @@ public final class Exchange extends Persistent implements Destination {
 
     void check(String key, Arguments arguments) {
         index.check(key, arguments);
+        arguments.selector();
     }
 
     void add(Binding binding) {
@@ -89,7 +90,7 @@ public final class Exchange extends Persistent implements Destination {
     }
 
     void match(Envelope envelope, List<Destination> found) {
-        index.match(envelope, found);
+        index.match(envelope, new Matches(envelope, found));
         if (tap != null && tap.isOpen()) {
             found.add(tap);
         }

@@ -2,7 +2,6 @@ package io.millrace.engine.routing;
 
 import io.millrace.message.Envelope;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 
 final class FanoutIndex implements BindingIndex {
@@ -19,9 +18,9 @@ final class FanoutIndex implements BindingIndex {
     }
 
     @Override
-    public void match(Envelope envelope, List<Destination> found) {
+    public void match(Envelope envelope, Matches found) {
         for (Binding binding : bindings) {
-            found.add(binding.destination());
+            found.offer(binding);
         }
     }
 }

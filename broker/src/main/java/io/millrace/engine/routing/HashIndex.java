@@ -27,7 +27,7 @@ final class HashIndex implements BindingIndex {
     private static final String HEADER = "hash-header";
     private static final String PROPERTY = "hash-property";
 
-    private record Contender(Destination destination, long seed) {}
+    private record Contender(Binding binding, long seed) {}
 
     /** Among equal weights the highest lot wins, which spares all but one of them the logarithm. */
     private record WeightClass(long weight, List<Contender> contenders) {}
@@ -70,28 +70,28 @@ final class HashIndex implements BindingIndex {
     }
 
     @Override
-    public void match(Envelope envelope, List<Destination> found) {
+    public void match(Envelope envelope, Matches found) {
         long hash = hash(keyOf(envelope));
-        Destination winner = null;
+        Binding winner = null;
         double best = Double.NEGATIVE_INFINITY;
         for (WeightClass each : classes()) {
-            Destination leader = null;
+            Binding leader = null;
             long highest = -1;
             for (Contender contender : each.contenders()) {
                 long lot = Mixer.mix(hash ^ contender.seed()) >>> 12;
-                if (lot > highest) {
+                if (lot > highest && found.passes(contender.binding())) {
                     highest = lot;
-                    leader = contender.destination();
+                    leader = contender.binding();
                 }
             }
             double score = StrictMath.log((highest + 0.5) / 0x1p52) / each.weight();
-            if (score > best) {
+            if (leader != null && score > best) {
                 best = score;
                 winner = leader;
             }
         }
         if (winner != null) {
-            found.add(winner);
+            found.offer(winner);
         }
     }
 
@@ -105,7 +105,7 @@ final class HashIndex implements BindingIndex {
                 if (seen.add(destination.id())) {
                     String name = (destination instanceof Exchange ? "exchange " : "queue ") + destination.name();
                     byWeight.computeIfAbsent(Long.parseLong(binding.key()), weight -> new ArrayList<>())
-                            .add(new Contender(destination, Mixer.mix(hash(name.getBytes(UTF_8)))));
+                            .add(new Contender(binding, Mixer.mix(hash(name.getBytes(UTF_8)))));
                 }
             }
             classes = byWeight.entrySet().stream()

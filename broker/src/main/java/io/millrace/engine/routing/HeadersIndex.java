@@ -3,6 +3,7 @@ package io.millrace.engine.routing;
 import io.millrace.engine.core.Arguments;
 import io.millrace.message.Envelope;
 import io.millrace.message.Value;
+import io.millrace.message.selector.Selector;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +42,7 @@ final class HeadersIndex implements BindingIndex {
     }
 
     @Override
-    public void match(Envelope envelope, List<Destination> found) {
+    public void match(Envelope envelope, Matches found) {
         Set<Condition> met = new HashSet<>();
         envelope.headers().entries().forEach((name, value) -> {
             met.add(new Condition(name, value.canonical()));
@@ -49,7 +50,7 @@ final class HeadersIndex implements BindingIndex {
         });
         ArrayDeque<Trie<Condition>> reached = new ArrayDeque<>(List.of(conditions));
         for (Trie<Condition> node = reached.poll(); node != null; node = reached.poll()) {
-            node.destinations(found);
+            node.offerBindings(found);
             node.childrenAmong(met, reached);
         }
     }
@@ -57,7 +58,8 @@ final class HeadersIndex implements BindingIndex {
     private static List<List<Condition>> paths(Binding binding) {
         String mode = mode(new Arguments(binding.arguments(), "a binding"));
         List<Condition> all = binding.arguments().canonical().entries().entrySet().stream()
-                .filter(entry -> !entry.getKey().equals(MATCH))
+                .filter(entry ->
+                        !entry.getKey().equals(MATCH) && !entry.getKey().equals(Selector.ARGUMENT))
                 .filter(entry -> mode.endsWith("-with-x") || !entry.getKey().startsWith("x-"))
                 .map(entry -> new Condition(entry.getKey(), entry.getValue()))
                 .toList();

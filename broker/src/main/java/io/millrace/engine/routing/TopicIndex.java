@@ -27,7 +27,7 @@ final class TopicIndex implements BindingIndex {
 
     /** Follows all patterns at once, a word at a time, so that no number of {@code #} makes it backtrack. */
     @Override
-    public void match(Envelope envelope, List<Destination> found) {
+    public void match(Envelope envelope, Matches found) {
         Set<Trie<String>> matched = new LinkedHashSet<>();
         for (String key : envelope.address().allKeys()) {
             // A node that was entered by a # can absorb any later word, so it stays active.
@@ -48,7 +48,7 @@ final class TopicIndex implements BindingIndex {
             matched.addAll(active);
             matched.addAll(absorbing);
         }
-        matched.forEach(node -> node.destinations(found));
+        matched.forEach(node -> node.offerBindings(found));
     }
 
     private static void enter(@Nullable Trie<String> node, List<Trie<String>> active, Set<Trie<String>> absorbing) {

@@ -53,9 +53,9 @@ final class Trie<L> {
         }
     }
 
-    void destinations(List<Destination> found) {
+    void offerBindings(Matches found) {
         for (Binding binding : bindings) {
-            found.add(binding.destination());
+            found.offer(binding);
         }
     }
 

@@ -10,13 +10,16 @@ import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Queue;
+import io.millrace.engine.queue.Selection;
 import io.millrace.engine.queue.Subscriber;
 import io.millrace.engine.queue.Taken;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.message.selector.Selector;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import java.util.Comparator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A session's standing request for the messages of a queue. */
 final class Consumer extends Persistent implements Subscriber {
@@ -39,6 +42,7 @@ final class Consumer extends Persistent implements Subscriber {
     private long deliveries;
     private long creditLimit;
     private boolean countsReturns;
+    private @Nullable Selection selection;
 
     private Consumer(
             Context context, Session session, Queue queue, Consume request, int priority, long leaseTimeoutMillis) {
@@ -73,6 +77,7 @@ final class Consumer extends Persistent implements Subscriber {
         this.deliveries = in.number();
         this.creditLimit = in.number();
         this.countsReturns = in.flag();
+        this.selection = restored.find(Selection.class, in.number());
     }
 
     static void start(Context context, Session session, Consume request, int prefetch) {
@@ -82,11 +87,14 @@ final class Consumer extends Persistent implements Subscriber {
         long leaseTimeoutMillis = arguments.integer("x-consumer-timeout", 1, Long.MAX_VALUE, 0);
         long creditLimit = arguments.integer(SetCredit.ARGUMENT, 0, Long.MAX_VALUE, Long.MAX_VALUE);
         boolean countsReturns = arguments.flag(Consume.COUNT_RETURNS);
+        Selector selector = arguments.selector();
         Queue queue = host.openToConsume(request, session.client().id());
+        Selection selection = selector == null ? null : queue.select(selector);
         Consumer consumer = new Consumer(context, session, queue, request, priority, leaseTimeoutMillis);
         consumer.prefetch = prefetch;
         consumer.creditLimit = creditLimit;
         consumer.countsReturns = countsReturns;
+        consumer.selection = selection;
         consumer.attach();
         consumer.resume();
     }
@@ -176,6 +184,11 @@ final class Consumer extends Persistent implements Subscriber {
     }
 
     @Override
+    public @Nullable Selection selection() {
+        return selection;
+    }
+
+    @Override
     public boolean hasRoom() {
         return deliveries < creditLimit && (prefetch == 0 || leaseCount < prefetch) && session.hasRoom();
     }
@@ -214,7 +227,7 @@ final class Consumer extends Persistent implements Subscriber {
                 .flag(exclusive)
                 .signed(priority);
         out.number(leaseTimeoutMillis).number(prefetch).number(previousPrefetch).number(turn);
-        out.number(deliveries).number(creditLimit).flag(countsReturns);
+        out.number(deliveries).number(creditLimit).flag(countsReturns).number(selection == null ? 0 : selection.id());
     }
 
     private static String describe(String tag) {

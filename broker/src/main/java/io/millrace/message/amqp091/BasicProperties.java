@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.codec.MalformedException;
 import io.millrace.message.Fields;
 import io.millrace.message.Neutral;
+import io.millrace.message.Traits;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A view of the property flags and list of a content header. Properties that nobody asks for stay undecoded. */
 public final class BasicProperties {
     private static final int CONTENT_TYPE = 0;
+    private static final int CONTENT_ENCODING = 1;
     private static final int HEADERS = 2;
     private static final int DELIVERY_MODE = 3;
     private static final int PRIORITY = 4;
@@ -19,7 +21,9 @@ public final class BasicProperties {
     private static final int EXPIRATION = 7;
     private static final int MESSAGE_ID = 8;
     private static final int TIMESTAMP = 9;
+    private static final int TYPE = 10;
     private static final int USER_ID = 11;
+    private static final int APP_ID = 12;
     private static final int COUNT = 14;
     private static final byte PERSISTENT = 2;
 
@@ -64,6 +68,12 @@ public final class BasicProperties {
                 replyTo(),
                 seconds < 0 || seconds > Long.MAX_VALUE / 1000 ? -1 : seconds * 1000,
                 headers());
+    }
+
+    public Traits toTraits() {
+        boolean durable = has(DELIVERY_MODE) && reader(DELIVERY_MODE).octet() == PERSISTENT;
+        return new Traits(
+                text(TYPE), durable, has(PRIORITY) ? priority() : -1, userId(), text(APP_ID), text(CONTENT_ENCODING));
     }
 
     public byte[] bytes() {

@@ -61,7 +61,7 @@ class BindingIndexTest {
                     .envelope();
             List<Destination> found = new ArrayList<>();
 
-            index.match(envelope, found);
+            index.match(envelope, new Matches(envelope, found));
 
             assertThat(Set.copyOf(found))
                     .isEqualTo(bindings.stream()

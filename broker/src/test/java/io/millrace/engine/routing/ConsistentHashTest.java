@@ -99,10 +99,9 @@ class ConsistentHashTest {
     private List<String> routeAll() {
         List<Destination> found = new ArrayList<>();
         for (int key = 0; key < KEYS; key++) {
-            index.match(
-                    new Envelope(
-                            Format.NEUTRAL, new Address("x", String.valueOf(key)), 0, Envelope.NO_TTL, new byte[0]),
-                    found);
+            Envelope envelope = new Envelope(
+                    Format.NEUTRAL, new Address("x", String.valueOf(key)), 0, Envelope.NO_TTL, new byte[0]);
+            index.match(envelope, new Matches(envelope, found));
         }
         return found.stream().map(Destination::name).toList();
     }

@@ -84,6 +84,11 @@ public final class Engine {
         return context.nowMillis();
     }
 
+    /** Tells the meters the time, so that rates fall and ages grow while no batch comes. */
+    public void advanceMeters(long timeMillis) {
+        context.meters().advanceTo(timeMillis);
+    }
+
     /** A summary of every effect so far. */
     public long digest() {
         return context.progress().digest();

@@ -3,10 +3,12 @@ package io.millrace.engine;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.queue.Gauges;
 import io.millrace.engine.queue.QueueCalls;
 import io.millrace.engine.queue.SharedQueues;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.view.GroupsView;
+import io.millrace.engine.view.HostFigures;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
 import io.millrace.engine.view.QueueSummary;
@@ -95,5 +97,10 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public SharesView shares() {
         return host.shares();
+    }
+
+    @Override
+    public HostFigures figures() {
+        return new Gauges(host);
     }
 }

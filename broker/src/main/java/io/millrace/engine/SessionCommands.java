@@ -38,6 +38,7 @@ import io.millrace.engine.routing.Target;
 import io.millrace.engine.session.Session;
 import io.millrace.engine.stream.PlannedAppends;
 import io.millrace.engine.stream.Stream;
+import io.millrace.engine.view.Count;
 import io.millrace.store.Invariant;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,6 +131,7 @@ final class SessionCommands {
         if (!publish.confirm()) {
             return null;
         }
+        publication.meter().add(Count.CONFIRMED, accepted ? 1 : 0);
         return accepted ? new Effect.Accepted(session.number(), 1) : new Effect.Rejected(session.number());
     }
 
@@ -172,6 +174,9 @@ final class SessionCommands {
     private static boolean carryOut(Session session, Publish publish, Publication publication) {
         if (publication.copies() == 0 && publish.returnIfUnroutable()) {
             session.emit(new Effect.Returned(session.number(), publish.message()));
+            publication.meter().add(Count.UNROUTABLE_RETURNED);
+        } else if (publication.copies() == 0) {
+            publication.meter().add(Count.UNROUTABLE_DROPPED);
         }
         return publication.carryOut(session.client().describe());
     }

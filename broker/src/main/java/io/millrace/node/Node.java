@@ -247,7 +247,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
             handOver(role, now);
         }
         links.setHasPeers(journal.hasPeers());
-        worked |= links.queries().answer(replica == null ? null : replica.engine());
+        worked |= links.queries().answer(replica == null ? null : replica.engine(), sequencer);
         worked |= activity.serve(replica);
         worked |= shard.step(roster, disk, now);
         if (now >= roster.nextPulseMillis()) {

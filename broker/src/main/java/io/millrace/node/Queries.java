@@ -63,9 +63,12 @@ final class Queries {
     }
 
     /** Returns whether there were any. */
-    boolean answer(@Nullable Engine engine) {
+    boolean answer(@Nullable Engine engine, Sequencer clock) {
         int answered = 0;
         for (; answered < MAX_PER_STEP && !waiting.isEmpty(); answered++) {
+            if (engine != null) {
+                engine.advanceMeters(clock.timeMillis(engine));
+            }
             waiting.remove().run(engine);
         }
         return answered > 0;

@@ -115,6 +115,11 @@ final class Sequencer {
         return true;
     }
 
+    /** The time that a batch would have now. */
+    long timeMillis(Engine engine) {
+        return clock.nowMillis(engine.timeMillis());
+    }
+
     /** Whether another node has applied the batch that this one still waits for. */
     boolean isStalled(long nowMillis) {
         return proposal != null

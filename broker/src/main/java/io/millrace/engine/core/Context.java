@@ -2,6 +2,7 @@ package io.millrace.engine.core;
 
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
+import io.millrace.engine.meter.Meters;
 import io.millrace.store.Store;
 import io.millrace.store.activity.Recorder;
 import java.util.ArrayDeque;
@@ -20,6 +21,7 @@ public final class Context {
     private final Recorder recorder;
     private final Witness witness;
     private final Progress progress;
+    private final Meters meters = new Meters();
     private final TreeSet<Task> timers = new TreeSet<>(Task.BY_TIME);
     private final ArrayDeque<Task> agenda = new ArrayDeque<>();
     private long workLeft;
@@ -46,6 +48,10 @@ public final class Context {
         return witness;
     }
 
+    public Meters meters() {
+        return meters;
+    }
+
     public long nowMillis() {
         return progress.timeMillis();
     }
@@ -57,6 +63,7 @@ public final class Context {
 
     public void beginBatch(long index, long timeMillis) {
         progress.advanceTo(timeMillis);
+        meters.advanceTo(nowMillis());
         recorder.beginBatch(index, nowMillis());
         workLeft = WORK_PER_BATCH;
     }

@@ -6,6 +6,7 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
 import io.millrace.engine.routing.Tap;
 import io.millrace.engine.routing.Target;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Address;
 import io.millrace.message.Death;
 import io.millrace.message.Envelope;
@@ -65,6 +66,7 @@ final class DeadLetters {
         if (options.deadLetterExchange() == null || (reason == Death.Reason.EXPIRED && options.dropsExpired())) {
             return;
         }
+        queue.meter().add(Count.DEAD_LETTERED);
         Address from = message.envelope().address();
         Address to = options.deadLetterKey() == null
                 ? new Address(options.deadLetterExchange(), from.key(), from.copyKeys(), from.blindKeys())

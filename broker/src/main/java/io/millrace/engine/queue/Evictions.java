@@ -2,6 +2,7 @@ package io.millrace.engine.queue;
 
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Death;
 import io.millrace.store.OffsetSet;
 import io.millrace.store.activity.Happening;
@@ -41,6 +42,14 @@ record Evictions(Context context, Queue queue, Levels levels) {
             case OVERFLOW -> context.witness().saw(Happening.DROPPED, taken.spot(), "", "the queue was full");
             case DELIVERY_LIMIT -> context.witness().saw(Happening.DROPPED, taken.spot(), "", Returns.TOO_OFTEN);
         }
+        queue.meter()
+                .add(
+                        switch (reason) {
+                            case REJECTED -> Count.REJECTED;
+                            case EXPIRED -> Count.EXPIRED;
+                            case OVERFLOW -> Count.OVERFLOWED;
+                            case DELIVERY_LIMIT -> Count.EXHAUSTED;
+                        });
         taken.ledger().release(taken.offset());
         queue.deadLetters().send(taken.entry().message(), reason, taken.spot());
     }

@@ -5,6 +5,7 @@ import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.activity.Spot;
@@ -61,6 +62,8 @@ public final class Intake {
     }
 
     private static void report(Queue queue, String sender, Message message, List<Spot> spots, String remark) {
+        queue.host().meter().add(Count.PUBLISHED);
+        queue.host().meter().add(Count.ROUTED, spots.size());
         queue.witness().published(queue.host().name(), sender, message, spots, remark, queue.tracedHeaders());
     }
 }

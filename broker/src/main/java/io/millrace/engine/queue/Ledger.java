@@ -8,6 +8,7 @@ import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.meter.QueueMeter;
 import io.millrace.store.Entry;
 import io.millrace.store.Invariant;
 import io.millrace.store.Log;
@@ -102,6 +103,10 @@ public final class Ledger extends Persistent {
     /** Notes that a leased message is due to come back in a later batch, or that it no longer is. */
     public void countReturning(int change) {
         queue.returns().countUnderWay(change);
+    }
+
+    public QueueMeter meter() {
+        return queue.meter();
     }
 
     public int level() {
@@ -253,6 +258,7 @@ public final class Ledger extends Persistent {
 
     /** Is done with a message that is taken. */
     void release(long offset) {
+        countLeaving(1);
         lines.release(offset);
     }
 
@@ -270,11 +276,13 @@ public final class Ledger extends Persistent {
     void purge() {
         touch();
         reportAll(Happening.PURGED, "the queue was purged");
+        long before = log.size();
         log.releaseAll(waiting);
         if (parking != null) {
             log.releaseAll(parking.held.offsets());
             log.releaseAll(parking.groups.behind());
         }
+        countLeaving(before - log.size());
         forgetAll();
         if (queue.options().orderedGroups()) {
             lines.readmitLeased();
@@ -284,6 +292,7 @@ public final class Ledger extends Persistent {
     void delete() {
         markDeleted();
         reportAll(Happening.DELETED, "the queue was deleted");
+        countLeaving(log.size());
         log.delete();
         forgetAll();
     }
@@ -349,6 +358,10 @@ public final class Ledger extends Persistent {
         if (parking != null) {
             parking.write(out);
         }
+    }
+
+    private void countLeaving(long messages) {
+        meter().onLeaving(level == DeadLetters.LEVEL ? 0 : messages);
     }
 
     private void reportAll(Happening what, String why) {

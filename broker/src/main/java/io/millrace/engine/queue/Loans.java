@@ -9,6 +9,7 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.LoanId;
 import io.millrace.engine.command.queue.SettleLoans;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Delay;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,14 @@ public final class Loans {
             LoanId id = new LoanId(taken.ledger().level(), taken.offset(), taken.deliveryCount());
             long firstMillis = taken.firstLentMillis() == 0 ? queue.nowMillis() : taken.firstLentMillis();
             loans.add(new Borrow.Loan(id, taken.entry().timeMillis(), firstMillis));
+            queue.meter().onDelivery(false, false, taken.redelivered());
+            if (!taken.redelivered()) {
+                queue.meter().addWait(queue.nowMillis(), queue.nowMillis() - taken.readyMillis());
+            }
             lend(taken, request.loanMillis());
+        }
+        if (loans.isEmpty()) {
+            queue.meter().add(Count.GOT_EMPTY);
         }
         if (!request.attempt().isEmpty() && !loans.isEmpty()) {
             byte[] memo = new Encoder()
@@ -99,6 +107,11 @@ public final class Loans {
             return SettleLoans.Fate.LAPSED;
         }
         if (finishes) {
+            queue.meter().add(Count.ACKED);
+            // Only the start of its first loan is known.
+            if (taken.deliveryCount() == 0 && taken.firstLentMillis() != 0) {
+                queue.meter().addService(queue.nowMillis(), queue.nowMillis() - taken.firstLentMillis());
+            }
             ledger.accept(offset);
         } else {
             lend(taken, leftMillis);

@@ -3,9 +3,11 @@ package io.millrace.engine.queue;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.core.Context;
+import io.millrace.engine.meter.Meter;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.stream.PlannedAppends;
 import io.millrace.engine.stream.Stream;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.activity.Spot;
@@ -17,11 +19,13 @@ import java.util.Map;
 /** A client's message and the queues that it is about to enter. */
 public final class Publication {
     private final VirtualHost host;
+    private final Meter exchange;
     private final Message message;
     private final List<Target> targets;
 
-    Publication(VirtualHost host, Message message, List<Target> targets) {
+    Publication(VirtualHost host, Meter exchange, Message message, List<Target> targets) {
         this.host = host;
+        this.exchange = exchange;
         this.message = message;
         this.targets = targets;
     }
@@ -60,6 +64,11 @@ public final class Publication {
         }
     }
 
+    /** That of its exchange. */
+    public Meter meter() {
+        return exchange;
+    }
+
     public int copies() {
         return targets.size();
     }
@@ -94,6 +103,8 @@ public final class Publication {
                         .offer(context, message, targets.isEmpty() ? CatchAll.Cause.NO_ROUTE : CatchAll.Cause.FULL);
         context.witness()
                 .published(host.name(), sender, message, caught == null ? spots : List.of(caught), remark, headers);
+        exchange.add(Count.PUBLISHED);
+        exchange.add(Count.ROUTED, spots.size());
         // Each copy may push another message out of a full queue.
         context.allowWork((caught != null ? 1 : targets.size()) * (1L + DeadLetters.cost(message)));
         return whole;

@@ -12,6 +12,7 @@ import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
 import io.millrace.engine.core.Witness;
+import io.millrace.engine.meter.QueueMeter;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.stream.Feed;
 import io.millrace.engine.stream.Position;
@@ -34,6 +35,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private final DeclareQueue declaration;
 
     private final long owner;
+    private final QueueMeter meter;
     private final Levels levels = new Levels();
     private final Subscribers subscribers = new Subscribers();
     private final Dispatcher dispatcher = new Dispatcher(context(), this, levels, subscribers);
@@ -54,6 +56,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         super(context);
         this.host = host;
         this.declaration = declaration;
+        this.meter = new QueueMeter(host.meter(), declaration.access() != DeclareQueue.Access.TAP);
         this.options = options;
         this.owner = owner;
         this.profile = Profile.at(context.nowMillis());
@@ -67,6 +70,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         this.lastUsedMillis = in.number();
         this.paused = in.flag();
         this.declaration = DeclareQueue.read(in);
+        this.meter = new QueueMeter(host.meter(), declaration.access() != DeclareQueue.Access.TAP);
         this.overrides = Fields.read(in);
         this.profile = Profile.read(in);
         this.options = QueueOptions.of(declaration, overrides, declaration.name());
@@ -101,6 +105,10 @@ public final class Queue extends Task implements Target, Feed.Reader {
     /** Those on a lease or lent. */
     public long outCount() {
         return levels.sum(Ledger::out) - returns.underWay();
+    }
+
+    public QueueMeter meter() {
+        return meter;
     }
 
     public Loans loans() {
@@ -279,6 +287,10 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return evictions;
     }
 
+    Subscribers subscribers() {
+        return subscribers;
+    }
+
     DeadLetters deadLetters() {
         return deadLetters;
     }
@@ -369,6 +381,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         Ledger found = levels.find(level);
         Ledger ledger = found != null ? found : levels.add(new Ledger(store(), this, level));
         Spot spot = ledger.spot(ledger.append(entry));
+        meter.onArrival(nowMillis());
         runSoon();
         return spot;
     }

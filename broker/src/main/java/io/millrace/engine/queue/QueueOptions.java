@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param dedupWindowMillis 0 to drop no repeats
  * @param source the stream that feeds it
  * @param leaseTimeoutMillis 0 to leave it to the broker's setting
+ * @param targetWaitMillis the mean wait that advice aims for
  */
 record QueueOptions(
         String type,
@@ -48,6 +49,7 @@ record QueueOptions(
         boolean dropsExpired,
         boolean singleActiveConsumer,
         long leaseTimeoutMillis,
+        long targetWaitMillis,
         List<String> tracedHeaders) {
 
     static final long UNLIMITED = Long.MAX_VALUE;
@@ -55,6 +57,7 @@ record QueueOptions(
     static final String SOURCE = "x-source-stream";
 
     private static final int QUORUM_PRIORITY_SHARE = 2;
+    private static final long DEFAULT_TARGET_WAIT_MILLIS = 1_000;
 
     /** The arguments in which a repeated declaration must agree, beside the type. */
     private static final List<String> COMPARED = List.of(
@@ -148,6 +151,7 @@ record QueueOptions(
                 arguments.choice("x-expiry-action", "dead-letter", "drop").equals("drop"),
                 arguments.flag("x-single-active-consumer"),
                 arguments.integer("x-consumer-timeout", 1, UNLIMITED, 0),
+                arguments.integer("x-target-wait", 1, Delay.MAX_MILLIS, DEFAULT_TARGET_WAIT_MILLIS),
                 Stream.ofNullable(arguments.name("x-trace-header")).toList());
     }
 

@@ -3,6 +3,7 @@ package io.millrace.engine.queue;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Death;
 import io.millrace.store.activity.Happening;
 
@@ -56,6 +57,7 @@ final class Returns {
             queue.evictions().discard(taken, Death.Reason.EXPIRED);
         } else {
             context.spendWork(1);
+            queue.meter().onReturn(now);
             taken.ledger()
                     .putBack(taken, returns, outcome == Outcome.RETURN ? now + retries.backOffMillis(returns) : 0);
         }
@@ -65,6 +67,7 @@ final class Returns {
         switch (action) {
             case DEAD_LETTER -> queue.evictions().discard(taken, Death.Reason.DELIVERY_LIMIT);
             case DROP -> {
+                queue.meter().add(Count.EXHAUSTED);
                 context.witness().saw(Happening.DROPPED, taken.spot(), "", TOO_OFTEN);
                 context.spendWork(1);
                 taken.ledger().release(taken.offset());

@@ -1,5 +1,6 @@
 package io.millrace.engine.queue;
 
+import io.millrace.engine.view.Workforce;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer, as its queue sees it. */
@@ -25,6 +26,10 @@ public interface Subscriber {
     boolean hasRoom();
 
     boolean holdsLeases();
+
+    default Workforce workforce(long nowMillis) {
+        return Workforce.NONE;
+    }
 
     void deliver(Taken message);
 

@@ -37,6 +37,10 @@ final class Subscribers {
         return all.stream().sorted(Comparator.comparing(Subscriber::isPassing)).toList();
     }
 
+    Collection<Subscriber> all() {
+        return all;
+    }
+
     boolean areAllPassing() {
         return all.stream().allMatch(Subscriber::isPassing);
     }

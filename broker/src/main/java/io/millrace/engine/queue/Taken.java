@@ -14,4 +14,9 @@ public record Taken(
     public Spot spot() {
         return ledger.spot(offset);
     }
+
+    /** When it could first have gone. */
+    public long readyMillis() {
+        return ledger.dueMillis(entry);
+    }
 }

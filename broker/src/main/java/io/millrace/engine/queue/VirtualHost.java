@@ -16,6 +16,7 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.group.ReaderGroups;
+import io.millrace.engine.meter.Meter;
 import io.millrace.engine.routing.Router;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.share.Shares;
@@ -51,6 +52,7 @@ public final class VirtualHost extends Persistent {
     private final String name;
     private final Map<String, Queue> queues = new HashMap<>();
     private final CatchAll catchAll = new CatchAll();
+    private final Meter meter;
     private final Router router;
     private final Streams streams;
     private final Transactors transactors;
@@ -65,8 +67,9 @@ public final class VirtualHost extends Persistent {
         super(context.store());
         this.context = context;
         this.name = name;
-        this.router = new Router(store(), id(), name, this::findOpenTarget);
-        this.streams = new Streams(context, allStreams, id(), name, queues::containsKey, router::unbindAll);
+        this.meter = new Meter(context.meters());
+        this.router = new Router(store(), id(), name, meter, this::findOpenTarget);
+        this.streams = new Streams(context, allStreams, id(), name, meter, queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
@@ -79,8 +82,9 @@ public final class VirtualHost extends Persistent {
         super(context.store(), saved);
         this.context = context;
         this.name = saved.state().text();
-        this.router = new Router(store(), id(), name, this::findOpenTarget);
-        this.streams = new Streams(context, allStreams, id(), name, queues::containsKey, router::unbindAll);
+        this.meter = new Meter(context.meters());
+        this.router = new Router(store(), id(), name, meter, this::findOpenTarget);
+        this.streams = new Streams(context, allStreams, id(), name, meter, queues::containsKey, router::unbindAll);
         this.transactors = new Transactors(context, id());
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
@@ -129,6 +133,10 @@ public final class VirtualHost extends Persistent {
 
     public String name() {
         return name;
+    }
+
+    public Meter meter() {
+        return meter;
     }
 
     public Router router() {
@@ -256,13 +264,14 @@ public final class VirtualHost extends Persistent {
 
     /** Routes a message that a client sent, and refuses an exchange that takes none. Nothing changes yet. */
     public Publication prepare(Message message) {
-        router.requireOpenToPublishers(message.envelope().address().exchange());
+        Meter exchange =
+                router.requireOpenToPublishers(message.envelope().address().exchange());
         List<Target> targets = route(message.envelope());
         requireWithinAYear(message.envelope().delay());
         for (int i = 0; i < targets.size(); i++) {
             requireWithinAYear(targets.get(i).delayOf(message.envelope()));
         }
-        return new Publication(this, message, targets);
+        return new Publication(this, exchange, message, targets);
     }
 
     /** In no order. */
@@ -270,6 +279,11 @@ public final class VirtualHost extends Persistent {
         return queues.values().stream()
                 .filter(queue -> queue.owner() == Queue.NO_OWNER)
                 .toList();
+    }
+
+    /** In no order. */
+    List<String> queueNames() {
+        return List.copyOf(queues.keySet());
     }
 
     Context context() {

@@ -4,6 +4,7 @@ import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.meter.Meter;
 import io.millrace.message.Envelope;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -17,6 +18,7 @@ public final class Exchange extends Persistent implements Destination {
     static final String ALTERNATE = "alternate-exchange";
 
     private final Router router;
+    private final Meter meter;
     private final DeclareExchange declaration;
     private final BindingIndex index;
     private final @Nullable String alternate;
@@ -29,6 +31,7 @@ public final class Exchange extends Persistent implements Destination {
     Exchange(Store store, Router router, DeclareExchange declaration) {
         super(store);
         this.router = router;
+        this.meter = new Meter(router.hostMeter());
         this.declaration = declaration;
         this.index =
                 BindingIndex.forType(declaration.type(), new Arguments(declaration.arguments(), declaration.name()));
@@ -38,6 +41,7 @@ public final class Exchange extends Persistent implements Destination {
     Exchange(Store store, Saved saved, Router router, DeclareExchange declaration) {
         super(store, saved);
         this.router = router;
+        this.meter = new Meter(router.hostMeter());
         this.declaration = declaration;
         this.index =
                 BindingIndex.forType(declaration.type(), new Arguments(declaration.arguments(), declaration.name()));
@@ -46,6 +50,10 @@ public final class Exchange extends Persistent implements Destination {
 
     Router router() {
         return router;
+    }
+
+    public Meter meter() {
+        return meter;
     }
 
     public void setTap(Tap only) {

@@ -10,6 +10,7 @@ import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.SmallSets;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.meter.Meter;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
@@ -39,6 +40,8 @@ public final class Router {
     private final Store store;
     private final long hostId;
     private final String hostName;
+    private final Meter hostMeter;
+    private final Meter defaultMeter;
     private final Function<String, @Nullable Target> targets;
     private final Map<String, Exchange> exchanges = new HashMap<>();
     private final Map<Binding.Identity, Binding> bindings = new HashMap<>();
@@ -47,10 +50,13 @@ public final class Router {
     private final Map<Long, Set<Binding>> bindingsByDestination = new HashMap<>();
 
     /** @param targets the host's queues and streams by name, to which the default exchange routes */
-    public Router(Store store, long hostId, String hostName, Function<String, @Nullable Target> targets) {
+    public Router(
+            Store store, long hostId, String hostName, Meter hostMeter, Function<String, @Nullable Target> targets) {
         this.store = store;
         this.hostId = hostId;
         this.hostName = hostName;
+        this.hostMeter = hostMeter;
+        this.defaultMeter = new Meter(hostMeter);
         this.targets = targets;
     }
 
@@ -134,10 +140,21 @@ public final class Router {
         return exchange;
     }
 
-    public void requireOpenToPublishers(String name) {
-        if (!name.equals(DEFAULT_EXCHANGE) && require(name).declaration().internal()) {
+    /** Returns the exchange's meter. */
+    public Meter requireOpenToPublishers(String name) {
+        if (name.equals(DEFAULT_EXCHANGE)) {
+            return defaultMeter;
+        }
+        Exchange exchange = require(name);
+        if (exchange.declaration().internal()) {
             throw ACCESS_REFUSED.because("cannot publish to internal " + describe(name));
         }
+        return exchange.meter();
+    }
+
+    public @Nullable Meter meterOf(String name) {
+        Exchange exchange = exchanges.get(name);
+        return exchange != null ? exchange.meter() : name.equals(DEFAULT_EXCHANGE) ? defaultMeter : null;
     }
 
     public void bind(Exchange source, Destination destination, String key, Fields arguments) {
@@ -171,6 +188,10 @@ public final class Router {
         boolean metDelay = follow(envelope, found, visited, true);
         List<Target> atOnce = distinctTargets(found);
         return metDelay ? withDelayed(envelope, found, visited, atOnce) : atOnce;
+    }
+
+    Meter hostMeter() {
+        return hostMeter;
     }
 
     long hostId() {

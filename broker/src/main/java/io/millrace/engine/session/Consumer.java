@@ -14,6 +14,7 @@ import io.millrace.engine.queue.Selection;
 import io.millrace.engine.queue.Subscriber;
 import io.millrace.engine.queue.Taken;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.view.Workforce;
 import io.millrace.message.selector.Selector;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -31,6 +32,7 @@ final class Consumer extends Persistent implements Subscriber {
     private final boolean settleOnSend;
     private final boolean exclusive;
     private final int priority;
+    private final Workers workers;
 
     /** 0 to leave it to the queue. */
     private final long leaseTimeoutMillis;
@@ -48,6 +50,7 @@ final class Consumer extends Persistent implements Subscriber {
             Context context, Session session, Queue queue, Consume request, int priority, long leaseTimeoutMillis) {
         super(context.store());
         this.context = context;
+        this.workers = new Workers(context.nowMillis());
         this.session = session;
         this.queue = queue;
         this.tag = request.tag();
@@ -63,6 +66,7 @@ final class Consumer extends Persistent implements Subscriber {
         super(context.store(), saved);
         Decoder in = saved.state();
         this.context = context;
+        this.workers = new Workers(context.nowMillis());
         this.session = restored.get(Session.class, in.number());
         this.queue = restored.get(Queue.class, in.number());
         this.tag = in.text();
@@ -114,6 +118,10 @@ final class Consumer extends Persistent implements Subscriber {
 
     long leaseTimeoutMillis() {
         return leaseTimeoutMillis > 0 ? leaseTimeoutMillis : queue.leaseTimeoutMillis();
+    }
+
+    Workers workers() {
+        return workers;
     }
 
     void attach() {
@@ -196,6 +204,17 @@ final class Consumer extends Persistent implements Subscriber {
     @Override
     public boolean holdsLeases() {
         return leaseCount > 0;
+    }
+
+    @Override
+    public Workforce workforce(long nowMillis) {
+        double mayHold = prefetch > 0
+                ? prefetch
+                : session.sharedPrefetch() > 0 ? session.sharedPrefetch() : Double.POSITIVE_INFINITY;
+        double credit = (double) Math.max(0, creditLimit - deliveries) + leaseCount;
+        return settleOnSend
+                ? Workforce.NONE
+                : workers.workforce(creditLimit == Long.MAX_VALUE ? mayHold : Math.min(mayHold, credit), nowMillis);
     }
 
     @Override

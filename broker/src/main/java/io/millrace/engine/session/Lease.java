@@ -7,12 +7,14 @@ import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Task;
 import io.millrace.engine.queue.Ledger;
 import io.millrace.engine.queue.Taken;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** A session's hold on a delivered message. It may outlive its consumer, and its queue. */
 final class Lease {
     private static final long NO_ID = 0;
+    private static final long NO_TIME = -1;
     private static final Outcome[] OUTCOMES = Outcome.values();
 
     private final long number;
@@ -25,6 +27,17 @@ final class Lease {
     private final long sinceMillis;
     private final long timeoutMillis;
     private @Nullable Outcome staged;
+
+    /** The next lease that its consumer has not begun. */
+    @Nullable
+    Lease behind;
+
+    // For the meters. A lease that was read from a checkpoint is not timed.
+    private boolean timed;
+    private boolean begun;
+
+    /** When its message became ready, and once it is begun, when that was. */
+    private long markMillis;
 
     Lease(long number, Taken taken, @Nullable Consumer consumer, long sinceMillis, long timeoutMillis) {
         this.number = number;
@@ -94,8 +107,48 @@ final class Lease {
         }
     }
 
+    long deliveredMillis() {
+        return sinceMillis;
+    }
+
+    void startTiming(Taken taken) {
+        timed = true;
+        markMillis = taken.redelivered() ? NO_TIME : taken.readyMillis();
+        if (consumer == null) {
+            begin(sinceMillis);
+        } else {
+            consumer.workers().onDelivery(this, sinceMillis);
+        }
+    }
+
+    boolean isBegun() {
+        return begun;
+    }
+
+    /** A worker has turned to it. */
+    void begin(long atMillis) {
+        if (ledger != null && markMillis != NO_TIME) {
+            ledger.meter().addWait(atMillis, atMillis - markMillis);
+        }
+        begun = true;
+        markMillis = atMillis;
+    }
+
+    /** Its receiver has settled it. */
+    void stopTiming(Outcome outcome, long nowMillis) {
+        if (timed && consumer != null) {
+            consumer.workers().onEnd(this, outcome, nowMillis);
+        }
+        if (timed && ledger != null && outcome != Outcome.RELEASE) {
+            ledger.meter().addService(nowMillis, nowMillis - markMillis);
+        }
+    }
+
     void settle(Outcome outcome) {
         if (ledger != null) {
+            if (outcome == Outcome.ACCEPT) {
+                ledger.meter().add(Count.ACKED);
+            }
             ledger.settle(offset, deliveryCount, outcome, countsReturn);
         }
     }

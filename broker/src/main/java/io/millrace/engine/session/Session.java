@@ -22,6 +22,7 @@ import io.millrace.engine.core.Stored;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Queue;
 import io.millrace.engine.queue.Taken;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Message;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -161,6 +162,7 @@ public final class Session extends Persistent {
         queue.markUsed();
         Taken taken = queue.poll();
         if (taken == null) {
+            queue.meter().add(Count.GOT_EMPTY);
             emit(new Effect.Empty(number));
         } else {
             deliver(queue, taken, null, request.settleOnSend());
@@ -204,6 +206,7 @@ public final class Session extends Persistent {
     public void postpone(long leaseNumber, long millis) {
         Lease lease = requireNonNull(leases.find(leaseNumber));
         forget(lease);
+        lease.stopTiming(Outcome.RETURN, context.nowMillis());
         lease.postpone(millis);
     }
 
@@ -258,13 +261,18 @@ public final class Session extends Persistent {
         Message message = taken.entry().message();
         context.witness()
                 .saw(Happening.DELIVERED, taken.spot(), client.describe(), consumer == null ? "" : consumer.describe());
+        queue.meter().onDelivery(consumer != null, settleOnSend, taken.redelivered());
         if (settleOnSend) {
+            if (!taken.redelivered()) {
+                queue.meter().addWait(context.nowMillis(), context.nowMillis() - taken.readyMillis());
+            }
             taken.ledger().settle(taken.offset(), 0, Outcome.ACCEPT, false);
         } else {
             long timeoutMillis = consumer == null ? queue.leaseTimeoutMillis() : consumer.leaseTimeoutMillis();
             Lease lease = new Lease(lastLease, taken, consumer, context.nowMillis(), timeoutMillis);
             leases.add(lease);
             count(lease, 1);
+            lease.startTiming(taken);
         }
         client.spendWindow(message.weight());
         String tag = consumer == null ? null : consumer.tag();
@@ -301,6 +309,11 @@ public final class Session extends Persistent {
             lease.consumer().countLeases(change);
         }
         countLeases(change);
+    }
+
+    /** 0 for no limit. */
+    int sharedPrefetch() {
+        return sharedPrefetch;
     }
 
     int leaseCount() {
@@ -353,6 +366,7 @@ public final class Session extends Persistent {
 
     private void end(Lease lease, Outcome outcome, Settler settler) {
         forget(lease);
+        lease.stopTiming(outcome, context.nowMillis());
         settler.settle(lease, outcome);
     }
 

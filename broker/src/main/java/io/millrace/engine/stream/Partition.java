@@ -15,6 +15,7 @@ import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
 import io.millrace.engine.transaction.Participant;
+import io.millrace.engine.view.Count;
 import io.millrace.engine.view.PartitionView;
 import io.millrace.engine.view.Watch;
 import io.millrace.message.Batches;
@@ -173,6 +174,7 @@ public final class Partition extends Task implements PartitionView, Participant 
         }
         String detail = sequence != null && sequence.isTransactional() ? inTransactionOf(sequence.producerId()) : "";
         context().witness().appended(sender, spot(offset), request.count(), request.labels(), detail);
+        stream.hostMeter().add(Count.PUBLISHED, request.count());
         return new Append.Result(offset, appendMillis, start);
     }
 
@@ -310,6 +312,8 @@ public final class Partition extends Task implements PartitionView, Participant 
         int bytes = message.body().size() + message.envelope().properties().length;
         log.append(new Entry(now, message, count));
         sections.add(count, bytes, timestamp, now);
+        stream.meter().add(Count.APPENDED, count);
+        stream.meter().add(Count.APPENDED_BYTES, bytes);
         share.update();
         if (budget.isExceeded()) {
             runSoon();
@@ -352,6 +356,7 @@ public final class Partition extends Task implements PartitionView, Participant 
             context()
                     .witness()
                     .saw(Happening.DELETED, spot(start), offset - start, "", "the partition's start has passed it");
+            stream.meter().addWithoutHost(Count.LEFT, offset - start);
             start = offset;
             log.releaseBelow(offset);
             Watch.tell(watches, Long.MAX_VALUE);

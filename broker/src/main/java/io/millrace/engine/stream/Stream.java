@@ -6,6 +6,7 @@ import io.millrace.codec.Encoder;
 import io.millrace.engine.command.stream.Placement;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.meter.Meter;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.view.StreamView;
 import io.millrace.message.Envelope;
@@ -23,6 +24,7 @@ import java.util.SortedMap;
 public final class Stream extends Persistent implements StreamView, Target {
     private final Context context;
     private final Streams streams;
+    private final Meter meter;
     private final String name;
     private final List<Partition> partitions = new ArrayList<>(1);
     private SortedMap<String, String> settings;
@@ -36,6 +38,7 @@ public final class Stream extends Persistent implements StreamView, Target {
         super(context.store());
         this.context = context;
         this.streams = streams;
+        this.meter = new Meter(streams.hostMeter());
         this.name = name;
         this.settings = settings;
         this.options = streams.optionsFor(settings);
@@ -45,6 +48,7 @@ public final class Stream extends Persistent implements StreamView, Target {
         super(context.store(), saved);
         this.context = context;
         this.streams = streams;
+        this.meter = new Meter(streams.hostMeter());
         this.name = saved.state().text();
         this.settings = saved.state().textMap();
         this.everCompacted = saved.state().flag();
@@ -77,6 +81,10 @@ public final class Stream extends Persistent implements StreamView, Target {
         return partitions.stream()
                 .mapToLong(partition -> partition.end() - partition.start())
                 .sum();
+    }
+
+    public Meter meter() {
+        return meter;
     }
 
     public int feedCount() {
@@ -131,6 +139,10 @@ public final class Stream extends Persistent implements StreamView, Target {
         byte[] key = envelope.sent().key();
         return partitions.get(RecordMapping.partitionOf(
                 key != null ? key : envelope.address().key().getBytes(UTF_8), partitions.size()));
+    }
+
+    Meter hostMeter() {
+        return streams.hostMeter();
     }
 
     String hostName() {

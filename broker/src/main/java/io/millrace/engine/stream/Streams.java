@@ -20,6 +20,7 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.SmallSets;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.meter.Meter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -41,6 +42,7 @@ public final class Streams {
     private final AllStreams all;
     private final long hostId;
     private final String hostName;
+    private final Meter hostMeter;
     private final Predicate<String> isQueue;
     private final SortedMap<String, Stream> byName = new TreeMap<>();
     private final Consumer<Stream> onDeleted;
@@ -57,6 +59,7 @@ public final class Streams {
             AllStreams all,
             long hostId,
             String hostName,
+            Meter hostMeter,
             Predicate<String> isQueue,
             Consumer<Stream> onDeleted) {
         this.onDeleted = onDeleted;
@@ -64,6 +67,7 @@ public final class Streams {
         this.all = all;
         this.hostId = hostId;
         this.hostName = hostName;
+        this.hostMeter = hostMeter;
         this.isQueue = isQueue;
     }
 
@@ -241,6 +245,10 @@ public final class Streams {
 
     AllStreams shared() {
         return all;
+    }
+
+    Meter hostMeter() {
+        return hostMeter;
     }
 
     String hostName() {

@@ -20,6 +20,7 @@ import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.routing.Exchange;
 import io.millrace.engine.routing.Tap;
 import io.millrace.engine.routing.Target;
+import io.millrace.engine.view.Count;
 import io.millrace.message.Body;
 import io.millrace.message.Message;
 import io.millrace.store.Entry;
@@ -195,6 +196,8 @@ final class Topic extends Task implements Tap {
             runBy(repeats.dueMillis(repeatMillis));
         }
         List<Spot> spots = copies.carryOut();
+        exchange.meter().add(Count.PUBLISHED);
+        exchange.meter().add(Count.ROUTED, spots.size());
         report(item, sender, spots, spots.isEmpty() ? "no queue took it" : "");
         return new Broadcast.Fate(item.id(), lastNumber, null);
     }

@@ -59,4 +59,6 @@ public interface HostView {
     SharesView shares();
 
     TopicsView topics();
+
+    HostFigures figures();
 }

@@ -9,11 +9,13 @@ import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
 import io.millrace.engine.command.group.ConfigureGroup;
 import io.millrace.engine.command.group.GroupRequest;
+import io.millrace.engine.command.queue.Annotate;
 import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.ChangeQueue;
 import io.millrace.engine.command.queue.ClearQueue;
 import io.millrace.engine.command.queue.DefineQueue;
 import io.millrace.engine.command.queue.Enqueue;
+import io.millrace.engine.command.queue.Repair;
 import io.millrace.engine.command.queue.SettleLoans;
 import io.millrace.engine.command.share.Acknowledge;
 import io.millrace.engine.command.share.Acquire;
@@ -100,6 +102,8 @@ final class Calls {
             case INIT_PRODUCER -> host.transactors().init((InitProducer) request);
             case ENLIST -> enlist(host, (Enlist) request);
             case END_TRANSACTION -> host.transactors().end((EndTransaction) request);
+            case REPAIR -> QueueCalls.repair(host, client.id(), (Repair) request, client.describe());
+            case ANNOTATE -> QueueCalls.annotate(host, (Annotate) request, client.describe());
             case PAUSE_QUEUE, REWIND_QUEUE, START_REDRIVE, CANCEL_REDRIVE ->
                 QueueCalls.answer(host, client.id(), request);
             case JOIN_GROUP,

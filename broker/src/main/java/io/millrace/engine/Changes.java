@@ -14,6 +14,7 @@ import io.millrace.engine.command.queue.ChangeQueue;
 import io.millrace.engine.command.queue.ClearQueue;
 import io.millrace.engine.command.queue.DefineQueue;
 import io.millrace.engine.command.queue.PauseQueue;
+import io.millrace.engine.command.queue.Repair;
 import io.millrace.engine.command.queue.RewindQueue;
 import io.millrace.engine.command.queue.StartRedrive;
 import io.millrace.engine.command.stream.ConfigureDefaults;
@@ -29,6 +30,7 @@ import io.millrace.engine.command.topic.DefineTopic;
 import io.millrace.engine.command.topic.DeleteTopic;
 import io.millrace.engine.command.topic.RemoveSubscription;
 import io.millrace.engine.queue.VirtualHost;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Words for the commands that change what exists, or how it is set. Ask before the command runs; null means no such change. */
@@ -73,6 +75,7 @@ final class Changes {
             case REWIND_QUEUE -> "rewound queue '" + ((RewindQueue) request).queue() + "'";
             case START_REDRIVE -> "started a redrive of queue '" + ((StartRedrive) request).queue() + "'";
             case CANCEL_REDRIVE -> "cancelled a redrive of queue '" + ((CancelRedrive) request).queue() + "'";
+            case REPAIR -> of((Repair) request);
             case CREATE_STREAM -> {
                 CreateStream create = (CreateStream) request;
                 yield create.dryRun() ? null : "created stream '" + create.name() + "'";
@@ -107,6 +110,12 @@ final class Changes {
             case REMOVE_SUBSCRIPTION -> "unsubscribed from topic '" + ((RemoveSubscription) request).topic() + "'";
             default -> null;
         };
+    }
+
+    private static @Nullable String of(Repair repair) {
+        String verb = repair.action().name().toLowerCase(Locale.ROOT);
+        String whither = repair.action() == Repair.Action.MOVE ? " to '" + repair.destination() + "'" : "";
+        return repair.goesOn() ? null : "began to " + verb + " messages of queue '" + repair.queue() + "'" + whither;
     }
 
     private static String of(SetBinding binding) {

@@ -3,6 +3,7 @@ package io.millrace.engine;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.queue.Contents;
 import io.millrace.engine.queue.Gauges;
 import io.millrace.engine.queue.QueueCalls;
 import io.millrace.engine.queue.SharedQueues;
@@ -11,6 +12,7 @@ import io.millrace.engine.view.GroupsView;
 import io.millrace.engine.view.HostFigures;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.NodeView;
+import io.millrace.engine.view.QueueContents;
 import io.millrace.engine.view.QueueSummary;
 import io.millrace.engine.view.SharedQueuesView;
 import io.millrace.engine.view.SharesView;
@@ -67,6 +69,16 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public @Nullable QueueSummary summarise(String queue) {
         return QueueCalls.summarise(host, queue);
+    }
+
+    @Override
+    public @Nullable QueueContents contents(String queue) {
+        return Contents.of(host, queue);
+    }
+
+    @Override
+    public List<String> queuesWithDeadLetters() {
+        return Contents.withDeadLetters(host);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.engine.command.AttachError;
 import io.millrace.engine.command.Barrier;
 import io.millrace.engine.command.Cancel;
 import io.millrace.engine.command.Command;
@@ -74,6 +75,11 @@ final class SessionCommands {
             case SETTLE_RUN -> {
                 session.settle((SettleRun) command);
                 return null;
+            }
+            case ATTACH_ERROR -> {
+                AttachError error = (AttachError) command;
+                session.attachError(error.lease(), error.text());
+                return error.confirm() ? new Effect.Accepted(session.number(), 1) : null;
             }
             case SET_CREDIT -> {
                 session.setCredit((SetCredit) command);

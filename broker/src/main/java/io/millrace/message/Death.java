@@ -20,6 +20,12 @@ public record Death(
         List<String> routingKeys,
         long ttlMillis) {
 
+    /** The header that holds what a worker has said went wrong. */
+    public static final String ERROR_HEADER = "x-error";
+
+    /** The header that says why a catch-all queue got a message. */
+    public static final String CATCH_HEADER = "x-catch-all-cause";
+
     /** Stored by position. */
     public enum Reason {
         REJECTED,

@@ -27,6 +27,9 @@ public interface Excerpt extends AutoCloseable {
     /** Puts the body of one of its messages at the buffer's position, and moves that on. */
     void copy(Body body, ByteBuffer into);
 
+    /** The first bytes of the body of one of its messages. Nobody may change them. */
+    byte[] start(Body body, int maxBytes);
+
     @Override
     void close();
 }

@@ -265,12 +265,12 @@ public final class Link {
     }
 
     /** From any thread. The future completes on the engine's. */
-    <T> CompletableFuture<T> query(Function<HostView, T> question) {
+    public <T> CompletableFuture<T> query(Function<HostView, T> question) {
         return links.queries().ask(virtualHost, this, question);
     }
 
     /** The future completes on the thread that reads. */
-    <T> CompletableFuture<T> read(boolean isOld, Supplier<T> reading) {
+    public <T> CompletableFuture<T> read(boolean isOld, Supplier<T> reading) {
         CompletableFuture<T> result = new CompletableFuture<>();
         (isOld ? links.oldReads(this) : links.bodyReads(this)).execute(() -> Queries.complete(result, reading));
         return result;

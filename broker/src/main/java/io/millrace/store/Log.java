@@ -8,6 +8,7 @@ import io.millrace.message.Excerpt;
 import io.millrace.message.Placed;
 import io.millrace.store.table.Keys;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,11 @@ public final class Log extends Persistent {
         return wanted.size();
     }
 
+    /** The same from one offset, inclusive, to another, exclusive. */
+    public long count(long from, long to) {
+        return wanted.count(from, to);
+    }
+
     /** The offset that the next entry gets. */
     public long end() {
         return wanted.end();
@@ -79,14 +85,8 @@ public final class Log extends Persistent {
 
     /** Reads an entry that is not released, from disk if need be. A large body stays there. */
     public Entry read(long offset) {
-        Entry entry = tail == null ? null : tail.get(offset);
-        if (entry == null && frozen != null) {
-            entry = frozen.get(offset);
-        }
-        if (entry != null) {
-            return entry;
-        }
-        return blockWith(offset).entry(offset);
+        Entry entry = inMemory(offset);
+        return entry != null ? entry : blockWith(offset).entry(offset);
     }
 
     /** The same, with the offset at which the entry starts. */
@@ -107,6 +107,20 @@ public final class Log extends Persistent {
         slice.add(frozen);
         slice.add(tail);
         return slice;
+    }
+
+    /** Holds some wanted entries, at rising offsets, for another thread to read. It reads nothing itself. */
+    public Excerpt pick(List<Long> offsets, long end) {
+        Picks picks = new Picks(end);
+        for (long offset : offsets) {
+            Entry entry = inMemory(offset);
+            if (entry != null) {
+                picks.add(entry.at(offset));
+            } else {
+                picks.add(requireNonNull(runs.at(offset)), offset);
+            }
+        }
+        return picks;
     }
 
     /** Only for an entry that takes one offset. */
@@ -242,6 +256,11 @@ public final class Log extends Persistent {
     /** Whether its runs span every entry that is wanted. */
     boolean isWhole() {
         return runs.count(wanted) == wanted.size();
+    }
+
+    private @Nullable Entry inMemory(long offset) {
+        Entry entry = tail == null ? null : tail.get(offset);
+        return entry == null && frozen != null ? frozen.get(offset) : entry;
     }
 
     private Block blockWith(long offset) {

@@ -38,6 +38,20 @@ public final class SegmentReader implements AutoCloseable {
         return Arrays.copyOf(bytes.array(), body.size());
     }
 
+    /** Reads no more chunks than it needs. */
+    byte[] start(Body body, int maxBytes) {
+        int length = Math.min(body.size(), maxBytes);
+        if (!(body instanceof StoredBody stored)) {
+            return length == body.size() ? bytes(body) : Arrays.copyOf(bytes(body), length);
+        }
+        byte[] start = new byte[length];
+        for (int from = 0; from < length; from += StoredBody.CHUNK_BYTES) {
+            byte[] chunk = chunk(stored, from);
+            System.arraycopy(chunk, 0, start, from, Math.min(chunk.length, length - from));
+        }
+        return start;
+    }
+
     /** Reads a segment's directory. */
     List<Run> runs(Segment segment) {
         DiskFile file = file(segment);

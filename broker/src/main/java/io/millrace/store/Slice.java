@@ -113,6 +113,11 @@ final class Slice implements Excerpt {
     }
 
     @Override
+    public byte[] start(Body body, int maxBytes) {
+        return reader().start(body, maxBytes);
+    }
+
+    @Override
     public void close() {
         if (reader != null) {
             reader.close();

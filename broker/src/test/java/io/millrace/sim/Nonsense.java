@@ -1,5 +1,6 @@
 package io.millrace.sim;
 
+import io.millrace.engine.command.AttachError;
 import io.millrace.engine.command.Barrier;
 import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Cancel;
@@ -171,6 +172,7 @@ final class Nonsense {
             case COMMIT_ACROSS ->
                 new CommitAcross(
                         new Commit(List.of(publish())), List.of(new CommitAcross.Part(dice.below(3), settleRun())));
+            case ATTACH_ERROR -> new AttachError(number(), name(), dice.flip());
             case ROLLBACK -> new Rollback();
         };
     }

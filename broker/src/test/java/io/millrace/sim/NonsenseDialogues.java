@@ -15,11 +15,14 @@ import io.millrace.engine.command.group.Reconcile;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.Subscription;
 import io.millrace.engine.command.group.SyncGroup;
+import io.millrace.engine.command.queue.Annotate;
 import io.millrace.engine.command.queue.CancelRedrive;
 import io.millrace.engine.command.queue.ClearQueue;
 import io.millrace.engine.command.queue.DefineQueue;
 import io.millrace.engine.command.queue.QueueChange;
 import io.millrace.engine.command.queue.QueueRef;
+import io.millrace.engine.command.queue.Ref;
+import io.millrace.engine.command.queue.Repair;
 import io.millrace.engine.command.queue.RewindQueue;
 import io.millrace.engine.command.queue.StartRedrive;
 import io.millrace.engine.command.share.ForgetStreams;
@@ -129,6 +132,14 @@ final class NonsenseDialogues {
                 .call(new DefineQueue(queue, arguments, new QueueChange(Fields.EMPTY, new TreeMap<>(), List.of())));
         garble(
                 session.line(),
+                new Annotate(queue, new Ref(0, dice.below(3)), "it failed"),
+                new Repair(
+                        queue,
+                        Repair.ANY_QUEUE,
+                        dice.pick(Repair.Action.values()),
+                        "q0",
+                        List.of(new Ref(0, 1), new Ref(0, 0)),
+                        false),
                 new RewindQueue(queue, Value.of("last")),
                 new StartRedrive(queue, "q0", new TreeMap<>(), 1, 1_000, 0),
                 new CancelRedrive(queue, CancelRedrive.CURRENT));

@@ -38,7 +38,8 @@ public interface Command {
         SET_CREDIT,
         REVIEW_CREDIT,
         SETTLE_RUN,
-        COMMIT_ACROSS
+        COMMIT_ACROSS,
+        ATTACH_ERROR
     }
 
     Kind kind();
@@ -79,6 +80,7 @@ public interface Command {
             case SET_CREDIT -> SetCredit.read(in);
             case REVIEW_CREDIT -> ReviewCredit.read(in);
             case SETTLE_RUN -> SettleRun.read(in);
+            case ATTACH_ERROR -> AttachError.read(in);
             case COMMIT_ACROSS -> CommitAcross.read(in);
         };
     }

@@ -14,6 +14,7 @@ import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.engine.command.group.UpgradeGroup;
+import io.millrace.engine.command.queue.Annotate;
 import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.CancelRedrive;
 import io.millrace.engine.command.queue.ChangeQueue;
@@ -21,6 +22,7 @@ import io.millrace.engine.command.queue.ClearQueue;
 import io.millrace.engine.command.queue.DefineQueue;
 import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.command.queue.PauseQueue;
+import io.millrace.engine.command.queue.Repair;
 import io.millrace.engine.command.queue.RewindQueue;
 import io.millrace.engine.command.queue.SettleLoans;
 import io.millrace.engine.command.queue.StartRedrive;
@@ -73,6 +75,8 @@ public interface Request<R extends Reply> {
         REWIND_QUEUE,
         START_REDRIVE,
         CANCEL_REDRIVE,
+        REPAIR,
+        ANNOTATE,
         JOIN_GROUP,
         SYNC_GROUP,
         LEAVE_GROUP,
@@ -134,6 +138,8 @@ public interface Request<R extends Reply> {
             case REWIND_QUEUE -> RewindQueue.read(in);
             case START_REDRIVE -> StartRedrive.read(in);
             case CANCEL_REDRIVE -> CancelRedrive.read(in);
+            case REPAIR -> Repair.read(in);
+            case ANNOTATE -> Annotate.read(in);
             case JOIN_GROUP -> JoinGroup.read(in);
             case SYNC_GROUP -> SyncGroup.read(in);
             case LEAVE_GROUP -> LeaveGroup.read(in);

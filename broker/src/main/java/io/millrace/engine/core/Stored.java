@@ -56,8 +56,14 @@ public final class Stored {
     /** Keyed by ledger and the digest of a group's name. */
     public static final int GROUP_LINE_ROW = Store.FIRST_FREE_TAG + 21;
 
-    /** Keyed by ledger and offset; it holds the group's next offset. */
+    /** Keyed by ledger and offset; it holds the group's next offset, and the one before. */
     public static final int GROUP_LINK_ROW = Store.FIRST_FREE_TAG + 22;
+
+    /** Keyed by ledger and offset. */
+    public static final int DUE_ROW = Store.FIRST_FREE_TAG + 18;
+
+    /** Keyed by ledger and offset. */
+    public static final int ERROR_ROW = Store.FIRST_FREE_TAG + 19;
 
     /** Keyed by generation and the digest of an id. */
     public static final int REPEAT_ROW = Store.FIRST_FREE_TAG + 23;

@@ -72,6 +72,15 @@ public final class Witness {
         }
     }
 
+    /** The same at somebody's wish. */
+    public void moved(Happening how, String actor, Message message, Spot source, List<Spot> spots, String detail) {
+        if (recorder.isOn()) {
+            Labels labels = Labels.of(message.envelope().sent(), List.of());
+            recorder.add(new Event(
+                    recorder.timeMillis(), how, source.place().virtualHost(), actor, detail, spots, 1, source, labels));
+        }
+    }
+
     public void saw(Happening what, Spot spot, String actor, String detail) {
         saw(what, spot, 1, actor, detail);
     }

@@ -3,6 +3,7 @@ package io.millrace.engine.queue;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.core.Context;
+import io.millrace.message.Death;
 import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.message.Value;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CatchAll {
     static final String ARGUMENT = "x-catch-all";
 
-    private static final String CAUSE_NOTE = "x-catch-all-cause";
+    private static final String CAUSE_NOTE = Death.CATCH_HEADER;
 
     enum Cause {
         NO_ROUTE,

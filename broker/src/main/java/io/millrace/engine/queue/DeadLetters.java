@@ -47,6 +47,11 @@ final class DeadLetters {
         kept = ledger;
     }
 
+    @Nullable
+    Ledger kept() {
+        return kept;
+    }
+
     long keptCount() {
         return kept == null ? 0 : kept.size();
     }

@@ -4,6 +4,7 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
 import io.millrace.engine.view.Count;
 import io.millrace.message.Death;
+import io.millrace.message.Message;
 import io.millrace.store.OffsetSet;
 import io.millrace.store.activity.Happening;
 import java.util.List;
@@ -50,8 +51,9 @@ record Evictions(Context context, Queue queue, Levels levels) {
                             case OVERFLOW -> Count.OVERFLOWED;
                             case DELIVERY_LIMIT -> Count.EXHAUSTED;
                         });
+        Message message = Failures.withError(taken);
         taken.ledger().release(taken.offset());
-        queue.deadLetters().send(taken.entry().message(), reason, taken.spot());
+        queue.deadLetters().send(message, reason, taken.spot());
     }
 
     /** Nothing expires before this time. */

@@ -32,8 +32,18 @@ final class Groups {
         private long chainFirst = NONE;
         private long chainLast = NONE;
 
+        /** The last has no row to say what stands before it. */
+        private long beforeLast = NONE;
+
         long next() {
             return returned.isEmpty() ? chainFirst : returned.get(0);
+        }
+    }
+
+    /** A message's neighbours in its chain. For the first, the one before means nothing. */
+    private record Link(long next, long before) {
+        byte[] encode() {
+            return new Encoder(20).number(next).signed(before).toArray();
         }
     }
 
@@ -65,8 +75,9 @@ final class Groups {
         if (line.chainFirst == NONE) {
             line.chainFirst = offset;
         } else {
-            table.insert(linkKey(line.chainLast), new Encoder(10).number(offset).toArray());
+            table.insert(linkKey(line.chainLast), new Link(offset, line.beforeLast).encode());
         }
+        line.beforeLast = line.chainLast;
         line.chainLast = offset;
         behind.add(offset);
         table.put(key(group), encode(line));
@@ -112,6 +123,16 @@ final class Groups {
         return moveOn(group, line);
     }
 
+    /** A message that stands behind another is gone. */
+    void stepOut(Digest group, long offset) {
+        Line line = requireNonNull(find(group));
+        behind.remove(offset);
+        if (!line.returned.remove((Long) offset)) {
+            unchain(line, offset);
+        }
+        table.put(key(group), encode(line));
+    }
+
     void clear() {
         if (lines > 0) {
             table.deleteAll(Stored.GROUP_LINE_ROW, ledgerId);
@@ -150,12 +171,39 @@ final class Groups {
         behind.remove(next);
         if (!line.returned.isEmpty()) {
             line.returned.remove(0);
-        } else if (next == line.chainLast) {
-            line.chainFirst = NONE;
         } else {
-            line.chainFirst = new Decoder(requireNonNull(table.get(linkKey(next)))).number();
-            table.delete(linkKey(next));
+            unchain(line, next);
         }
+    }
+
+    private void unchain(Line line, long offset) {
+        if (offset == line.chainFirst) {
+            line.chainFirst = offset == line.chainLast ? NONE : takeLink(offset).next();
+        } else if (offset == line.chainLast) {
+            line.chainLast = line.beforeLast;
+            line.beforeLast = takeLink(line.chainLast).before();
+        } else {
+            Link gone = takeLink(offset);
+            table.put(
+                    linkKey(gone.before()),
+                    new Link(gone.next(), link(gone.before()).before()).encode());
+            if (gone.next() == line.chainLast) {
+                line.beforeLast = gone.before();
+            } else {
+                table.put(linkKey(gone.next()), new Link(link(gone.next()).next(), gone.before()).encode());
+            }
+        }
+    }
+
+    private Link link(long offset) {
+        Decoder in = new Decoder(requireNonNull(table.get(linkKey(offset))));
+        return new Link(in.number(), in.signed());
+    }
+
+    private Link takeLink(long offset) {
+        Link link = link(offset);
+        table.delete(linkKey(offset));
+        return link;
     }
 
     private @Nullable Line find(Digest group) {
@@ -169,6 +217,7 @@ final class Groups {
         line.returned = in.list(Decoder::number);
         line.chainFirst = in.signed();
         line.chainLast = in.signed();
+        line.beforeLast = in.signed();
         return line;
     }
 
@@ -178,6 +227,7 @@ final class Groups {
                 .list(line.returned, (offset, out) -> out.number(offset))
                 .signed(line.chainFirst)
                 .signed(line.chainLast)
+                .signed(line.beforeLast)
                 .toArray();
     }
 

@@ -2,6 +2,8 @@ package io.millrace.engine.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.codec.Decoder;
+import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Task;
@@ -15,6 +17,38 @@ record Holds(Ledger ledger, Histories histories) {
     /** Lets a message wait only from this time on. */
     void delay(long offset, Entry entry, long dueMillis) {
         hold(offset, dueMillis, Brief.encode(entry, dueMillis));
+        if (dueMillis != Brief.readyMillis(entry)) {
+            ledger.parkingToChange()
+                    .imposed
+                    .put(offset, new Encoder(10).number(dueMillis).toArray());
+        }
+    }
+
+    boolean isDelayed(long offset) {
+        Parking parking = ledger.parking();
+        return parking != null && parking.held.offsets().contains(offset) && !parking.lent.contains(offset);
+    }
+
+    /** When its loan ends, or a delay that the message did not ask for; else 0. */
+    long imposedDueMillis(long offset) {
+        if (isLent(offset)) {
+            return requireNonNull(histories.find(offset)).dueMillis();
+        }
+        Parking parking = ledger.parking();
+        byte[] row = parking == null ? null : parking.imposed.get(offset);
+        return row == null ? 0 : new Decoder(row).number();
+    }
+
+    long dueMillis(long offset, Entry entry) {
+        long imposed = imposedDueMillis(offset);
+        return imposed != 0 ? imposed : Brief.readyMillis(entry);
+    }
+
+    /** Ends a delay early. The caller must place the message, or take it. */
+    void lift(long offset, Entry entry) {
+        Parking parking = ledger.parkingToChange();
+        parking.held.remove(dueMillis(offset, entry), offset);
+        parking.imposed.remove(offset);
     }
 
     /** Leaves a taken message with its receiver until this time, and takes it back then. */
@@ -55,6 +89,7 @@ record Holds(Ledger ledger, Histories histories) {
                 } else {
                     context.spendWork(1);
                     held.remove(due.millis(), due.offset());
+                    ledger.parkingToChange().imposed.remove(due.offset());
                     Brief brief = Brief.decode(due.value(), due.millis());
                     ledger.letWait(due.offset(), brief.bodyBytes(), brief.readyMillis(), brief.ownDeadline());
                 }

@@ -43,6 +43,7 @@ public final class Ledger extends Persistent {
     private final TimeIndex expiries = new TimeIndex(store().table(), Stored.EXPIRY_ROW, id());
 
     private @Nullable Parking parking;
+    private @Nullable Failures failures;
     private @Nullable Place place;
     private long waitingBytes;
 
@@ -78,6 +79,10 @@ public final class Ledger extends Persistent {
             parking = new Parking(store.table(), id());
             parking.read(in);
         }
+        if (in.flag()) {
+            failures = new Failures(store.table(), id());
+            failures.read(in);
+        }
     }
 
     /** Ends a session's lease on one of its messages. */
@@ -109,6 +114,14 @@ public final class Ledger extends Persistent {
         return queue.meter();
     }
 
+    /** Says what went wrong with a message that it keeps. */
+    public void attachError(long offset, String error, String actor) {
+        if (!isDeleted()) {
+            failuresToChange().attach(offset, error);
+            queue.witness().saw(Happening.ANNOTATED, spot(offset), actor, error);
+        }
+    }
+
     public int level() {
         return level;
     }
@@ -122,6 +135,27 @@ public final class Ledger extends Persistent {
 
     Queue queue() {
         return queue;
+    }
+
+    Lane lane() {
+        return new Lane(this, log);
+    }
+
+    /** Empty if none is attached. */
+    String errorOf(long offset) {
+        return failures == null ? "" : failures.errorOf(offset);
+    }
+
+    long deadLetterEnd() {
+        return failures == null ? 0 : failures.deadLetterEnd();
+    }
+
+    boolean mayHoldDeadLetters() {
+        return failures != null && log.count(0, deadLetterEnd()) > 0;
+    }
+
+    long countWaiting(long from, long to) {
+        return waiting.count(from, to);
     }
 
     Holds holds() {
@@ -205,6 +239,9 @@ public final class Ledger extends Persistent {
         long deadline = ownDeadline(entry);
         latestDeadline = log.size() == 0 ? deadline : Math.max(latestDeadline, deadline);
         long offset = log.append(entry);
+        if (Failures.isDeadLetter(entry.message().envelope())) {
+            failuresToChange().onDeadLetter(offset);
+        }
         if (lines.join(offset, entry)) {
             place(offset, entry, dueMillis(entry));
         }
@@ -259,6 +296,9 @@ public final class Ledger extends Persistent {
     /** Is done with a message that is taken. */
     void release(long offset) {
         countLeaving(1);
+        if (failures != null && failures.hasError(offset)) {
+            failuresToChange().forget(offset);
+        }
         lines.release(offset);
     }
 
@@ -358,6 +398,18 @@ public final class Ledger extends Persistent {
         if (parking != null) {
             parking.write(out);
         }
+        out.flag(failures != null);
+        if (failures != null) {
+            failures.write(out);
+        }
+    }
+
+    private Failures failuresToChange() {
+        touch();
+        if (failures == null) {
+            failures = new Failures(store().table(), id());
+        }
+        return failures;
     }
 
     private void countLeaving(long messages) {
@@ -377,6 +429,9 @@ public final class Ledger extends Persistent {
         histories.clear();
         if (parking != null) {
             parking.clear();
+        }
+        if (failures != null) {
+            failures.clear();
         }
     }
 }

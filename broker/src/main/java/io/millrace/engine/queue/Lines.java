@@ -51,6 +51,12 @@ record Lines(Queue queue, Ledger ledger, Log log) {
         return takeNextOf(requireNonNull(groupOf(entry)), offset, entry);
     }
 
+    /** Takes a message out of its line, wherever it stands behind the first. */
+    void stepOut(long offset, Entry entry) {
+        groups().stepOut(requireNonNull(groupOf(entry)), offset);
+        ledger.parkingToChange().behindBytes -= entry.message().body().size();
+    }
+
     /** Takes the message that stands behind a taken one in its group, if that could go now. */
     @Nullable
     Taken takeBehind(Taken ahead) {

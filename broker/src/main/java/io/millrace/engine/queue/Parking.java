@@ -11,6 +11,9 @@ final class Parking {
     /** Those that wait for a time: delayed, backing off, or lent. */
     final TimeIndex held;
 
+    /** The times of those of the delayed whose own envelopes do not give them, so that each can be found by its offset. */
+    final SparseRows imposed;
+
     final Groups groups;
 
     /** Those of the held that a receiver has until their time. */
@@ -24,11 +27,13 @@ final class Parking {
 
     Parking(Table table, long ledgerId) {
         this.held = new TimeIndex(table, Stored.HELD_ROW, ledgerId);
+        this.imposed = new SparseRows(table, Stored.DUE_ROW, ledgerId);
         this.groups = new Groups(table, ledgerId);
     }
 
     void clear() {
         held.clear();
+        imposed.clear();
         groups.clear();
         lent.clear();
         round.clear();
@@ -37,6 +42,7 @@ final class Parking {
 
     void write(Encoder out) {
         held.write(out);
+        imposed.write(out);
         groups.write(out);
         lent.write(out);
         round.write(out);
@@ -45,6 +51,7 @@ final class Parking {
 
     void read(Decoder in) {
         held.read(in);
+        imposed.read(in);
         groups.read(in);
         lent = OffsetSet.read(in);
         round = OffsetSet.read(in);

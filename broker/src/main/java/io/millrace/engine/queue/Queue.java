@@ -7,6 +7,7 @@ import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.queue.QueueChange;
+import io.millrace.engine.command.queue.Ref;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
@@ -49,6 +50,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private @Nullable Feed feed;
 
     private @Nullable Redrives redrives;
+    private @Nullable LatestArrivals latestArrivals;
     private long lastUsedMillis;
     private boolean paused;
 
@@ -304,6 +306,13 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return levels.all();
     }
 
+    LatestArrivals latestArrivals() {
+        if (latestArrivals == null) {
+            latestArrivals = new LatestArrivals(nowMillis());
+        }
+        return latestArrivals;
+    }
+
     Redrives redrives() {
         if (redrives == null) {
             redrives = new Redrives(context(), this);
@@ -382,6 +391,9 @@ public final class Queue extends Task implements Target, Feed.Reader {
         Ledger ledger = found != null ? found : levels.add(new Ledger(store(), this, level));
         Spot spot = ledger.spot(ledger.append(entry));
         meter.onArrival(nowMillis());
+        if (latestArrivals != null && !latestArrivals.add(new Ref(level, spot.offset()), entry, nowMillis())) {
+            latestArrivals = null;
+        }
         runSoon();
         return spot;
     }

@@ -1,9 +1,14 @@
 package io.millrace.engine.queue;
 
+import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
+
+import io.millrace.engine.command.AttachError;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.queue.Annotate;
 import io.millrace.engine.command.queue.CancelRedrive;
 import io.millrace.engine.command.queue.PauseQueue;
+import io.millrace.engine.command.queue.Repair;
 import io.millrace.engine.command.queue.RewindQueue;
 import io.millrace.engine.command.queue.StartRedrive;
 import io.millrace.engine.core.Arguments;
@@ -29,6 +34,21 @@ public final class QueueCalls {
         } else {
             rewind(host.require(((RewindQueue) request).queue(), client), ((RewindQueue) request).position());
         }
+        return Reply.DONE;
+    }
+
+    public static Reply repair(VirtualHost host, long client, Repair request, String actor) {
+        return new Repairing(host, client, request, actor).run();
+    }
+
+    /** A worker that has a connection's own queue may use another connection to say so. */
+    public static Reply annotate(VirtualHost host, Annotate request, String actor) {
+        Contents contents = Contents.of(host, request.queue());
+        Ledger ledger = contents == null ? null : contents.find(request.ref().lane());
+        if (ledger == null || ledger.lane().stateOf(request.ref().offset()) == null) {
+            throw NOT_FOUND.because("no message " + request.ref() + " in " + host.describeQueue(request.queue()));
+        }
+        ledger.attachError(request.ref().offset(), AttachError.cut(request.error()), actor);
         return Reply.DONE;
     }
 

@@ -16,16 +16,10 @@ import io.millrace.message.Neutral;
 import io.millrace.message.Value;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
-import io.millrace.store.activity.Happening;
-import io.millrace.store.activity.Spot;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Moves the messages of a queue back to where each came from, a slice at a time. Each is in one queue or the other, never both. */
 final class Redrive extends Task {
-    private static final String ROUNDS_NOTE = "x-redrive-count";
-
     /** A filter may name this property as if it were a header. */
     private static final String MESSAGE_ID = "message-id";
 
@@ -165,21 +159,14 @@ final class Redrive extends Task {
     /** None for a message that stays. If that may change, the next pass looks at it again. */
     private List<Target> targetsFor(Sweep.Place place, Entry entry) {
         Envelope envelope = entry.message().envelope();
-        boolean isSpent = plan.maxRounds() > 0 && rounds(envelope) >= plan.maxRounds();
+        boolean isSpent = plan.maxRounds() > 0 && Revival.rounds(envelope) >= plan.maxRounds();
         if (isSpent || queue.deadline(entry) < context().nowMillis() || !matches(envelope)) {
             return List.of();
         }
-        String name = plan.destination();
-        if (name == null && !envelope.deaths().isEmpty()) {
-            name = envelope.deaths().get(0).queue();
-        } else if (name == null && !CatchAll.hasCaught(envelope)) {
+        if (plan.destination() == null && !Failures.isDeadLetter(envelope)) {
             return List.of();
         }
-        List<Target> targets = (name == null
-                        ? queue.host().route(envelope).stream()
-                        : Stream.ofNullable(queue.host().findTarget(name)))
-                .filter(target -> target.id() != queue.id())
-                .toList();
+        List<Target> targets = revival().targetsFor(place.ledger(), envelope, plan.destination());
         if (targets.isEmpty()) {
             sweep.putOff(place.ledger().level(), place.offset());
         }
@@ -203,14 +190,12 @@ final class Redrive extends Task {
     /** It waits even for a queue that would make room by dropping messages. */
     private long waitMillis(List<Target> targets, Message message) {
         long now = context().nowMillis();
-        for (Target target : targets) {
-            if (target instanceof Queue full
-                    && full.evictions().exceedsLimits(1, message.body().size())) {
-                sinceMillis = state == State.BLOCKED ? sinceMillis : now;
-                state = State.BLOCKED;
-                reason = full.describe() + " is full";
-                return Math.max(MIN_BLOCKED_MILLIS, Math.min(now - sinceMillis, MAX_BLOCKED_MILLIS));
-            }
+        Queue full = Revival.firstFull(targets, message);
+        if (full != null) {
+            sinceMillis = state == State.BLOCKED ? sinceMillis : now;
+            state = State.BLOCKED;
+            reason = full.describe() + " is full";
+            return Math.max(MIN_BLOCKED_MILLIS, Math.min(now - sinceMillis, MAX_BLOCKED_MILLIS));
         }
         state = State.RUNNING;
         reason = "";
@@ -218,36 +203,13 @@ final class Redrive extends Task {
     }
 
     private void move(Sweep.Place place, Entry entry, List<Target> targets) {
-        place.ledger().release(place.ledger().take(place.offset(), entry).offset());
-        Envelope envelope = entry.message().envelope();
-        Envelope fresh =
-                CatchAll.withoutCause(envelope.revived()).withNote(ROUNDS_NOTE, Value.of(rounds(envelope) + 1));
-        Entry arrival = new Entry(
-                context().nowMillis(), new Message(fresh, entry.message().body()));
-        // One that no queue has taken yet may have been sent again since.
-        boolean mayBeRepeat = envelope.deaths().isEmpty() && CatchAll.hasCaught(envelope);
-        List<Spot> spots = new ArrayList<>(targets.size());
-        for (Target target : targets) {
-            Spot spot = mayBeRepeat ? target.accept(arrival) : target.append(arrival);
-            if (spot != null) {
-                spots.add(spot);
-            }
-        }
-        context()
-                .witness()
-                .forwarded(
-                        Happening.REDRIVEN,
-                        queue.host().name(),
-                        arrival.message(),
-                        place.ledger().spot(place.offset()),
-                        spots,
-                        spots.isEmpty() ? "it was dropped as a repeat" : "");
+        revival().send(place.ledger().take(place.offset(), entry), targets, "");
         pace.spend();
         moved++;
     }
 
-    private static long rounds(Envelope envelope) {
-        return envelope.notes().get(ROUNDS_NOTE) instanceof Value.Scalar count ? count.bits() : 0;
+    private Revival revival() {
+        return new Revival(context(), queue);
     }
 
     private void beginPass() {

@@ -153,6 +153,12 @@ final class Lease {
         }
     }
 
+    void attachError(String error, String actor) {
+        if (ledger != null) {
+            ledger.attachError(offset, error, actor);
+        }
+    }
+
     void postpone(long millis) {
         if (ledger != null) {
             ledger.postpone(offset, deliveryCount, millis);

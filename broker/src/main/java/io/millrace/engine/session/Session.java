@@ -192,6 +192,13 @@ public final class Session extends Persistent {
         }
     }
 
+    public void attachError(long leaseNumber, String error) {
+        Lease lease = leases.find(leaseNumber);
+        if (lease != null) {
+            lease.attachError(error, client.describe());
+        }
+    }
+
     public boolean holdsAll(SettleRun run) {
         return leases.between(run.first(), run.last()).size() - 1 == run.last() - run.first();
     }

@@ -45,6 +45,13 @@ public interface HostView {
     @Nullable
     QueueSummary summarise(String queue);
 
+    /** Null if there is no such queue. */
+    @Nullable
+    QueueContents contents(String queue);
+
+    /** The names of the queues that may hold a dead letter, in order. */
+    List<String> queuesWithDeadLetters();
+
     /** Whether something other than a stream has this name. */
     boolean isNameTaken(String name);
 

@@ -20,6 +20,7 @@ public final class Unpacker {
     private final Placed batch;
     private final RecordCursor cursor;
     private final long transactionalProducer;
+    private final long lastOffsetDelta;
     private long next;
 
     public Unpacker(Placed batch, ByteBuffer body) {
@@ -27,6 +28,7 @@ public final class Unpacker {
         this.batch = batch;
         this.cursor = new RecordCursor(body, RecordCursor.TRUSTED);
         this.transactionalProducer = header.isTransactional() ? header.producerId() : -1;
+        this.lastOffsetDelta = header.lastOffset() - header.baseOffset();
         this.next = batch.offset();
     }
 
@@ -52,6 +54,16 @@ public final class Unpacker {
         for (; next <= offset; next++) {
             cursor.next();
         }
+        return current(address);
+    }
+
+    /** Moves to the next record, in a batch that compaction may have thinned, and returns its offset; or -1 at the end. */
+    public long advance() {
+        return cursor.next() ? batch.end() - 1 - (lastOffsetDelta - cursor.offsetDelta()) : -1;
+    }
+
+    /** The record that it has last moved to. */
+    public Message current(Address address) {
         DefaultRecord record = cursor.decode();
         Neutral properties = RecordMapping.toNeutral(
                 record, Batches.hasAppendTime(batch.message()) ? batch.timeMillis() : record.timestamp());

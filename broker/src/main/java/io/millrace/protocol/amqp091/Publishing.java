@@ -178,6 +178,10 @@ final class Publishing {
     }
 
     private void submit(Message message) {
+        if (ErrorReports.isMeantBy(address)) {
+            requests.tell(ErrorReports.of(message, mode == Mode.CONFIRMS));
+            return;
+        }
         Publish publish = new Publish(message, mandatory, mode == Mode.CONFIRMS);
         if (mode != Mode.TRANSACTIONS) {
             requests.tell(publish);

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class AdminServer {
     private final HttpLimits limits;
     private final Semaphore freeConnections;
+    private final Semaphore freeBodyBytes = new Semaphore(HttpLimits.MAX_LARGE_BODY_BYTES);
+    private final Authenticator authenticator;
     private final Routes routes;
     private volatile @Nullable ClusterControl cluster;
     private volatile @Nullable Broker broker;
@@ -30,7 +32,11 @@ public final class AdminServer {
     AdminServer(Authenticator authenticator, HttpLimits limits) {
         this.limits = limits;
         this.freeConnections = new Semaphore(limits.maxConnections());
-        this.routes = new Routes(new BasicLogin(authenticator), worker(limits.maxConnections(), "millrace-http"));
+        this.authenticator = authenticator;
+        Logins logins = new Logins(authenticator);
+        Executor worker = worker(limits.maxConnections(), "millrace-http");
+        this.routes = new Routes(logins, worker);
+        new LoginApi(logins, worker).addTo(routes);
         new HealthApi(this::whyNotReady).addTo(routes);
         new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);
@@ -48,6 +54,10 @@ public final class AdminServer {
         this.broker = new Broker(node, thread);
     }
 
+    public Routes routes() {
+        return routes;
+    }
+
     /** Takes a new socket, which must allow half-closure. */
     public void accept(Channel socket) {
         if (!freeConnections.tryAcquire()) {
@@ -59,7 +69,7 @@ public final class AdminServer {
                 .addLast(
                         new HttpResponseEncoder(),
                         RequestGatherer.decoder(limits),
-                        new RequestGatherer(limits),
+                        new RequestGatherer(limits, routes, Sender.at(socket, authenticator), freeBodyBytes),
                         new HttpConnection(routes, limits));
     }
 

@@ -2,6 +2,7 @@ package io.millrace.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.engine.command.access.Tag;
 import io.millrace.journal.peer.PeerAddress;
 import io.millrace.node.ClusterControl;
 import io.netty.handler.codec.http.HttpMethod;
@@ -26,7 +27,7 @@ public final class ClusterApi {
     }
 
     void addTo(Routes routes) {
-        routes.guarded(HttpMethod.GET, STATUS_PATH, (request, parameters) -> status());
+        routes.guarded(HttpMethod.GET, STATUS_PATH, Tag.MONITORING, (request, parameters) -> status());
         routes.guarded(HttpMethod.PUT, MEMBERS_PATH + "{id}", (request, parameters) -> add(id(parameters), request));
         routes.guarded(HttpMethod.DELETE, MEMBERS_PATH + "{id}", (request, parameters) -> remove(id(parameters)));
     }

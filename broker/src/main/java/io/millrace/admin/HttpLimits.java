@@ -15,5 +15,8 @@ record HttpLimits(
         int maxLineBytes,
         int maxHeaderBytes,
         int maxBodyBytes) {
+    /** Of all connections together, beyond what any request may have. */
+    static final int MAX_LARGE_BODY_BYTES = 64 << 20;
+
     static final HttpLimits STANDARD = new HttpLimits(512, Duration.ofSeconds(30), 64, 4 << 10, 16 << 10, 64 << 10);
 }

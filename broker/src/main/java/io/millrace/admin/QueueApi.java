@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import io.millrace.engine.command.access.Tag;
 import io.millrace.engine.command.queue.CancelRedrive;
 import io.millrace.engine.command.queue.PauseQueue;
 import io.millrace.engine.command.queue.RedriveStatus;
@@ -88,20 +89,32 @@ public final class QueueApi {
         this.started = started;
     }
 
-    /** None is a POST, which a browser would send for any page that asked. */
     void addTo(Routes routes) {
-        add(routes, HttpMethod.GET, "status", (broker, host, queue, request) -> status(broker, host, queue));
-        add(routes, HttpMethod.PUT, "paused", (broker, host, queue, request) -> pause(broker, host, queue, true));
-        add(routes, HttpMethod.DELETE, "paused", (broker, host, queue, request) -> pause(broker, host, queue, false));
+        add(routes, HttpMethod.GET, "status", (broker, host, queue, request) -> status(broker, request, host, queue));
+        add(
+                routes,
+                HttpMethod.PUT,
+                "paused",
+                (broker, host, queue, request) -> pause(broker, request, host, queue, true));
+        add(
+                routes,
+                HttpMethod.DELETE,
+                "paused",
+                (broker, host, queue, request) -> pause(broker, request, host, queue, false));
         add(routes, HttpMethod.PUT, "position", QueueApi::rewind);
         add(routes, HttpMethod.PUT, "redrive", QueueApi::redrive);
-        add(routes, HttpMethod.DELETE, "redrive", (broker, host, queue, request) -> cancel(broker, host, queue));
+        add(
+                routes,
+                HttpMethod.DELETE,
+                "redrive",
+                (broker, host, queue, request) -> cancel(broker, request, host, queue));
     }
 
     private void add(Routes routes, HttpMethod method, String part, Action action) {
         routes.guarded(
                 method,
                 PATH + "{host}/{queue}/" + part,
+                Tag.MANAGEMENT,
                 (request, parameters) -> action.apply(
                         started.get(),
                         requireNonNull(parameters.get("host")),
@@ -109,14 +122,18 @@ public final class QueueApi {
                         request));
     }
 
-    private static CompletableFuture<Response> status(Broker broker, String host, String queue) {
-        return broker.ask(host, caller -> caller.queryCurrent(view -> Optional.ofNullable(view.summarise(queue))))
+    private static CompletableFuture<Response> status(Broker broker, Request request, String host, String queue) {
+        return broker.ask(
+                        request,
+                        host,
+                        caller -> caller.queryCurrent(view -> Optional.ofNullable(view.summarise(queue))))
                 .thenApply(summary -> ok(Status.of(summary.orElseThrow(() -> new HttpRefusal(
                         HttpResponseStatus.NOT_FOUND, "no queue '" + queue + "' in vhost '" + host + "'")))));
     }
 
-    private static CompletableFuture<Response> pause(Broker broker, String host, String queue, boolean paused) {
-        return broker.ask(host, caller -> caller.call(new PauseQueue(queue, paused)))
+    private static CompletableFuture<Response> pause(
+            Broker broker, Request request, String host, String queue, boolean paused) {
+        return broker.ask(request, host, caller -> caller.call(new PauseQueue(queue, paused)))
                 .thenApply(done -> Response.noContent());
     }
 
@@ -124,7 +141,7 @@ public final class QueueApi {
         Value position = position(Json.read(request.body(), Position.class)
                 .orElseThrow(() -> badBody("{\"to\":\"first\"}"))
                 .to());
-        return broker.ask(host, caller -> caller.call(new RewindQueue(queue, position)))
+        return broker.ask(request, host, caller -> caller.call(new RewindQueue(queue, position)))
                 .thenApply(done -> Response.noContent());
     }
 
@@ -138,11 +155,11 @@ public final class QueueApi {
                 plan.rate(),
                 plan.everyMillis(),
                 plan.maxRounds());
-        return broker.ask(host, caller -> caller.call(start)).thenApply(status -> ok(Progress.of(status)));
+        return broker.ask(request, host, caller -> caller.call(start)).thenApply(status -> ok(Progress.of(status)));
     }
 
-    private static CompletableFuture<Response> cancel(Broker broker, String host, String queue) {
-        return broker.ask(host, caller -> caller.call(new CancelRedrive(queue, CancelRedrive.CURRENT)))
+    private static CompletableFuture<Response> cancel(Broker broker, Request request, String host, String queue) {
+        return broker.ask(request, host, caller -> caller.call(new CancelRedrive(queue, CancelRedrive.CURRENT)))
                 .thenApply(status -> ok(Progress.of(status)));
     }
 

@@ -1,5 +1,10 @@
 package io.millrace.admin;
 
+import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.access.Principal;
+import io.millrace.engine.command.access.Tag;
+import io.millrace.engine.command.access.User;
+import io.millrace.node.access.Rights;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -7,11 +12,45 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A whole request. */
-record Request(HttpRequest head, byte[] body) {
+/** A whole request, and who sent it. */
+public record Request(HttpRequest head, byte[] body, Sender sender) {
+    /** Anonymous on an open route. */
+    public Principal user() {
+        return sender.user();
+    }
+
+    public boolean has(Tag tag) {
+        return rights(Connect.NO_HOST).has(tag);
+    }
+
+    /** Whether its user has permissions in this virtual host, or watches over them all. */
+    public boolean maySee(String virtualHost) {
+        User user = sender.authenticator().directory().user(user());
+        return (user != null && user.permissions().containsKey(virtualHost)) || has(Tag.MONITORING);
+    }
+
+    /** For what does not pass through the engine. On an open route there are none. */
+    public Rights rights(String virtualHost) {
+        return sender.authenticator().rightsOf(requireUser(), virtualHost);
+    }
+
+    /** For a client of the engine that has its user's rights. */
+    public Connect connect(String virtualHost) {
+        return new Connect(virtualHost, requireUser(), sender.details());
+    }
+
+    Request by(Principal user) {
+        return new Request(head, body, sender.as(user));
+    }
+
+    private Principal requireUser() {
+        if (!user().isUser()) {
+            throw HttpRefusal.notAuthorised("this needs a login");
+        }
+        return user();
+    }
     /** One of the query's, or null. */
-    @Nullable
-    String parameter(String name) {
+    public @Nullable String parameter(String name) {
         try {
             List<String> values =
                     new QueryStringDecoder(head.uri()).parameters().get(name);
@@ -21,7 +60,7 @@ record Request(HttpRequest head, byte[] body) {
         }
     }
 
-    OptionalLong number(String name, long min, long max) {
+    public OptionalLong number(String name, long min, long max) {
         String text = parameter(name);
         if (text == null) {
             return OptionalLong.empty();

@@ -14,6 +14,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import java.io.ByteArrayOutputStream;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +28,21 @@ final class RequestGatherer extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private final HttpLimits limits;
-    private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private final Routes routes;
+    private final Sender sender;
+    private final Semaphore freeBodyBytes;
+    private ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private int maxBodyBytes;
+
+    /** Taken from the free bytes until the connection ends, which it does after the answer to a large request. */
+    private int heldBytes;
+
     private @Nullable HttpRequest head;
 
-    RequestGatherer(HttpLimits limits) {
+    RequestGatherer(HttpLimits limits, Routes routes, Sender sender, Semaphore freeBodyBytes) {
+        this.routes = routes;
+        this.sender = sender;
+        this.freeBodyBytes = freeBodyBytes;
         this.limits = limits;
     }
 
@@ -51,10 +63,19 @@ final class RequestGatherer extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        freeBodyBytes.release(heldBytes);
+        heldBytes = 0;
+        head = null;
+        context.fireChannelInactive();
+    }
+
     private void begin(ChannelHandlerContext context, HttpRequest request) {
         head = request;
         body.reset();
-        if (HttpUtil.getContentLength(request, 0L) > limits.maxBodyBytes()) {
+        maxBodyBytes = Math.max(limits.maxBodyBytes(), routes.maxBodyBytes(request));
+        if (HttpUtil.getContentLength(request, 0L) > maxBodyBytes) {
             refuse(context, bodyTooLarge());
         } else if (HttpUtil.is100ContinueExpected(request)) {
             context.fireUserEventTriggered(Event.CONTINUE_EXPECTED);
@@ -62,15 +83,47 @@ final class RequestGatherer extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private void append(ChannelHandlerContext context, HttpRequest request, HttpContent content) {
-        if (content.content().readableBytes() > limits.maxBodyBytes() - body.size()) {
+        int bytes = content.content().readableBytes();
+        if (bytes > maxBodyBytes - body.size()) {
             refuse(context, bodyTooLarge());
             return;
+        }
+        if (body.size() + bytes > limits.maxBodyBytes()) {
+            if (!freeBodyBytes.tryAcquire(bytes)) {
+                refuse(
+                        context,
+                        Response.error(
+                                HttpResponseStatus.SERVICE_UNAVAILABLE, "too many large requests are under way"));
+                return;
+            }
+            heldBytes += bytes;
+            if (body.size() <= limits.maxBodyBytes()) {
+                screen(context, request);
+            }
         }
         body.writeBytes(ByteBufUtil.getBytes(content.content()));
         if (content instanceof LastHttpContent) {
             head = null;
-            context.fireChannelRead(new Request(request, body.toByteArray()));
+            Request whole = new Request(request, body.toByteArray(), sender);
+            body = new ByteArrayOutputStream();
+            context.fireChannelRead(whole);
         }
+    }
+
+    /** Reads no more of a large body until it is known to come from a user who may send it. */
+    @SuppressWarnings("ReferenceEquality") // The request may have ended meanwhile, and an equal one begun.
+    private void screen(ChannelHandlerContext context, HttpRequest request) {
+        HttpUtil.setKeepAlive(request, false);
+        context.channel().config().setAutoRead(false);
+        var unused = routes.screen(new Request(request, new byte[0], sender))
+                .thenAcceptAsync(
+                        refusal -> {
+                            if (head == request) {
+                                context.channel().config().setAutoRead(true);
+                                refusal.ifPresent(response -> refuse(context, response));
+                            }
+                        },
+                        context.executor());
     }
 
     private void refuse(ChannelHandlerContext context, Response refusal) {
@@ -93,6 +146,6 @@ final class RequestGatherer extends SimpleChannelInboundHandler<HttpObject> {
 
     private Response bodyTooLarge() {
         return Response.error(
-                HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE, "a body may have " + limits.maxBodyBytes() + " bytes");
+                HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE, "a body may have " + maxBodyBytes + " bytes");
     }
 }

@@ -21,25 +21,25 @@ public record Response(HttpResponseStatus status, Map<String, String> headers, b
 
     public static final String VERSION = "1";
 
-    static Response json(HttpResponseStatus status, String json) {
+    public static Response json(HttpResponseStatus status, String json) {
         return new Response(status, Map.of("content-type", "application/json"), json.getBytes(UTF_8));
     }
 
-    static Response noContent() {
+    public static Response noContent() {
         return new Response(HttpResponseStatus.NO_CONTENT, Map.of(), new byte[0]);
     }
 
     /** It has the shape of RabbitMQ's errors. */
-    static Response error(HttpResponseStatus status, String reason) {
+    public static Response error(HttpResponseStatus status, String reason) {
         String name = status.reasonPhrase().toLowerCase(Locale.ROOT).replace(' ', '_');
         return json(status, "{\"error\":" + quote(name) + ",\"reason\":" + quote(reason) + "}");
     }
 
-    static String quote(String text) {
+    public static String quote(String text) {
         return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 
-    Response withHeader(String name, String value) {
+    public Response withHeader(String name, String value) {
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(name, value);
         return new Response(status, more, body);

@@ -1,17 +1,21 @@
 package io.millrace.admin;
 
+import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.access.Tag;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Stream;
@@ -20,15 +24,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The table from a method and a path to a handler. In a path, {@code {name}} stands for any one segment. */
-final class Routes {
+public final class Routes {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
 
     /** It never blocks. It may throw an {@link HttpRefusal}, or complete with one. */
-    interface Handler {
+    public interface Handler {
         CompletableFuture<Response> handle(Request request, Map<String, String> parameters);
     }
 
-    private record Route(HttpMethod method, List<String> pattern, Handler handler) {
+    /** Without a tag it is open to anybody. */
+    public record Entry(
+            HttpMethod method, String path, @Nullable Tag tag) {}
+
+    /** @param maxBodyBytes 0 for the usual limit */
+    private record Route(
+            HttpMethod method,
+            List<String> pattern,
+            @Nullable Tag tag,
+            int maxBodyBytes,
+            Handler handler) {
         /** The parameters, or null if this is not the route's path. */
         @Nullable
         Map<String, String> match(List<String> path) {
@@ -48,32 +62,58 @@ final class Routes {
         }
     }
 
-    private final List<Route> routes = new ArrayList<>();
-    private final BasicLogin login;
+    private final List<Route> routes = new CopyOnWriteArrayList<>();
+    private final Logins logins;
     private final Executor worker;
 
-    Routes(BasicLogin login, Executor worker) {
-        this.login = login;
+    Routes(Logins logins, Executor worker) {
+        this.logins = logins;
         this.worker = worker;
     }
 
     /** For anybody. The handler runs on an event loop. */
-    void open(HttpMethod method, String path, Handler handler) {
-        routes.add(new Route(method, split(path).toList(), handler));
+    public void open(HttpMethod method, String path, Handler handler) {
+        routes.add(new Route(method, split(path).toList(), null, 0, handler));
     }
 
-    /** For those who log in. The handler runs on the worker, where its work does not hold up messages. */
-    void guarded(HttpMethod method, String path, Handler handler) {
-        open(
+    /** For administrators. */
+    public void guarded(HttpMethod method, String path, Handler handler) {
+        guarded(method, path, Tag.ADMINISTRATOR, handler);
+    }
+
+    /** For users with this tag. The handler runs on the worker, where its work does not hold up messages. */
+    public void guarded(HttpMethod method, String path, Tag tag, Handler handler) {
+        guarded(method, path, tag, 0, handler);
+    }
+
+    /** The same with room for a large body, which is read only once its sender has logged in. */
+    public void guarded(HttpMethod method, String path, Tag tag, int maxBodyBytes, Handler handler) {
+        routes.add(new Route(
                 method,
-                path,
-                (request, parameters) -> CompletableFuture.completedFuture(request)
-                        .thenComposeAsync(
-                                same -> {
-                                    login.require(request.head());
-                                    return handler.handle(request, parameters);
-                                },
-                                worker));
+                split(path).toList(),
+                tag,
+                maxBodyBytes,
+                (request, parameters) -> logins.require(request, tag)
+                        .thenComposeAsync(known -> handler.handle(known, parameters), worker)));
+    }
+
+    public List<Entry> list() {
+        return routes.stream()
+                .map(route -> new Entry(route.method(), String.join("/", route.pattern()), route.tag()))
+                .toList();
+    }
+
+    /** 0 unless the request's route takes more than the usual. */
+    int maxBodyBytes(HttpRequest head) {
+        return find(head).map(Route::maxBodyBytes).orElse(0);
+    }
+
+    /** Checks the login of a request that has yet to send its large body. The future gives the refusal, if there is one. */
+    CompletableFuture<Optional<Response>> screen(Request request) {
+        return CompletableFuture.completedFuture(request)
+                .thenCompose(same -> logins.require(
+                        request, find(request.head()).map(Route::tag).orElseThrow()))
+                .handle((known, failure) -> Optional.ofNullable(failure).map(Routes::explain));
     }
 
     /** A failure becomes an answer too. */
@@ -81,6 +121,17 @@ final class Routes {
         return CompletableFuture.completedFuture(request)
                 .thenCompose(this::dispatch)
                 .exceptionally(Routes::explain);
+    }
+
+    private Optional<Route> find(HttpRequest head) {
+        try {
+            List<String> path = pathOf(head.uri());
+            return routes.stream()
+                    .filter(route -> route.method().equals(head.method()) && route.match(path) != null)
+                    .findFirst();
+        } catch (HttpRefusal malformed) {
+            return Optional.empty();
+        }
     }
 
     private CompletableFuture<Response> dispatch(Request request) {
@@ -125,6 +176,9 @@ final class Routes {
         Throwable cause = failure.getCause();
         if (cause instanceof HttpRefusal refusal) {
             return refusal.response();
+        }
+        if (cause instanceof RefusedException refused) {
+            return HttpRefusal.of(refused.refusal()).response();
         }
         if (cause instanceof RejectedExecutionException) {
             return Response.error(HttpResponseStatus.SERVICE_UNAVAILABLE, "the server is too busy");

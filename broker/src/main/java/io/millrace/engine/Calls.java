@@ -60,10 +60,10 @@ final class Calls {
     private Calls() {}
 
     /** Returns null if the answer comes later. */
-    static @Nullable Reply answer(Origins origins, Client client, Call call) {
+    static @Nullable Reply answer(Origins origins, Admissions admissions, Client client, Call call) {
         try {
             String change = Changes.of(client.host(), call.request());
-            Reply reply = carryOut(origins, client, call);
+            Reply reply = carryOut(origins, admissions, client, call);
             client.note(change);
             return reply;
         } catch (RefusedException e) {
@@ -71,19 +71,27 @@ final class Calls {
         }
     }
 
-    private static @Nullable Reply carryOut(Origins origins, Client client, Call call) {
+    private static @Nullable Reply carryOut(Origins origins, Admissions admissions, Client client, Call call) {
         VirtualHost host = client.host();
         Request<?> request = call.request();
         Streams streams = host.streams();
         return switch (request.kind()) {
             case CATCH_UP -> Reply.DONE;
+            case REFUSE, CHANGE_ACCESS, SEED_USER, END_CLIENT ->
+                throw new IllegalStateException("it is for ClusterCalls");
             case ENQUEUE -> Intake.enqueue(host, (Enqueue) request, client.describe());
-            case DEFINE_QUEUE -> new SharedQueues(host).define((DefineQueue) request);
+            case DEFINE_QUEUE -> {
+                DefineQueue define = (DefineQueue) request;
+                yield admissions.create(client, define.name(), () -> new SharedQueues(host).define(define));
+            }
             case CHANGE_QUEUE -> new SharedQueues(host).change((ChangeQueue) request);
             case CLEAR_QUEUE -> new SharedQueues(host).clear((ClearQueue) request);
             case BORROW -> Borrower.borrow(client, call.ticket(), (Borrow) request);
             case SETTLE_LOANS -> new SharedQueues(host).settle((SettleLoans) request);
-            case CREATE_STREAM -> streams.create((CreateStream) request);
+            case CREATE_STREAM -> {
+                CreateStream create = (CreateStream) request;
+                yield admissions.create(client, create.name(), () -> streams.create(create));
+            }
             case DELETE_STREAM -> streams.delete(streams.require(((DeleteStream) request).stream()));
             case GROW_STREAM -> {
                 streams.grow((GrowStream) request);

@@ -1,15 +1,16 @@
 package io.millrace.engine;
 
+import io.millrace.engine.access.Accounts;
 import io.millrace.engine.command.Announce;
 import io.millrace.engine.command.Batch;
 import io.millrace.engine.command.Call;
+import io.millrace.engine.command.ClusterRequest;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Configure;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.GrantWindow;
 import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Parcel;
-import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Register;
 import io.millrace.engine.command.Reply;
@@ -27,6 +28,7 @@ import io.millrace.engine.session.LeaseLimit;
 import io.millrace.engine.session.Session;
 import io.millrace.engine.stream.AllStreams;
 import io.millrace.engine.stream.Compactable;
+import io.millrace.engine.view.Directory;
 import io.millrace.engine.view.HostView;
 import io.millrace.store.Invariant;
 import io.millrace.store.Store;
@@ -49,6 +51,9 @@ public final class Engine {
     private final AllStreams streams;
     private final Map<String, VirtualHost> hosts;
     private final Map<Long, Client> clients;
+    private final Admissions admissions;
+    private final Administration administration;
+    private final ClusterCalls clusterCalls;
     private long appliedIndex;
 
     /** The command being applied, and its place in its batch. The timers that are due take the first places. */
@@ -69,7 +74,11 @@ public final class Engine {
         this.leaseLimit = new LeaseLimit(context.progress());
         this.streams = new AllStreams(context);
         this.hosts = VirtualHost.loadAll(context, streams, restored);
-        this.clients = Client.loadAll(context, leaseLimit, restored);
+        Accounts accounts = new Accounts(store);
+        this.clients = Client.loadAll(context, leaseLimit, accounts, restored);
+        this.admissions = new Admissions(context, leaseLimit, hosts, accounts, clients);
+        this.administration = new Administration(context, streams, hosts, accounts, admissions);
+        this.clusterCalls = new ClusterCalls(administration, admissions);
         ReaderGroups.loadMembers(context, restored);
         this.appliedIndex = store.checkpointIndex();
         this.origins = new Origins(store);
@@ -122,6 +131,16 @@ public final class Engine {
     public @Nullable HostView view(String virtualHost) {
         VirtualHost host = hosts.get(virtualHost);
         return host == null ? null : new HostReader(context, origins, host, appliedIndex());
+    }
+
+    /** The same object until something in it changes. */
+    public Directory directory() {
+        return administration.directory();
+    }
+
+    /** See {@link AllStreams#takeNames}. */
+    public void takeStreamNames(Map<Long, String> namesById) {
+        streams.takeNames(namesById);
     }
 
     /** See {@link AllStreams#takeCompactable}. */
@@ -186,15 +205,15 @@ public final class Engine {
         switch (command.kind()) {
             case REGISTER -> register(origin, (Register) command);
             case RETIRE -> retire(origin, (Retire) command);
-            case CONFIGURE -> configure((Configure) command);
+            case CONFIGURE -> configure(origin, (Configure) command);
             case ANNOUNCE -> origin.announce(((Announce) command).endpoints());
             case CALL -> {
-                Reply reply = client == null ? null : Calls.answer(origins, client, (Call) command);
-                if (reply != null) {
-                    context.emit(clientNumber, new Effect.Answer(((Call) command).ticket(), reply));
+                if (client != null) {
+                    call(client, (Call) command);
                 }
             }
-            case CONNECT -> context.emit(clientNumber, connect(origin, clientNumber, (Connect) command));
+            case CONNECT ->
+                context.emit(clientNumber, admissions.connect(origin.node(), clientNumber, (Connect) command));
             case DISCONNECT -> disconnect(clientNumber, false);
             case GRANT_WINDOW -> {
                 if (client != null) {
@@ -203,8 +222,7 @@ public final class Engine {
             }
             case OPEN_SESSION -> {
                 if (client != null) {
-                    client.open(sessionNumber, (OpenSession) command);
-                    context.emit(clientNumber, new Effect.Done(sessionNumber));
+                    context.emit(clientNumber, admissions.openSession(client, sessionNumber, (OpenSession) command));
                 }
             }
             case CLOSE_SESSION -> {
@@ -221,9 +239,20 @@ public final class Engine {
         }
     }
 
-    private static void applyOrFail(Session session, Command command) {
+    private void call(Client client, Call call) {
+        if (call.request() instanceof ClusterRequest || !client.hasHost()) {
+            clusterCalls.answer(client, call);
+            return;
+        }
+        Reply reply = Calls.answer(origins, admissions, client, call);
+        if (reply != null) {
+            client.answer(call.ticket(), reply);
+        }
+    }
+
+    private void applyOrFail(Session session, Command command) {
         try {
-            SessionCommands.apply(session, command);
+            SessionCommands.apply(admissions, session, command);
         } catch (RefusedException e) {
             session.refuse(e.refusal(), command.kind());
         }
@@ -262,9 +291,8 @@ public final class Engine {
         requireFeatureLevel();
     }
 
-    private void configure(Configure settings) {
-        settings.virtualHosts()
-                .forEach(name -> hosts.computeIfAbsent(name, absent -> new VirtualHost(context, streams, name)));
+    private void configure(Origin origin, Configure settings) {
+        administration.fixHosts(origin.node(), settings.virtualHosts());
         context.progress().setLeaseTimeoutMillis(settings.leaseTimeoutMillis());
         leaseLimit.set(settings.maxLeases());
         if (!settings.streams().equals(context.progress().streamRules())) {
@@ -275,17 +303,6 @@ public final class Engine {
             context.progress().setGroupRules(settings.groups());
             hosts.values().forEach(host -> host.groups().onRulesChanged());
         }
-    }
-
-    private Effect connect(Origin origin, long number, Connect request) {
-        VirtualHost host = hosts.get(request.virtualHost());
-        if (host == null) {
-            String text = "vhost " + request.virtualHost() + " not found";
-            return new Effect.Refused(Parcel.NO_SESSION, new Refusal(Refusal.Reason.NOT_ALLOWED, text), request.kind());
-        }
-        clients.computeIfAbsent(
-                number, absent -> new Client(context, leaseLimit, number, origin.node(), host, request));
-        return new Effect.Done(Parcel.NO_SESSION);
     }
 
     private void disconnect(long number, boolean lostByBroker) {

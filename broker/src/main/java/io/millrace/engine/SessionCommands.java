@@ -51,17 +51,17 @@ final class SessionCommands {
 
     private SessionCommands() {}
 
-    static void apply(Session session, Command command) {
+    static void apply(Admissions admissions, Session session, Command command) {
         session.beforeCommand(command);
         String change = Changes.of(session.client().host(), command);
-        Effect answer = answer(session, command);
+        Effect answer = answer(admissions, session, command);
         session.client().note(change);
         if (answer != null) {
             session.emit(answer);
         }
     }
 
-    private static @Nullable Effect answer(Session session, Command command) {
+    private static @Nullable Effect answer(Admissions admissions, Session session, Command command) {
         VirtualHost host = session.client().host();
         long client = session.client().id();
         switch (command.kind()) {
@@ -93,14 +93,23 @@ final class SessionCommands {
                 return null;
             }
             case FAIL_SESSION -> {
-                session.fail(((FailSession) command).refusal(), command.kind());
+                FailSession failure = (FailSession) command;
+                Command.Kind cause = failure.cause();
+                if (cause == null || cause == Command.Kind.FAIL_SESSION) {
+                    session.fail(failure.refusal(), cause);
+                } else {
+                    session.refuse(failure.refusal(), cause);
+                }
                 return null;
             }
             case DECLARE_QUEUE -> {
-                DeclareQueue declaration = (DeclareQueue) command;
-                return StreamsAsQueues.isMeantBy(declaration)
-                        ? status(session, StreamsAsQueues.declare(host, declaration))
-                        : status(session, host.declare(declaration, client));
+                DeclareQueue declaration = host.withDefaultType((DeclareQueue) command);
+                return admissions.create(
+                        session.client(),
+                        declaration.name(),
+                        () -> StreamsAsQueues.isMeantBy(declaration)
+                                ? status(session, StreamsAsQueues.declare(host, declaration))
+                                : status(session, host.declare(declaration, client)));
             }
             case INSPECT_QUEUE -> {
                 String name = ((InspectQueue) command).name();

@@ -5,8 +5,10 @@ import io.millrace.engine.command.Call;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Commit;
 import io.millrace.engine.command.CommitAcross;
+import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.Disconnect;
+import io.millrace.engine.command.FailSession;
 import io.millrace.engine.command.Get;
 import io.millrace.engine.command.GrantWindow;
 import io.millrace.engine.command.Parcel;
@@ -14,8 +16,11 @@ import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.SetCredit;
 import io.millrace.engine.command.Settle;
 import io.millrace.engine.command.SettleRun;
+import io.millrace.engine.command.access.Principal;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.view.HostView;
+import io.millrace.node.access.Guard;
+import io.millrace.node.access.Rights;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,6 +47,7 @@ public final class Link {
     private final long client;
     private final long incarnation;
     private final String virtualHost;
+    private final Guard guard;
     private final Runnable wake;
     private final Outbox outbox;
     private final BodyStream bodies;
@@ -70,8 +76,9 @@ public final class Link {
     private volatile boolean disconnected;
     private boolean closed;
 
-    Link(Links links, Flow flow, long client, long incarnation, String virtualHost, Runnable wake) {
-        this.virtualHost = virtualHost;
+    Link(Links links, Flow flow, long client, long incarnation, Connect request, Runnable wake) {
+        this.virtualHost = request.virtualHost();
+        this.guard = new Guard(links.gate(), request);
         this.links = links;
         this.incarnation = incarnation;
         this.flow = flow;
@@ -82,10 +89,12 @@ public final class Link {
         flow.countLinks(1);
     }
 
-    public void submit(int session, Command command) {
+    /** One that the client has no right to comes back as a refusal, in its turn. */
+    public void submit(int session, Command asked) {
         if (disconnected) {
             return;
         }
+        Command command = guard.pass(session, asked);
         if (!consumes && (command instanceof Consume || command instanceof Get)) {
             consumes = true;
             grantWindow();
@@ -107,6 +116,9 @@ public final class Link {
 
     /** Hands the submitted commands to the node, with leave for as many deliveries as have been taken. */
     public void flush() {
+        if (guard.awaitsReview()) {
+            guard.review().forEach((session, refusal) -> submit(session, new FailSession(refusal, null)));
+        }
         if (polledBytes > 0 && !closed) {
             outbox.addHeld(-polledBytes);
             polledBytes = 0;
@@ -138,10 +150,17 @@ public final class Link {
             polledAnswerBytes += Outbox.isAnswer(effect) ? sendingBytes : 0;
             if (effect instanceof Effect.Carrier carrier) {
                 bodies.start(carrier.message().body());
+            } else if (effect instanceof Effect.ConsumerCancelled cancelled) {
+                guard.forget(cancelled.session(), cancelled.tag());
             }
             countIfSent();
         }
         return effect;
+    }
+
+    /** From any thread: what the client may do now, for a front end that refuses early, or acts outside the engine. */
+    public Rights rights() {
+        return guard.rights();
     }
 
     public boolean hasBody() {
@@ -266,7 +285,7 @@ public final class Link {
 
     /** From any thread. The future completes on the engine's. */
     public <T> CompletableFuture<T> query(Function<HostView, T> question) {
-        return links.queries().ask(virtualHost, this, question);
+        return links.queries().ask(virtualHost, this, host -> question.apply(guard.narrow(host)));
     }
 
     /** The future completes on the thread that reads. */
@@ -292,6 +311,10 @@ public final class Link {
 
     long client() {
         return client;
+    }
+
+    Principal principal() {
+        return guard.principal();
     }
 
     long incarnation() {

@@ -1,10 +1,14 @@
 package io.millrace.node;
 
+import io.millrace.engine.Engine;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.effect.Effect;
+import io.millrace.engine.view.Directory;
+import io.millrace.node.access.Gate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,12 +24,16 @@ final class Links {
     /** @param incarnation 0 while the door is shut, and then there is a reason */
     private record Door(long incarnation, @Nullable String whyShut) {}
 
+    /** A client that the engine has ended. It is told after its last effects. */
+    private record PutOut(Link link, String why) {}
+
     private final Flow flow;
     private final Platform platform;
     private final Consumer<Throwable> onFailure;
     private final Runnable wake;
     private final AtomicLong lastClient;
     private final Queries queries;
+    private final Gate gate = new Gate();
     private final ConcurrentLinkedQueue<Post> inbox = new ConcurrentLinkedQueue<>();
     private volatile Door door = new Door(0, "the node is starting");
     private volatile boolean stopping;
@@ -34,6 +42,7 @@ final class Links {
     // These belong to whichever thread takes the turn.
     private final Long2ObjectHashMap<Link> byClient = new Long2ObjectHashMap<>();
     private final List<Link> withEffects = new ArrayList<>();
+    private final List<PutOut> putOut = new ArrayList<>();
 
     Links(int node, Flow flow, Platform platform, Consumer<Throwable> onFailure, Runnable wake) {
         this.flow = flow;
@@ -47,8 +56,7 @@ final class Links {
     /** From any thread. While the door is shut, the link is lost from the start. */
     Link connect(Connect request, Runnable wakeClient) {
         Door now = door;
-        Link link = new Link(
-                this, flow, lastClient.incrementAndGet(), now.incarnation(), request.virtualHost(), wakeClient);
+        Link link = new Link(this, flow, lastClient.incrementAndGet(), now.incarnation(), request, wakeClient);
         if (now.whyShut() != null) {
             link.lose(now.whyShut());
         }
@@ -103,6 +111,22 @@ final class Links {
         });
     }
 
+    Gate gate() {
+        return gate;
+    }
+
+    /** Brings the gate up to date, and wakes the clients of users who have changed, which may have to give something up. */
+    void follow(Engine engine) {
+        Directory old = gate.directory();
+        if (gate.follow(engine)) {
+            for (Link link : byClient.values()) {
+                if (!Objects.equals(old.user(link.principal()), gate.directory().user(link.principal()))) {
+                    link.wake();
+                }
+            }
+        }
+    }
+
     Queries queries() {
         return queries;
     }
@@ -152,7 +176,7 @@ final class Links {
         long incarnation = door.incarnation();
         for (long bytes = 0; bytes < maxBytes && hasPosts(); ) {
             Post post = inbox.remove();
-            if (post.link().incarnation() == incarnation) {
+            if (post.link().incarnation() == incarnation && post.link().lostBecause() == null) {
                 byClient.put(post.link().client(), post.link());
                 posts.add(post);
                 bytes += post.bytes();
@@ -179,6 +203,11 @@ final class Links {
         if (link == null) {
             return;
         }
+        if (effect instanceof Effect.Ended ended) {
+            byClient.remove(client);
+            putOut.add(new PutOut(link, ended.reason()));
+            return;
+        }
         if (link.outbox().gather(effect)) {
             withEffects.add(link);
         }
@@ -194,6 +223,10 @@ final class Links {
             link.wake();
         }
         withEffects.clear();
+        if (!putOut.isEmpty()) {
+            putOut.forEach(each -> each.link().lose(each.why()));
+            putOut.clear();
+        }
     }
 
     private void drop(Post post, String why) {

@@ -3,9 +3,11 @@ package io.millrace.node;
 import io.millrace.engine.CommandFailedException;
 import io.millrace.engine.Engine;
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.view.Directory;
 import io.millrace.engine.view.HostView;
 import io.millrace.journal.Journal;
 import io.millrace.journal.Role;
+import io.millrace.node.access.Gate;
 import io.millrace.store.disk.DamageException;
 import java.nio.ByteBuffer;
 import java.util.Collections;
@@ -116,6 +118,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
         return time.wallMillis();
     }
 
+    /** From any thread: the users and virtual hosts, as this node's replica has them. */
+    public Directory directory() {
+        return links.gate().directory();
+    }
+
     public ActivityDesk activity() {
         return activity;
     }
@@ -223,6 +230,20 @@ public final class Node implements Turns.Worker, AutoCloseable {
         return links.queries().ask(sequencer::untilDueMillis);
     }
 
+    Gate gate() {
+        return links.gate();
+    }
+
+    /** From any thread. It completes once this node has applied all that was confirmed before now, unless it never will. */
+    CompletableFuture<Boolean> catchUp() {
+        if (!links.hasPeers() || links.whyShut() != null) {
+            return CompletableFuture.completedFuture(true);
+        }
+        CompletableFuture<Boolean> done = submitter.catchUp();
+        wake.run();
+        return done;
+    }
+
     View view() {
         return view;
     }
@@ -281,14 +302,16 @@ public final class Node implements Turns.Worker, AutoCloseable {
     private boolean applyCommitted(Replica replica, long now) {
         Engine engine = replica.engine();
         boolean drained = false;
+        links.follow(engine);
         try {
             for (long left = settings.budgets().batchBytes(); left > 0 && !drained; ) {
                 ByteBuffer bytes = journal.read(engine.appliedIndex() + 1);
                 drained = bytes == null;
                 if (bytes != null) {
                     int size = bytes.remaining();
-                    submitter.afterBatch(
-                            engine, replica.apply(size == 0 ? null : sequencer.read(bytes, now), size, now));
+                    long grownBytes = replica.apply(size == 0 ? null : sequencer.read(bytes, now), size, now);
+                    links.follow(engine);
+                    submitter.afterBatch(engine, grownBytes);
                     disk.noteWritten(size);
                     left = replica.checkpointer().isBudgetSpent() ? 0 : left - Math.max(size, 256);
                 }

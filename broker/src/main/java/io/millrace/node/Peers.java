@@ -1,5 +1,7 @@
 package io.millrace.node;
 
+import io.millrace.engine.command.access.ClientDetails;
+import io.millrace.message.Fields;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -9,8 +11,18 @@ import org.jspecify.annotations.Nullable;
 public final class Peers {
     private Peers() {}
 
-    /** A socket that has already closed has no address. */
-    public static String describe(String protocol, @Nullable SocketAddress address) {
-        return address instanceof InetSocketAddress ip ? protocol + " " + NetUtil.toSocketAddressString(ip) : protocol;
+    /** A socket that has already closed has no addresses. */
+    public static ClientDetails details(
+            String protocol, @Nullable SocketAddress remote, @Nullable SocketAddress local) {
+        return new ClientDetails(
+                protocol, host(remote), port(remote), host(local), port(local), "", Fields.EMPTY, Fields.EMPTY);
+    }
+
+    private static String host(@Nullable SocketAddress address) {
+        return address instanceof InetSocketAddress ip ? NetUtil.toAddressString(ip.getAddress()) : "";
+    }
+
+    private static int port(@Nullable SocketAddress address) {
+        return address instanceof InetSocketAddress ip ? ip.getPort() : 0;
     }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,6 +44,11 @@ final class Submitter {
     private final Sequencer sequencer;
     private final RandomGenerator random;
     private final Linger linger;
+
+    /** Those who wait for the next submission to be applied, and those who wait for the pending one. */
+    private final ConcurrentLinkedQueue<CompletableFuture<Boolean>> awaitingNext = new ConcurrentLinkedQueue<>();
+
+    private final List<CompletableFuture<Boolean>> awaitingPending = new ArrayList<>();
 
     private volatile @Nullable Announcement announcement;
 
@@ -115,6 +121,13 @@ final class Submitter {
         return next.known();
     }
 
+    /** From any thread. Many who wait share one submission, which is empty if no client has a command. */
+    CompletableFuture<Boolean> catchUp() {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        awaitingNext.add(done);
+        return done;
+    }
+
     /** Ends the incarnation now, so that its clients' deliveries need not wait for its silence. */
     void retire() {
         begin(new Pending(
@@ -145,6 +158,8 @@ final class Submitter {
         boolean took = pending == null && links.hasPosts() && linger.mayStart(links.queuedBytes());
         if (took) {
             submitPosts();
+        } else if (pending == null && hasIncarnation() && !links.hasPosts() && !awaitingNext.isEmpty()) {
+            submit(List.of(), List.of(), 64);
         }
         if (pending == null || (sentInEpoch == role.epoch() && nowMillis < resendMillis)) {
             return took;
@@ -205,6 +220,9 @@ final class Submitter {
     }
 
     private void begin(Pending next) {
+        for (CompletableFuture<Boolean> each = awaitingNext.poll(); each != null; each = awaitingNext.poll()) {
+            awaitingPending.add(each);
+        }
         pending = next;
         resendMillis = 0;
     }
@@ -212,6 +230,10 @@ final class Submitter {
     private void finish() {
         if (pending != null) {
             links.finish(pending.posts());
+        }
+        if (!awaitingPending.isEmpty()) {
+            awaitingPending.forEach(each -> each.complete(true));
+            awaitingPending.clear();
         }
         pending = null;
         resendMillis = Long.MAX_VALUE;

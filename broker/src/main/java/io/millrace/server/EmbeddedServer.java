@@ -42,7 +42,8 @@ public final class EmbeddedServer implements AutoCloseable {
     /** Where each protocol that is switched on is served, by the first part of its settings' names. */
     public Map<String, URI> addresses() {
         Map<String, URI> all = new HashMap<>();
-        String login = escape(options.user()) + ":" + escape(options.password()) + "@";
+        String login =
+                escape(options.logins().user()) + ":" + escape(options.logins().password()) + "@";
         addFirst(all, "amqp", server.amqpAddresses(), "amqp://" + login, "amqps://" + login);
         addFirst(all, "http", server.httpAddresses(), "http://", "https://");
         addFirst(all, "aws", server.awsAddresses(), "http://", "https://");

@@ -44,10 +44,9 @@ final class ServeCommand implements Runnable {
                     .urls("http", "https")
                     .forEach(url -> out.println("AWS          " + url + confinement));
             server.httpAddresses().urls("http", "https").forEach(url -> out.println("HTTP         " + url));
-            boolean guest = options.user().equals(ServerOptions.GUEST)
-                    && options.password().equals(ServerOptions.GUEST);
+            boolean guest = options.logins().namesGuest();
             out.println("Login        "
-                    + (guest ? "guest / guest" : options.user() + ", with the password in admin.password"));
+                    + (guest ? "guest / guest" : options.logins().user() + ", with the password in admin.password"));
             out.println("Millrace ready");
             out.flush();
             server.awaitEnd();

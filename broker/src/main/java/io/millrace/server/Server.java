@@ -34,6 +34,8 @@ final class Server implements AutoCloseable {
     private final DataFolder folder;
     private final NodeRunner runner;
     private final Network network;
+    private final Authenticator authenticator;
+    private final CompletableFuture<Boolean> serving = new CompletableFuture<>();
     private final AmqpServer amqp;
     private final KafkaServer kafka;
     private final AwsServer aws;
@@ -57,7 +59,7 @@ final class Server implements AutoCloseable {
             folder.close();
             throw e;
         }
-        Authenticator authenticator = Authenticator.only(options.user(), options.password());
+        this.authenticator = new Authenticator(options.logins());
         AdminServer admin = new AdminServer(authenticator);
         // Each of the two spends a while loading its native library.
         CompletableFuture<Network> starting =
@@ -74,6 +76,7 @@ final class Server implements AutoCloseable {
             throw explain(e);
         }
         this.network = starting.join();
+        authenticator.attach(runner.node());
         runner.borrowFrom(network::currentLoop);
         this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
         this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control(), network.anyLoop());
@@ -110,6 +113,7 @@ final class Server implements AutoCloseable {
             awaitEnd();
             return false;
         }
+        serving.complete(true);
         return true;
     }
 
@@ -170,6 +174,7 @@ final class Server implements AutoCloseable {
         if (closed || runner.ended().isDone()) {
             return null;
         }
+        CompletableFuture<?> seeded = authenticator.seed(options.nodeId(), network.anyLoop(), serving);
         amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPorts(), amqp::accept);
         awsAddresses = network.listen(
                 Network.AWS, options.aws().addresses(), options.aws().ports(), aws::accept);
@@ -190,7 +195,7 @@ final class Server implements AutoCloseable {
         if (!endpoints.isEmpty()) {
             kafka.start();
         }
-        return runner.node().announce(endpoints);
+        return CompletableFuture.allOf(seeded, runner.node().announce(endpoints));
     }
 
     private static RuntimeException explain(Throwable failure) {

@@ -7,6 +7,9 @@ import io.millrace.journal.peer.MeshSettings;
 import io.millrace.message.Envelope;
 import io.millrace.node.Budgets;
 import io.millrace.node.NodeSettings;
+import io.millrace.node.access.Browsers;
+import io.millrace.node.access.LoginSettings;
+import io.millrace.node.access.Passwords;
 import io.millrace.protocol.amqp091.AmqpSettings;
 import io.millrace.store.disk.Disk;
 import io.netty.util.NetUtil;
@@ -31,8 +34,7 @@ import org.slf4j.LoggerFactory;
 record ServerOptions(
         Path data,
         List<InetAddress> addresses,
-        String user,
-        String password,
+        LoginSettings logins,
         Configure engine,
         Set<String> skippedCommands,
         long diskReserveBytes,
@@ -47,7 +49,6 @@ record ServerOptions(
         KafkaOptions kafka,
         AwsOptions aws) {
 
-    static final String GUEST = "guest";
     static final int MAX_PORT = 65_535;
 
     private static final Logger LOG = LoggerFactory.getLogger(ServerOptions.class);
@@ -104,8 +105,12 @@ record ServerOptions(
         return new ServerOptions(
                 folder,
                 addresses,
-                user.isEmpty() ? GUEST : user,
-                user.isEmpty() ? GUEST : password,
+                new LoginSettings(
+                        user.isEmpty() ? LoginSettings.GUEST : user,
+                        user.isEmpty() ? LoginSettings.GUEST : password,
+                        dev || LoginSettings.isGuest(user, password),
+                        settings.integer(Setting.PASSWORD_ITERATIONS, 1, Passwords.MAX_ITERATIONS),
+                        new Browsers(settings.list(Setting.HOST_NAMES))),
                 new Configure(
                         hosts,
                         settings.duration(Setting.CONSUMER_TIMEOUT, Duration.ZERO, TEN_YEARS)

@@ -12,9 +12,11 @@ enum Setting {
     BIND("bind", "", "The address to listen on. Empty means loopback, IPv4 and IPv6."),
     PORT_OFFSET("port-offset", "0", "Added to every port."),
     DEV("dev", "false", "Allows guest/guest and anonymous Kafka and AWS clients on any address."),
-    ADMIN_USER("admin.user", "", "The user who may log in, in place of guest."),
+    ADMIN_USER("admin.user", "", "The first administrator, in place of guest."),
     ADMIN_PASSWORD("admin.password", "", "That user's password."),
-    VIRTUAL_HOSTS("virtual-hosts", "/", "Created at start-up if they are missing. None is ever deleted."),
+    PASSWORD_ITERATIONS("password-iterations", "210000", "Of PBKDF2, in the hash of each new password."),
+    HOST_NAMES("host-names", "", "Public names of this server under which guest and anonymous AWS clients are served."),
+    VIRTUAL_HOSTS("virtual-hosts", "/", "Created at start-up if they are missing. These cannot be deleted."),
     CONSUMER_TIMEOUT("consumer-timeout", "30m", "How long a delivery may stay unacknowledged. 0 means for ever."),
     MAX_UNACKNOWLEDGED(
             "max-unacknowledged",

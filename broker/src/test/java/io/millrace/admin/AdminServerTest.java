@@ -9,6 +9,7 @@ import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -20,7 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AdminServerTest {
-    private static final String LOGIN = "Authorization: " + BasicLogin.header("root", "sésame:1") + "\r\n";
+    private static final String LOGIN =
+            "Authorization: Basic " + Base64.getEncoder().encodeToString("root:sésame:1".getBytes(UTF_8)) + "\r\n";
     private static final String LIVE = request("GET /health/live", "", "");
     private static final String ADD = request("PUT /api/cluster/members/4", LOGIN, "{\"address\":\"Four:25672\"}");
 

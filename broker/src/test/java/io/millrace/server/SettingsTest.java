@@ -39,15 +39,17 @@ class SettingsTest {
         ServerOptions options = options(Map.of());
 
         assertThat(options.addresses()).isNotEmpty().allMatch(InetAddress::isLoopbackAddress);
-        assertThat(options.user()).isEqualTo("guest");
+        assertThat(options.logins().user()).isEqualTo("guest");
         assertThat(options.amqpPorts().plain()).isEqualTo(5672);
     }
 
     @Test
     void anotherAddressNeedsAnAdministratorOrDev() {
         assertThatThrownBy(() -> options(Map.of("bind", "0.0.0.0"))).hasMessageContaining("--dev");
-        assertThat(options(Map.of("bind", "0.0.0.0", "dev", "true")).user()).isEqualTo("guest");
+        assertThat(options(Map.of("bind", "0.0.0.0", "dev", "true")).logins().user())
+                .isEqualTo("guest");
         assertThat(options(Map.of("bind", "0.0.0.0", "admin.user", "a", "admin.password", "b"))
+                        .logins()
                         .user())
                 .isEqualTo("a");
     }

@@ -27,6 +27,7 @@ public final class TestServer implements AutoCloseable {
         Map<String, String> flags = new LinkedHashMap<>();
         flags.put("data", data.toString());
         flags.put("bind", HOST);
+        flags.put("password-iterations", "100");
         flags.put("amqp.port", "0");
         flags.put("http.port", "0");
         flags.put("kafka.port", "0");

@@ -17,7 +17,7 @@ final class Audience implements Check {
     @Override
     public void observe(Step step) {
         if (step.command() instanceof Connect connect) {
-            unheardByClient.put(step.client(), unheard(connect.user()));
+            unheardByClient.put(step.client(), unheard(connect.user().name()));
         }
         step.effects().forEach(heard -> unheardByClient.get(heard.client()).add(heard));
     }

@@ -3,6 +3,8 @@ package io.millrace.sim;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.access.AccessChange;
+import io.millrace.engine.command.access.ChangeAccess;
 import io.millrace.engine.command.queue.ChangeQueue;
 import io.millrace.engine.command.queue.DefineQueue;
 import io.millrace.engine.command.queue.QueueRef;
@@ -14,6 +16,7 @@ import io.millrace.message.Message;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +58,11 @@ final class NonsenseRequests {
             "LogAppendTime",
             "");
 
+    private static final Class<?>[] CHANGES = Stream.of(AccessChange.class.getDeclaredClasses())
+            .filter(Class::isRecord)
+            .sorted(Comparator.comparing(Class::getName))
+            .toArray(Class<?>[]::new);
+
     private final Dice dice;
     private final Supplier<Message> messages;
     private final Supplier<Fields> arguments;
@@ -71,6 +79,12 @@ final class NonsenseRequests {
         Request.Kind kind = dice.oneIn(4) ? Request.Kind.APPEND : dice.pick(Request.Kind.values());
         if (kind == Request.Kind.APPEND) {
             return append();
+        }
+        if (kind == Request.Kind.CHANGE_ACCESS) {
+            return new ChangeAccess(Stream.generate(() -> (AccessChange) record(dice.pick(CHANGES)))
+                    .filter(change -> isStorable(new ChangeAccess(change)))
+                    .limit(1 + dice.below(2))
+                    .toList());
         }
         Class<?> type = switch (kind) {
             // A table cannot be read from zeros.

@@ -56,7 +56,8 @@ final class Origins implements Check {
             boolean any = clients.values().removeIf(sender -> sender.node() == step.node());
             retiredWithClients += any && command instanceof Retire ? 1 : 0;
         } else if (command instanceof Connect connect) {
-            Sender before = clients.put(step.client(), new Sender(step.node(), connect.user()));
+            Sender before = clients.put(
+                    step.client(), new Sender(step.node(), connect.user().name()));
             check(before == null, "two clients have one number", before, connect);
         } else if (command instanceof Disconnect) {
             clients.remove(step.client());

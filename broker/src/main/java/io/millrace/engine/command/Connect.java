@@ -2,16 +2,26 @@ package io.millrace.engine.command;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.access.ClientDetails;
+import io.millrace.engine.command.access.Principal;
 
 /**
  * Admits a client that has logged in, with a window of nothing. Answered by {@code Done}.
  *
- * @param peer its protocol and address, for people to read
+ * @param virtualHost or {@link #NO_HOST}
  */
-public record Connect(String virtualHost, String user, String peer) implements Command {
-    /** For a client within the broker. */
-    public Connect(String virtualHost, String user) {
-        this(virtualHost, user, "");
+public record Connect(String virtualHost, Principal user, ClientDetails details) implements Command {
+    /** For a client that makes only {@link ClusterRequest}s. */
+    public static final String NO_HOST = "";
+
+    /** For a client within the broker, which is trusted with everything. */
+    public Connect(String virtualHost, String name) {
+        this(virtualHost, new Principal(Principal.Kind.BROKER, name, Principal.NO_ID), ClientDetails.NONE);
+    }
+
+    /** Whether it lasts for one request. It is then not listed, and counts toward no limit. */
+    public boolean isVisit() {
+        return details.protocol().equals(ClientDetails.HTTP);
     }
 
     @Override
@@ -21,10 +31,11 @@ public record Connect(String virtualHost, String user, String peer) implements C
 
     @Override
     public void write(Encoder out) {
-        out.text(virtualHost).text(user).text(peer);
+        user.write(out.text(virtualHost));
+        details.write(out);
     }
 
-    static Connect read(Decoder in) {
-        return new Connect(in.text(), in.text(), in.text());
+    public static Connect read(Decoder in) {
+        return new Connect(in.text(), Principal.read(in), ClientDetails.read(in));
     }
 }

@@ -7,6 +7,12 @@ import io.millrace.message.Fields;
 /** Creates a queue, or checks that the existing one is the same. Answered by {@code QueueStatus}. */
 public record DeclareQueue(String name, Access access, boolean durable, boolean autoDelete, Fields arguments)
         implements Command {
+    /** Starts the names of {@link Access#REPLIES} queues that need no permission, since nobody can choose or guess one. */
+    public static final String REPLIES_PREFIX = "amq.rabbitmq.reply-to.";
+
+    /** Starts the names of queues that only the broker may use. */
+    public static final String MAILBOX_PREFIX = "amq.mailbox:";
+
     /** Stored by position. */
     public enum Access {
         SHARED,

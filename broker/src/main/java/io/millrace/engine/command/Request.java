@@ -2,6 +2,9 @@ package io.millrace.engine.command;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.access.ChangeAccess;
+import io.millrace.engine.command.access.EndClient;
+import io.millrace.engine.command.access.SeedUser;
 import io.millrace.engine.command.group.CommitOffsets;
 import io.millrace.engine.command.group.ConfigureGroup;
 import io.millrace.engine.command.group.DeleteGroup;
@@ -100,7 +103,11 @@ public interface Request<R extends Reply> {
         CHANGE_SUBSCRIPTION,
         REMOVE_SUBSCRIPTION,
         BROADCAST,
-        POSTPONE
+        POSTPONE,
+        REFUSE,
+        CHANGE_ACCESS,
+        SEED_USER,
+        END_CLIENT
     }
 
     Kind kind();
@@ -164,6 +171,10 @@ public interface Request<R extends Reply> {
             case REMOVE_SUBSCRIPTION -> RemoveSubscription.read(in);
             case BROADCAST -> Broadcast.read(in);
             case POSTPONE -> Postpone.read(in);
+            case REFUSE -> Refuse.read(in);
+            case CHANGE_ACCESS -> ChangeAccess.read(in);
+            case SEED_USER -> SeedUser.read(in);
+            case END_CLIENT -> EndClient.read(in);
         };
     }
 

@@ -34,6 +34,8 @@ public final class Stored {
     public static final int TOPIC = 70;
     public static final int SUBSCRIPTION = 71;
     public static final int STREAM_DEFAULTS = 29;
+    public static final int ACCOUNT = 90;
+    public static final int SEED = 91;
 
     /** Keyed by ledger, deadline and offset. */
     public static final int EXPIRY_ROW = Store.FIRST_FREE_TAG;

@@ -66,6 +66,19 @@ public sealed interface Effect {
         }
     }
 
+    /** The engine has put the client out. A front end does not get it, but finds that its link is lost. */
+    record Ended(String reason) implements Effect {
+        @Override
+        public int session() {
+            return Parcel.NO_SESSION;
+        }
+
+        @Override
+        public long fingerprint() {
+            return 40;
+        }
+    }
+
     record QueueStatus(int session, String name, long messages, int consumers) implements Effect {
         @Override
         public long fingerprint() {

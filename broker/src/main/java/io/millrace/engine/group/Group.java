@@ -231,7 +231,7 @@ public final class Group extends Task implements GroupView {
         rows.write(out);
     }
 
-    private void delete() {
+    void delete() {
         List.copyOf(pending.values()).forEach(PendingOffsets::delete);
         membership().delete();
         if (holdings != null) {

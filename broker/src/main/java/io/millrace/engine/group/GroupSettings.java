@@ -91,6 +91,11 @@ final class GroupSettings {
         }
     }
 
+    void deleteAll() {
+        byName.values().forEach(OfGroup::delete);
+        byName.clear();
+    }
+
     private void checkBounds(String setting, String text) {
         GroupRules.Tunable tunable = rules().tunables().get(setting);
         Integer value = parse(text);

@@ -18,6 +18,7 @@ import io.millrace.engine.view.Watch;
 import io.millrace.store.Store;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -119,6 +120,12 @@ public final class ReaderGroups implements GroupsView {
 
     public void configure(ConfigureGroup request) {
         settings.configure(request);
+    }
+
+    public void deleteAll() {
+        List.copyOf(byName.values()).forEach(Group::delete);
+        occupied.clear();
+        settings.deleteAll();
     }
 
     public void onRulesChanged() {

@@ -52,6 +52,10 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private @Nullable Redrives redrives;
     private @Nullable LatestArrivals latestArrivals;
     private long lastUsedMillis;
+
+    /** The id of the user against whose limit it counts, or 0. */
+    private long creator;
+
     private boolean paused;
 
     Queue(Context context, VirtualHost host, DeclareQueue declaration, QueueOptions options, long owner) {
@@ -69,6 +73,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         Decoder in = saved.state();
         this.host = restored.get(VirtualHost.class, in.number());
         this.owner = in.number();
+        this.creator = in.number();
         this.lastUsedMillis = in.number();
         this.paused = in.flag();
         this.declaration = DeclareQueue.read(in);
@@ -277,6 +282,15 @@ public final class Queue extends Task implements Target, Feed.Reader {
         return levels.sum(ledger -> ledger.lines().delayedBehind());
     }
 
+    long creator() {
+        return creator;
+    }
+
+    void setCreator(long user) {
+        touch();
+        creator = user;
+    }
+
     long owner() {
         return owner;
     }
@@ -465,7 +479,11 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     @Override
     protected void writeFields(Encoder out) {
-        out.number(host.id()).number(owner).number(lastUsedMillis).flag(paused);
+        out.number(host.id())
+                .number(owner)
+                .number(creator)
+                .number(lastUsedMillis)
+                .flag(paused);
         declaration.write(out);
         overrides.write(out);
         profile.write(out);

@@ -7,9 +7,11 @@ import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import static io.millrace.engine.command.Refusal.Reason.RESOURCE_LOCKED;
 
 import io.millrace.codec.Encoder;
+import io.millrace.engine.access.Usage;
 import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.access.HostProfile;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Context;
@@ -31,10 +33,12 @@ import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Message;
+import io.millrace.message.Value;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +50,9 @@ import org.jspecify.annotations.Nullable;
 /** A namespace of queues, streams and exchanges. A client is named here by the id of its object. */
 public final class VirtualHost extends Persistent {
     /** Starts the names of queues that only the broker may put messages into. */
-    public static final String MAILBOX_PREFIX = "amq.mailbox:";
+    public static final String MAILBOX_PREFIX = DeclareQueue.MAILBOX_PREFIX;
+
+    private static final String QUEUE_TYPE = "x-queue-type";
 
     private final Context context;
     private final String name;
@@ -59,6 +65,8 @@ public final class VirtualHost extends Persistent {
     private final ReaderGroups groups;
     private final Shares shares;
     private final Topics topics;
+    private final Usage usage = new Usage();
+    private HostProfile profile;
 
     /** Each set is in the order of creation. */
     private final Map<Long, Set<Queue>> queuesByOwner = new HashMap<>();
@@ -67,6 +75,7 @@ public final class VirtualHost extends Persistent {
         super(context.store());
         this.context = context;
         this.name = name;
+        this.profile = new HostProfile(name);
         this.meter = new Meter(context.meters());
         this.router = new Router(store(), id(), name, meter, this::findOpenTarget);
         this.streams = new Streams(context, allStreams, id(), name, meter, queues::containsKey, router::unbindAll);
@@ -81,7 +90,8 @@ public final class VirtualHost extends Persistent {
     private VirtualHost(Context context, AllStreams allStreams, Saved saved) {
         super(context.store(), saved);
         this.context = context;
-        this.name = saved.state().text();
+        this.profile = HostProfile.read(saved.state());
+        this.name = profile.name();
         this.meter = new Meter(context.meters());
         this.router = new Router(store(), id(), name, meter, this::findOpenTarget);
         this.streams = new Streams(context, allStreams, id(), name, meter, queues::containsKey, router::unbindAll);
@@ -137,6 +147,69 @@ public final class VirtualHost extends Persistent {
 
     public Meter meter() {
         return meter;
+    }
+
+    public HostProfile profile() {
+        return profile;
+    }
+
+    public void setProfile(HostProfile next) {
+        if (!next.equals(profile)) {
+            touch();
+            profile = next;
+        }
+    }
+
+    public Usage usage() {
+        return usage;
+    }
+
+    /** With the streams. */
+    public int queueCount() {
+        return queues.size() + streams.all().size();
+    }
+
+    /** Notes which user has made the queue or stream of this name, if there is one. */
+    public void credit(String targetName, long user) {
+        Target target = findTarget(targetName);
+        if (target instanceof Queue queue) {
+            queue.setCreator(user);
+        } else if (target instanceof Stream stream) {
+            stream.setCreator(user);
+        }
+    }
+
+    public long countCreatedBy(long user) {
+        return queues.values().stream().filter(queue -> queue.creator() == user).count()
+                + streams.all().stream()
+                        .filter(stream -> stream.creator() == user)
+                        .count();
+    }
+
+    /** Deletes all that is in it. Its clients must have gone. */
+    public void delete() {
+        transactors.deleteAll();
+        groups.deleteAll();
+        queues.values().stream()
+                .sorted(Comparator.comparingLong(Queue::id))
+                .toList()
+                .forEach(Queue::delete);
+        streams.deleteAll();
+        router.deleteAll();
+        markDeleted();
+    }
+
+    /** The default is for lasting queues alone, since no other can be of its type, and leaves existing ones as they are. */
+    public DeclareQueue withDefaultType(DeclareQueue declaration) {
+        String type = declaration.arguments().get(QUEUE_TYPE) != null ? null : typeFor(declaration);
+        return type == null
+                ? declaration
+                : new DeclareQueue(
+                        declaration.name(),
+                        declaration.access(),
+                        declaration.durable(),
+                        declaration.autoDelete(),
+                        declaration.arguments().with(QUEUE_TYPE, Value.of(type)));
     }
 
     public Router router() {
@@ -322,7 +395,7 @@ public final class VirtualHost extends Persistent {
 
     @Override
     protected void write(Encoder out) {
-        out.text(name);
+        profile.write(out);
     }
 
     private Queue create(DeclareQueue declaration, QueueOptions options, long owner) {
@@ -341,6 +414,17 @@ public final class VirtualHost extends Persistent {
         }
         remember(queue);
         return queue;
+    }
+
+    private @Nullable String typeFor(DeclareQueue declaration) {
+        boolean isLasting = declaration.access() == DeclareQueue.Access.SHARED
+                && declaration.durable()
+                && !declaration.autoDelete();
+        if (!isLasting || profile.defaultQueueType().equals(HostProfile.CLASSIC)) {
+            return null;
+        }
+        Queue existing = queues.get(declaration.name());
+        return existing != null ? existing.options().type() : profile.defaultQueueType();
     }
 
     private void requireWithinAYear(Delay delay) {

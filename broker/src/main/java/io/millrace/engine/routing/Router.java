@@ -119,6 +119,14 @@ public final class Router {
         }
     }
 
+    public void deleteAll() {
+        for (Exchange exchange : exchanges.values().stream().sorted(BY_ID).toList()) {
+            if (!exchange.isDeleted()) {
+                removeAll(detach(exchange));
+            }
+        }
+    }
+
     /** Refuses the default exchange, which can only be published to. */
     public @Nullable Exchange find(String name) {
         if (name.equals(DEFAULT_EXCHANGE)) {

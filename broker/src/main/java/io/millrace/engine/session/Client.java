@@ -1,10 +1,16 @@
 package io.millrace.engine.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.access.Account;
+import io.millrace.engine.access.Accounts;
+import io.millrace.engine.access.Usage;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Reply;
+import io.millrace.engine.command.access.Principal;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.SmallSets;
@@ -28,9 +34,15 @@ public final class Client extends Persistent implements Asker {
     private final LeaseLimit leaseLimit;
     private final long number;
     private final int node;
-    private final VirtualHost host;
-    private final String user;
+    private final @Nullable VirtualHost host;
+    private final @Nullable Account account;
+    private final Principal user;
     private final String description;
+    private final boolean isListed;
+    private final long connectedMillis;
+
+    /** Encoded, since a client's properties take several times the memory as objects. */
+    private final byte[] login;
 
     /** In the order of their opening. */
     private final Map<Integer, Session> sessions = new LinkedHashMap<>();
@@ -40,42 +52,68 @@ public final class Client extends Persistent implements Asker {
     /** The message weight that its socket has room for. One delivery may overdraw it. */
     private long windowBytes;
 
-    public Client(Context context, LeaseLimit leaseLimit, long number, int node, VirtualHost host, Connect login) {
+    public Client(
+            Context context,
+            LeaseLimit leaseLimit,
+            long number,
+            int node,
+            @Nullable VirtualHost host,
+            @Nullable Account account,
+            Connect request) {
         super(context.store());
+        Encoder encoded = new Encoder();
+        request.write(encoded);
         this.context = context;
         this.leaseLimit = leaseLimit;
         this.number = number;
         this.node = node;
         this.host = host;
-        this.user = login.user();
-        this.description =
-                user.isEmpty() || login.peer().isEmpty() ? user + login.peer() : user + " on " + login.peer();
+        this.account = account;
+        this.login = encoded.toArray();
+        this.connectedMillis = context.nowMillis();
+        this.user = request.user();
+        this.description = describe(request);
+        this.isListed = isListed(request);
+        count(usage -> usage.addConnections(1));
     }
 
-    private Client(Context context, LeaseLimit leaseLimit, Saved saved, Restored restored) {
+    private Client(Context context, LeaseLimit leaseLimit, Accounts accounts, Saved saved, Restored restored) {
         super(context.store(), saved);
         Decoder in = saved.state();
         this.context = context;
         this.leaseLimit = leaseLimit;
         this.number = in.number();
         this.node = in.count();
-        this.host = restored.get(VirtualHost.class, in.number());
-        this.user = in.text();
-        this.description = in.text();
+        this.host = restored.find(VirtualHost.class, in.number());
+        boolean hasAccount = in.flag();
+        this.login = in.bytes();
+        this.connectedMillis = in.number();
         this.windowBytes = in.signed();
+        Connect request = Connect.read(new Decoder(login));
+        this.user = request.user();
+        this.account = hasAccount ? accounts.find(user) : null;
+        this.description = describe(request);
+        this.isListed = isListed(request);
+        count(usage -> usage.addConnections(1));
+    }
+
+    /** Whether it is a connection in an operator's eyes: one that is listed, and counts toward limits. */
+    public static boolean isListed(Connect request) {
+        return request.user().kind() != Principal.Kind.BROKER && !request.isVisit();
     }
 
     /** Reads the saved clients, by number and in the order of their arrival, with all that they hold. */
-    public static Map<Long, Client> loadAll(Context context, LeaseLimit leaseLimit, Restored restored) {
+    public static Map<Long, Client> loadAll(
+            Context context, LeaseLimit leaseLimit, Accounts accounts, Restored restored) {
         Store store = context.store();
         Map<Long, Client> clients = new LinkedHashMap<>();
         store.load(Stored.CLIENT, saved -> {
-            Client client = restored.add(new Client(context, leaseLimit, saved, restored));
+            Client client = restored.add(new Client(context, leaseLimit, accounts, saved, restored));
             clients.put(client.number, client);
         });
         store.load(Stored.SESSION, saved -> {
             Session session = restored.add(new Session(context, saved, restored));
-            session.client().sessions.put(session.number(), session);
+            session.client().add(session);
         });
         store.load(
                 Stored.CONSUMER,
@@ -84,6 +122,43 @@ public final class Client extends Persistent implements Asker {
         store.load(Stored.LEASE_PAGE, saved -> new LeasePage(context, saved, restored).attach());
         store.load(Stored.SETTLEMENTS, saved -> DeferredSettlements.restore(context, saved, restored));
         return clients;
+    }
+
+    public long number() {
+        return number;
+    }
+
+    public Connect login() {
+        return Connect.read(new Decoder(login));
+    }
+
+    public long connectedMillis() {
+        return connectedMillis;
+    }
+
+    public boolean isListed() {
+        return isListed;
+    }
+
+    public String userName() {
+        return user.name();
+    }
+
+    public boolean isOf(String userName) {
+        return user.isUser() && user.name().equals(userName);
+    }
+
+    public boolean isIn(String virtualHost) {
+        return host != null && host.name().equals(virtualHost);
+    }
+
+    /** Null unless it has logged in as a user. */
+    public @Nullable Account account() {
+        return account;
+    }
+
+    public boolean hasHost() {
+        return host != null;
     }
 
     public int node() {
@@ -98,12 +173,13 @@ public final class Client extends Persistent implements Asker {
     /** Records a change that it has made, if there is one. */
     public void note(@Nullable String change) {
         if (change != null) {
-            context.witness().note(host.name(), description, change);
+            context.witness().note(host().name(), description, change);
         }
     }
 
+    /** One without a virtual host has no sessions, and makes only requests about the cluster. */
     public VirtualHost host() {
-        return host;
+        return requireNonNull(host);
     }
 
     public @Nullable Session session(int sessionNumber) {
@@ -111,8 +187,9 @@ public final class Client extends Persistent implements Asker {
     }
 
     public void open(int sessionNumber, OpenSession request) {
-        sessions.computeIfAbsent(
-                sessionNumber, absent -> new Session(context, this, sessionNumber, request.survivesRefusals()));
+        if (!sessions.containsKey(sessionNumber)) {
+            add(new Session(context, this, sessionNumber, request.survivesRefusals()));
+        }
     }
 
     public void grant(long bytes) {
@@ -132,8 +209,11 @@ public final class Client extends Persistent implements Asker {
     public void close(boolean lostByBroker) {
         List.copyOf(borrowers).forEach(Borrower::stop);
         List.copyOf(sessions.values()).forEach(session -> session.close(lostByBroker));
-        host.deleteQueuesOf(id());
-        host.shares().onClientClosed(id(), lostByBroker);
+        if (host != null) {
+            host.deleteQueuesOf(id());
+            host.shares().onClientClosed(id(), lostByBroker);
+        }
+        count(usage -> usage.addConnections(-1));
         markDeleted();
     }
 
@@ -172,7 +252,9 @@ public final class Client extends Persistent implements Asker {
     }
 
     void forget(Session session) {
-        sessions.remove(session.number());
+        if (sessions.remove(session.number()) != null) {
+            count(usage -> usage.addChannels(-1));
+        }
     }
 
     @Override
@@ -184,9 +266,30 @@ public final class Client extends Persistent implements Asker {
     protected void write(Encoder out) {
         out.number(number)
                 .number(node)
-                .number(host.id())
-                .text(user)
-                .text(description)
+                .number(host == null ? 0 : host.id())
+                .flag(account != null)
+                .bytes(login)
+                .number(connectedMillis)
                 .signed(windowBytes);
+    }
+
+    private void add(Session session) {
+        sessions.put(session.number(), session);
+        count(usage -> usage.addChannels(1));
+    }
+
+    private void count(java.util.function.Consumer<Usage> change) {
+        if (isListed && host != null) {
+            change.accept(host.usage());
+        }
+        if (isListed && account != null) {
+            change.accept(account.usage());
+        }
+    }
+
+    private static String describe(Connect request) {
+        String name = request.user().name();
+        String peer = request.details().describe();
+        return name.isEmpty() || peer.isEmpty() ? name + peer : name + " on " + peer;
     }
 }

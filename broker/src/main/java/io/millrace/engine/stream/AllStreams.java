@@ -5,6 +5,7 @@ import static io.millrace.engine.command.Refusal.Reason.AGAINST_POLICY;
 import io.millrace.engine.core.Context;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** What the streams of all virtual hosts share. */
@@ -15,6 +16,9 @@ public final class AllStreams {
 
     /** This replica's own, and no part of the state. */
     private final Set<Compactable> worthALook = new LinkedHashSet<>();
+
+    /** The streams that have come or gone since their names were last taken. It is no part of the state either. */
+    private final Set<Stream> renamed = new LinkedHashSet<>();
 
     private long partitions;
 
@@ -34,6 +38,19 @@ public final class AllStreams {
             into.addAll(worthALook);
             worthALook.clear();
         }
+    }
+
+    /** Brings a map of all streams' names up to date, which must have been empty at start-up. */
+    public void takeNames(Map<Long, String> namesById) {
+        if (!renamed.isEmpty()) {
+            renamed.forEach(
+                    stream -> namesById.compute(stream.id(), (id, old) -> stream.isDeleted() ? null : stream.name()));
+            renamed.clear();
+        }
+    }
+
+    void onNameChanged(Stream stream) {
+        renamed.add(stream);
     }
 
     void setWorthALook(Compactable partition, boolean isWorthIt) {

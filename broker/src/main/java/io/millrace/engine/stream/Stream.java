@@ -34,6 +34,9 @@ public final class Stream extends Persistent implements StreamView, Target {
     /** From then on its replicas may differ, so the engine must not read it. */
     private boolean everCompacted;
 
+    /** The id of the user against whose limit it counts, or 0. */
+    private long creator;
+
     Stream(Context context, Streams streams, String name, SortedMap<String, String> settings) {
         super(context.store());
         this.context = context;
@@ -52,6 +55,7 @@ public final class Stream extends Persistent implements StreamView, Target {
         this.name = saved.state().text();
         this.settings = saved.state().textMap();
         this.everCompacted = saved.state().flag();
+        this.creator = saved.state().number();
         this.placement = Placement.read(saved.state());
         this.options = streams.optionsFor(settings);
     }
@@ -85,6 +89,15 @@ public final class Stream extends Persistent implements StreamView, Target {
 
     public Meter meter() {
         return meter;
+    }
+
+    public long creator() {
+        return creator;
+    }
+
+    public void setCreator(long user) {
+        touch();
+        creator = user;
     }
 
     public int feedCount() {
@@ -193,7 +206,11 @@ public final class Stream extends Persistent implements StreamView, Target {
 
     @Override
     protected void write(Encoder out) {
-        out.number(streams.hostId()).text(name).textMap(settings).flag(everCompacted);
+        out.number(streams.hostId())
+                .text(name)
+                .textMap(settings)
+                .flag(everCompacted)
+                .number(creator);
         placement.write(out);
     }
 }

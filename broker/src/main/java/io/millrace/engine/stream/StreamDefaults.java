@@ -37,6 +37,10 @@ final class StreamDefaults extends Persistent {
         settings = changed;
     }
 
+    void delete() {
+        markDeleted();
+    }
+
     @Override
     protected int kind() {
         return Stored.STREAM_DEFAULTS;

@@ -202,10 +202,18 @@ public final class Streams {
         byName.remove(stream.name());
         byId.remove(stream.id());
         stream.delete();
+        all.onNameChanged(stream);
         listeners.forEach(listener -> listener.accept(stream));
         onDeleted.accept(stream);
         feedsOf(stream.name()).forEach(Feed::onStreamDeleted);
         return new StreamInfo(stream.name(), stream.id());
+    }
+
+    public void deleteAll() {
+        List.copyOf(all()).forEach(this::delete);
+        if (defaults != null) {
+            defaults.delete();
+        }
     }
 
     public void onRulesChanged() {
@@ -269,5 +277,6 @@ public final class Streams {
     private void remember(Stream stream) {
         byName.put(stream.name(), stream);
         byId.put(stream.id(), stream);
+        all.onNameChanged(stream);
     }
 }

@@ -7,6 +7,7 @@ import static io.millrace.engine.command.Refusal.Reason.WRONG_TRANSACTION_STATE;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.queue.RedriveStatus.State;
 import io.millrace.engine.command.transaction.EndTransaction;
 import io.millrace.engine.command.transaction.InitProducer;
 import io.millrace.engine.command.transaction.ProducerId;
@@ -190,9 +191,13 @@ public final class Transactor extends Task implements TransactorView {
             moveTo(State.ABORTED);
             runAt(deadline());
         } else {
-            endTask();
-            owner.forget(this);
+            delete();
         }
+    }
+
+    void delete() {
+        endTask();
+        owner.forget(this);
     }
 
     @Override

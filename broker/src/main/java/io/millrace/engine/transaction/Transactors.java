@@ -10,6 +10,7 @@ import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import java.util.Collection;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
@@ -73,6 +74,11 @@ public final class Transactors {
 
     public ProducerId end(EndTransaction request) {
         return require(request.transaction()).end(request);
+    }
+
+    /** An open transaction is left unfinished, so all that takes part in it must go too. */
+    public void deleteAll() {
+        List.copyOf(all()).forEach(Transactor::delete);
     }
 
     ProducerId newProducer() {

@@ -7,7 +7,6 @@ import io.millrace.engine.command.Parcel;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.amqp091.FieldReader;
 import io.millrace.message.amqp091.FieldWriter;
-import io.millrace.node.Peers;
 import io.millrace.protocol.shared.LinkedSocket;
 import io.millrace.protocol.shared.Watchdog;
 import io.netty.buffer.ByteBuf;
@@ -56,12 +55,7 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
         super(socket);
         this.server = server;
         this.out = new FrameWriter(socket);
-        String peer = Peers.describe("AMQP", socket.remoteAddress());
-        this.handshake = new Handshake(
-                server.settings(),
-                server.authenticator().notingFailures(server.node().activity(), peer),
-                out,
-                peer);
+        this.handshake = new Handshake(server.settings(), server.authenticator(), out, socket, this::wake);
         this.watchdog = new Watchdog(socket, out, this::abort);
     }
 
@@ -160,7 +154,10 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
     private boolean readFrames() {
         while (true) {
             try {
-                return in.readFrames();
+                if (state == State.HANDSHAKE) {
+                    handshake.finishLogin();
+                }
+                return in.readFrames() && !handshake.isLoggingIn();
             } catch (MalformedException e) {
                 fail(ReplyCode.FRAME_ERROR.because("cannot decode a frame: " + e.getMessage()));
             } catch (ConnectionException e) {
@@ -170,7 +167,9 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
     }
 
     private boolean onMethod(int channel, ByteBuffer payload) {
-        if (conversation != null && (conversation.isCongested() || socket.bytesBeforeWritable() > MAX_UNSENT_BYTES)) {
+        if (conversation == null
+                ? handshake.isLoggingIn()
+                : conversation.isCongested() || socket.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
             return false;
         }
         currentMethod = Method.NONE;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** RabbitMQ's direct reply-to on one channel. The pseudo-queue stands for a real one that lives as long as its consumer. */
 final class DirectReplies {
     static final String PSEUDO_QUEUE = "amq.rabbitmq.reply-to";
-    static final String PREFIX = PSEUDO_QUEUE + ".";
+    static final String PREFIX = DeclareQueue.REPLIES_PREFIX;
 
     private @Nullable String consumerTag;
     private String queue = "";

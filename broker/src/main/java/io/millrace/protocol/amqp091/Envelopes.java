@@ -10,6 +10,7 @@ import io.millrace.message.Fields;
 import io.millrace.message.Format;
 import io.millrace.message.Value;
 import io.millrace.message.amqp091.BasicProperties;
+import io.millrace.node.Link;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,14 @@ final class Envelopes {
     private static final int MAX_ROUTING_KEYS = 5_000;
     private static final int MAX_REMEMBERED_BYTES = 256;
 
-    private final String user;
+    private final Link link;
     private final DirectReplies directReplies;
 
     /** A publisher tends to repeat itself, and then its messages share one envelope. */
     private @Nullable Envelope last;
 
-    Envelopes(String user, DirectReplies directReplies) {
-        this.user = user;
+    Envelopes(Link link, DirectReplies directReplies) {
+        this.link = link;
         this.directReplies = directReplies;
     }
 
@@ -38,9 +39,9 @@ final class Envelopes {
         encoded.get(bytes);
         BasicProperties properties = BasicProperties.parse(bytes);
         String userId = properties.userId();
-        if (userId != null && !userId.equals(user)) {
-            throw PRECONDITION_FAILED.because(
-                    "user_id property set to '" + userId + "' but authenticated user was '" + user + "'");
+        if (userId != null && !link.rights().mayActAs(userId)) {
+            throw PRECONDITION_FAILED.because("user_id property set to '" + userId + "' but authenticated user was '"
+                    + link.rights().principal().name() + "'");
         }
         Fields headers = properties.headers();
         Address full =

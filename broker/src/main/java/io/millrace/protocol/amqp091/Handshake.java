@@ -4,20 +4,28 @@ import static io.millrace.protocol.amqp091.ReplyCode.ACCESS_REFUSED;
 import static io.millrace.protocol.amqp091.ReplyCode.COMMAND_INVALID;
 import static io.millrace.protocol.amqp091.ReplyCode.NOT_ALLOWED;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.access.ClientDetails;
+import io.millrace.engine.command.access.Principal;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import io.millrace.message.amqp091.FieldReader;
 import io.millrace.message.amqp091.FieldWriter;
 import io.millrace.node.Authenticator;
+import io.millrace.node.Peers;
+import io.millrace.tls.Secured;
+import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** The opening of a connection, from the server's greeting to the client's choice of a virtual host. */
@@ -37,16 +45,23 @@ final class Handshake {
     private final AmqpSettings settings;
     private final Authenticator authenticator;
     private final FrameWriter out;
-    private final String peer;
+    private final @Nullable String certificateName;
+    private final Runnable wake;
+    private ClientDetails details;
+    private String mechanism = "";
+    private @Nullable CompletableFuture<Principal> login;
     private Method expected = Method.CONNECTION_START_OK;
     private Fields clientCapabilities = Fields.EMPTY;
-    private String user = "";
+    private Principal user = Principal.ANONYMOUS;
     private int maxChannels;
     private int maxFrameBytes;
     private int heartbeatSeconds;
 
-    Handshake(AmqpSettings settings, Authenticator authenticator, FrameWriter out, String peer) {
-        this.peer = peer;
+    Handshake(AmqpSettings settings, Authenticator authenticator, FrameWriter out, Channel socket, Runnable wake) {
+        this.details = Peers.details("AMQP 0-9-1", socket.remoteAddress(), socket.localAddress())
+                .withFact("ssl", Value.of(Secured.isOn(socket)));
+        this.certificateName = Secured.clientName(socket);
+        this.wake = wake;
         this.settings = settings;
         this.authenticator = authenticator;
         this.out = out;
@@ -64,10 +79,11 @@ final class Handshake {
                 .with("product", Value.of(settings.product()))
                 .with("version", Value.of(settings.version()));
         FieldWriter arguments = new FieldWriter().octet(0).octet(9).table(properties);
+        String mechanisms = "PLAIN AMQPLAIN ANONYMOUS" + (certificateName == null ? "" : " EXTERNAL");
         out.method(
                 0,
                 Method.CONNECTION_START,
-                arguments.longString("PLAIN AMQPLAIN".getBytes(UTF_8)).longString("en_US".getBytes(UTF_8)));
+                arguments.longString(mechanisms.getBytes(UTF_8)).longString("en_US".getBytes(UTF_8)));
     }
 
     /** Takes the next step, and after the last returns what to ask of the engine. */
@@ -80,7 +96,13 @@ final class Handshake {
             case CONNECTION_START_OK -> logIn(in);
             case CONNECTION_TUNE_OK -> tune(in);
             default -> {
-                return new Connect(in.shortString(), user, peer);
+                return new Connect(
+                        in.shortString(),
+                        user,
+                        details.withFact("auth_mechanism", Value.of(mechanism))
+                                .withFact("timeout", Value.of(heartbeatSeconds))
+                                .withFact("frame_max", Value.of(maxFrameBytes))
+                                .withFact("channel_max", Value.of(maxChannels)));
             }
         }
         return null;
@@ -90,8 +112,38 @@ final class Handshake {
         return Value.of(true).equals(clientCapabilities.get(capability));
     }
 
-    String user() {
-        return user;
+    /** The client's next method has to wait meanwhile. */
+    boolean isLoggingIn() {
+        return login != null;
+    }
+
+    /** Answers the login, once it has been checked. */
+    void finishLogin() {
+        CompletableFuture<Principal> checked = login;
+        if (checked == null || !checked.isDone()) {
+            return;
+        }
+        login = null;
+        try {
+            user = checked.join();
+        } catch (CompletionException e) {
+            if (!(e.getCause() instanceof RefusedException refused)) {
+                throw e;
+            }
+            ReplyCode code = refused.refusal().reason() == Refusal.Reason.ACCESS_REFUSED
+                    ? ACCESS_REFUSED
+                    : ReplyCode.RESOURCE_ERROR;
+            throw code.because("Login was refused using authentication mechanism " + mechanism + ": "
+                    + refused.refusal().text());
+        }
+        expected = Method.CONNECTION_TUNE_OK;
+        out.method(
+                0,
+                Method.CONNECTION_TUNE,
+                new FieldWriter()
+                        .uint16(settings.maxChannels())
+                        .uint32(settings.maxFrameBytes())
+                        .uint16(settings.heartbeatSeconds()));
     }
 
     int maxChannels() {
@@ -107,40 +159,34 @@ final class Handshake {
     }
 
     private void logIn(FieldReader in) {
+        Fields properties = in.table();
         clientCapabilities =
-                in.table().get("capabilities") instanceof Fields capabilities ? capabilities : Fields.EMPTY;
-        String mechanism = in.shortString();
-        List<String> login = credentials(mechanism, in.longString());
-        if (login.size() != 2 || !authenticator.accepts(login.get(0), login.get(1))) {
-            throw ACCESS_REFUSED.because(
-                    "Login was refused using authentication mechanism " + mechanism + ": wrong user name or password");
+                properties.get("capabilities") instanceof Fields capabilities ? capabilities : Fields.EMPTY;
+        details = details.withProperties(properties).withName(Objects.toString(properties.get("connection_name"), ""));
+        mechanism = in.shortString();
+        login = check(in.longString());
+        if (login.isDone()) {
+            finishLogin();
+        } else {
+            var unused = login.whenComplete((principal, failure) -> wake.run());
         }
-        user = login.get(0);
-        expected = Method.CONNECTION_TUNE_OK;
-        out.method(
-                0,
-                Method.CONNECTION_TUNE,
-                new FieldWriter()
-                        .uint16(settings.maxChannels())
-                        .uint32(settings.maxFrameBytes())
-                        .uint16(settings.heartbeatSeconds()));
     }
 
-    /** A user and a password, if the response is well formed. */
-    private static List<String> credentials(String mechanism, byte[] response) {
+    private CompletableFuture<Principal> check(byte[] response) {
         return switch (mechanism) {
-            case "PLAIN" ->
-                Arrays.stream(new String(response, UTF_8).split("\0", 3))
-                        .skip(1)
-                        .toList();
+            case "PLAIN" -> authenticator.plain(response, details);
             case "AMQPLAIN" -> {
                 Fields fields = new FieldReader(ByteBuffer.wrap(response)).tableContent();
-                yield Stream.of("LOGIN", "PASSWORD")
-                        .map(fields::get)
-                        .filter(Objects::nonNull)
-                        .map(Value::toString)
-                        .toList();
+                yield authenticator.password(
+                        Objects.toString(fields.get("LOGIN"), ""),
+                        Objects.toString(fields.get("PASSWORD"), ""),
+                        details);
             }
+            case "ANONYMOUS" -> authenticator.guest(details);
+            case "EXTERNAL" ->
+                certificateName == null
+                        ? failedFuture(Refusal.Reason.ACCESS_REFUSED.because("the client has shown no certificate"))
+                        : authenticator.certificate(certificateName, details);
             default -> throw COMMAND_INVALID.because("unknown authentication mechanism '" + mechanism + "'");
         };
     }

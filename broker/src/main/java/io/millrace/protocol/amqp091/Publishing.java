@@ -53,7 +53,7 @@ final class Publishing {
         this.conversation = conversation;
         this.channel = channel;
         this.requests = requests;
-        this.envelopes = new Envelopes(conversation.handshake().user(), directReplies);
+        this.envelopes = new Envelopes(conversation.link(), directReplies);
     }
 
     boolean isTransactional() {

@@ -3,6 +3,7 @@ package io.millrace.protocol.aws;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.access.Principal;
 import io.millrace.node.Admission;
 import io.millrace.node.Caller;
 import io.millrace.node.LinkLostException;
@@ -34,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** Answers one client's requests, one at a time. */
 final class AwsConnection extends LinkedSocket {
 
-    private static final String ANONYMOUS = "";
     private static final Duration MAX_IDLE = Duration.ofMinutes(10);
     private static final int CHECKS_PER_TIMEOUT = 4;
     private static final int USUAL_RESPONSE_BYTES = 4 << 10;
@@ -87,7 +87,9 @@ final class AwsConnection extends LinkedSocket {
     Caller caller() {
         if (caller == null) {
             Connect connect = new Connect(
-                    server.settings().virtualHost(), ANONYMOUS, Peers.describe("AWS", socket.remoteAddress()));
+                    server.settings().virtualHost(),
+                    Principal.ANONYMOUS,
+                    Peers.details("AWS", socket.remoteAddress(), socket.localAddress()));
             caller = new Caller(server.node(), connect, socket.eventLoop(), this::wake);
             if (!socket.isActive()) {
                 caller.close();

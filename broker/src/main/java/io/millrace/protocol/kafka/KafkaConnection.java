@@ -3,6 +3,7 @@ package io.millrace.protocol.kafka;
 import io.millrace.codec.Printable;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.access.Principal;
 import io.millrace.node.Caller;
 import io.millrace.node.Link;
 import io.millrace.node.LinkLostException;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
 /** One client's socket, from its first byte to its last. */
 final class KafkaConnection extends LinkedSocket {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaConnection.class);
-    private static final String ANONYMOUS = "";
+
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
 
     /** In the middle of a large request. Others wait for its memory, and must get it before their own 30 s are up. */
@@ -170,7 +171,10 @@ final class KafkaConnection extends LinkedSocket {
             KafkaSettings settings = server.settings();
             Caller caller = new Caller(
                     server.node(),
-                    new Connect(settings.virtualHost(), ANONYMOUS, Peers.describe("Kafka", socket.remoteAddress())),
+                    new Connect(
+                            settings.virtualHost(),
+                            Principal.ANONYMOUS,
+                            Peers.details("Kafka", socket.remoteAddress(), socket.localAddress())),
                     socket.eventLoop(),
                     this::wake);
             Peer peer = new Peer(

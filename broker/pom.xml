@@ -14,6 +14,7 @@
 
   <properties>
     <main.class>io.millrace.server.Main</main.class>
+    <jmh.version>1.37</jmh.version>
     <forkCount>2</forkCount>
   </properties>
 
@@ -298,6 +299,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>
@@ -528,6 +535,47 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Runs a main class of the tests, from the checkout, on their class path. -->
+    <profile>
+      <id>run</id>
+      <activation>
+        <property>
+          <name>run</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec</defaultGoal>
+        <directory>target/run</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <proc>full</proc>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-classpath %classpath ${run}</commandlineArgs>
+              <workingDirectory>${project.basedir}/..</workingDirectory>
+            </configuration>
           </plugin>
         </plugins>
       </build>

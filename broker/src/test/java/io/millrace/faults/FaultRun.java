@@ -11,11 +11,11 @@ import java.util.concurrent.TimeoutException;
 /** Harms a cluster of real processes and checks what its clients saw. It takes minutes, and is no part of the build. */
 public final class FaultRun {
     private static final String USAGE = """
-            From the checkout, after mvn package:
-              java -cp broker/target/test-classes:broker/target/millrace.jar io.millrace.faults.FaultRun SCENARIO
+            From the checkout:
+              mvn -q -Dquick -f broker -Drun='io.millrace.faults.FaultRun SCENARIO'
             Scenarios:
               mixed [minutes=30] [seed]   random faults of every kind
-              soak [minutes=60]           every protocol and a kill each minute; it needs the tests' class path
+              soak [minutes=60]           every protocol and a kill each minute
               failover                    the pause in confirms when a node dies or freezes
               steady [minutes=10]         saturating load, which must cause no election
               rejoin [gigabytes=4]        an emptied node fetches a backlog in small memory""";

@@ -50,6 +50,7 @@ public final class Link {
     private final Guard guard;
     private final Runnable wake;
     private final Outbox outbox;
+    private final Pace pace = new Pace();
     private final BodyStream bodies;
     private final AtomicLong queuedBytes = new AtomicLong();
     private final ArrayDeque<Effect> effects = new ArrayDeque<>();
@@ -128,7 +129,7 @@ public final class Link {
         }
         if (!parcels.isEmpty()) {
             queuedBytes.addAndGet(parcelBytes);
-            links.post(new Links.Post(this, parcels, parcelBytes));
+            links.post(new Post(this, parcels, parcelBytes));
             parcels = new ArrayList<>(2);
             openParcel = null;
             parcelBytes = 0;
@@ -300,7 +301,7 @@ public final class Link {
         return links.hasPeers();
     }
 
-    /** A few bytes of a request may stand for many of a command, and all that is flushed together makes one batch. */
+    /** A few bytes of a request may stand for many of a command, and all that is flushed together may make one batch. */
     boolean canTake(long bytes) {
         return parcelBytes + bytes <= flow.maxPostBytes();
     }
@@ -328,6 +329,11 @@ public final class Link {
     void lose(String why) {
         lostBecause = why;
         wake();
+    }
+
+    /** For the node's thread. */
+    Pace pace() {
+        return pace;
     }
 
     Outbox outbox() {

@@ -9,7 +9,6 @@ import io.millrace.node.access.Gate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** This node's clients: their commands on the way in, and their effects on the way out. */
 final class Links {
-    /** Commands on their way from a link to the journal. */
-    record Post(Link link, List<Parcel> parcels, long bytes) {}
 
     /** @param incarnation 0 while the door is shut, and then there is a reason */
     private record Door(long incarnation, @Nullable String whyShut) {}
@@ -34,7 +31,7 @@ final class Links {
     private final AtomicLong lastClient;
     private final Queries queries;
     private final Gate gate = new Gate();
-    private final ConcurrentLinkedQueue<Post> inbox = new ConcurrentLinkedQueue<>();
+    private final Inbox inbox = new Inbox();
     private volatile Door door = new Door(0, "the node is starting");
     private volatile boolean stopping;
     private volatile boolean hasPeers;
@@ -174,12 +171,10 @@ final class Links {
     List<Post> take(double maxBytes) {
         List<Post> posts = new ArrayList<>();
         long incarnation = door.incarnation();
-        for (long bytes = 0; bytes < maxBytes && hasPosts(); ) {
-            Post post = inbox.remove();
+        for (Post post : inbox.take(maxBytes, platform.time().monotonicNanos())) {
             if (post.link().incarnation() == incarnation && post.link().lostBecause() == null) {
                 byClient.put(post.link().client(), post.link());
                 posts.add(post);
-                bytes += post.bytes();
             } else {
                 drop(post, "the node has started again");
             }
@@ -187,10 +182,12 @@ final class Links {
         return posts;
     }
 
-    /** These posts were applied, or never will be. */
-    void finish(List<Post> posts) {
+    /** These posts were applied in a batch that took this long, or never will be. */
+    void finish(List<Post> posts, long nanos) {
+        long nowNanos = platform.time().monotonicNanos();
         long bytes = 0;
         for (Post post : posts) {
+            post.link().pace().onBatchEnd(nanos, nowNanos);
             post.link().applied(post.bytes());
             bytes += post.bytes();
         }
@@ -230,7 +227,7 @@ final class Links {
     }
 
     private void drop(Post post, String why) {
-        finish(List.of(post));
+        finish(List.of(post), 0);
         if (post.link().lostBecause() == null) {
             post.link().lose(why);
         }

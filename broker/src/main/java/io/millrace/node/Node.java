@@ -309,9 +309,10 @@ public final class Node implements Turns.Worker, AutoCloseable {
                 drained = bytes == null;
                 if (bytes != null) {
                     int size = bytes.remaining();
+                    long fromNanos = time.monotonicNanos();
                     long grownBytes = replica.apply(size == 0 ? null : sequencer.read(bytes, now), size, now);
                     links.follow(engine);
-                    submitter.afterBatch(engine, grownBytes);
+                    submitter.afterBatch(engine, grownBytes, time.monotonicNanos() - fromNanos);
                     disk.noteWritten(size);
                     left = replica.checkpointer().isBudgetSpent() ? 0 : left - Math.max(size, 256);
                 }

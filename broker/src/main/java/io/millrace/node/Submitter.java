@@ -34,7 +34,7 @@ final class Submitter {
     /** In a cluster a turn holds no sync, so there is less to gain by taking it on a thread of its own. */
     private static final long LIGHT_REPLICATED_BYTES = 64 << 10;
 
-    private record Pending(PeerMessage.Forward forward, List<Links.Post> posts) {}
+    private record Pending(PeerMessage.Forward forward, List<Post> posts) {}
 
     private record Announcement(SortedMap<String, String> endpoints, CompletableFuture<@Nullable Void> known) {}
 
@@ -142,7 +142,7 @@ final class Submitter {
         incarnation = 0;
         links.shut(why);
         linger.cancel();
-        finish();
+        finish(0);
     }
 
     /** Returns whether it did anything. */
@@ -175,8 +175,8 @@ final class Submitter {
         return true;
     }
 
-    /** @param grownBytes by how much the batch has grown the unsaved state */
-    void afterBatch(Engine engine, long grownBytes) {
+    /** The batch has grown the unsaved state by these bytes, and taken the engine this long. */
+    void afterBatch(Engine engine, long grownBytes, long nanos) {
         Origin origin = engine.origin(settings.nodeId());
         if (incarnation == 0 || origin == null || origin.incarnation() < incarnation) {
             return;
@@ -197,15 +197,15 @@ final class Submitter {
             if (announced != null) {
                 announced.known().complete(null);
             }
-            finish();
+            finish(nanos);
         }
     }
 
     private void submitPosts() {
-        List<Links.Post> posts = links.take(settings.budgets().batchBytes() / fanOut);
+        List<Post> posts = links.take(settings.budgets().batchBytes() / fanOut);
         List<Parcel> parcels = new ArrayList<>();
         long bytes = 0;
-        for (Links.Post post : posts) {
+        for (Post post : posts) {
             parcels.addAll(post.parcels());
             bytes += post.bytes();
         }
@@ -214,7 +214,7 @@ final class Submitter {
         }
     }
 
-    private void submit(List<Parcel> parcels, List<Links.Post> posts, int bytes) {
+    private void submit(List<Parcel> parcels, List<Post> posts, int bytes) {
         Submission submission = new Submission(settings.nodeId(), incarnation, nextSequence++, parcels);
         begin(new Pending(new PeerMessage.Forward(submission, bytes), posts));
     }
@@ -227,9 +227,9 @@ final class Submitter {
         resendMillis = 0;
     }
 
-    private void finish() {
+    private void finish(long nanos) {
         if (pending != null) {
-            links.finish(pending.posts());
+            links.finish(pending.posts(), nanos);
         }
         if (!awaitingPending.isEmpty()) {
             awaitingPending.forEach(each -> each.complete(true));

@@ -22,6 +22,7 @@
     <module>broker</module>
     <module>embedded</module>
     <module>junit</module>
+    <module>examples</module>
     <module>dist</module>
   </modules>
 

@@ -45,6 +45,7 @@ public final class EmbeddedServer implements AutoCloseable {
         String login =
                 escape(options.logins().user()) + ":" + escape(options.logins().password()) + "@";
         addFirst(all, "amqp", server.amqpAddresses(), "amqp://" + login, "amqps://" + login);
+        addFirst(all, "stomp", server.stompAddresses(), "tcp://", "ssl://");
         addFirst(all, "http", server.httpAddresses(), "http://", "https://");
         addFirst(all, "aws", server.awsAddresses(), "http://", "https://");
         for (KafkaListeners.Listener listener : options.kafka().listeners()) {

@@ -43,6 +43,7 @@ final class ServeCommand implements Runnable {
             server.awsAddresses()
                     .urls("http", "https")
                     .forEach(url -> out.println("AWS          " + url + confinement));
+            server.stompAddresses().urls("tcp", "ssl").forEach(url -> out.println("STOMP        " + url));
             server.httpAddresses().urls("http", "https").forEach(url -> out.println("HTTP         " + url));
             boolean guest = options.logins().namesGuest();
             out.println("Login        "

@@ -10,6 +10,7 @@ import io.millrace.node.NodeRunner;
 import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.protocol.aws.AwsServer;
 import io.millrace.protocol.kafka.KafkaServer;
+import io.millrace.protocol.stomp.StompServer;
 import io.millrace.store.disk.DamageException;
 import io.millrace.tls.BadPemException;
 import io.millrace.tls.Credentials;
@@ -37,10 +38,12 @@ final class Server implements AutoCloseable {
     private final Authenticator authenticator;
     private final CompletableFuture<Boolean> serving = new CompletableFuture<>();
     private final AmqpServer amqp;
+    private final StompServer stomp;
     private final KafkaServer kafka;
     private final AwsServer aws;
     private final Listening httpAddresses;
     private Listening amqpAddresses = Listening.NOWHERE;
+    private Listening stompAddresses = Listening.NOWHERE;
     private Listening awsAddresses = Listening.NOWHERE;
     private final Map<String, List<InetSocketAddress>> kafkaAddresses = new HashMap<>();
     private boolean closed;
@@ -79,6 +82,7 @@ final class Server implements AutoCloseable {
         authenticator.attach(runner.node());
         runner.borrowFrom(network::currentLoop);
         this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
+        this.stomp = new StompServer(options.stomp().frontEnd(), runner.node(), authenticator);
         this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control(), network.anyLoop());
         this.aws = new AwsServer(options.aws().frontEnd(), runner.node());
         try {
@@ -133,6 +137,10 @@ final class Server implements AutoCloseable {
         return amqpAddresses;
     }
 
+    synchronized Listening stompAddresses() {
+        return stompAddresses;
+    }
+
     synchronized Listening awsAddresses() {
         return awsAddresses;
     }
@@ -163,6 +171,7 @@ final class Server implements AutoCloseable {
             runner.close();
             kafka.closeConnections(HANG_UP_PATIENCE);
             aws.closeConnections(HANG_UP_PATIENCE);
+            stomp.closeConnections(HANG_UP_PATIENCE);
             amqp.closeConnections(HANG_UP_PATIENCE);
             network.close();
             folder.close();
@@ -176,6 +185,8 @@ final class Server implements AutoCloseable {
         }
         CompletableFuture<?> seeded = authenticator.seed(options.nodeId(), network.anyLoop(), serving);
         amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPorts(), amqp::accept);
+        stompAddresses =
+                network.listen("STOMP", options.addresses(), options.stomp().ports(), stomp::accept);
         awsAddresses = network.listen(
                 Network.AWS, options.aws().addresses(), options.aws().ports(), aws::accept);
         if (options.aws().ports().isAnyOpen()) {

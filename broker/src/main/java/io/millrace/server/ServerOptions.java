@@ -46,6 +46,7 @@ record ServerOptions(
         Ports httpPorts,
         Ports amqpPorts,
         AmqpSettings amqp,
+        StompOptions stomp,
         KafkaOptions kafka,
         AwsOptions aws) {
 
@@ -102,6 +103,7 @@ record ServerOptions(
                         : List.of(),
                 folder,
                 cluster.nodeId());
+        AmqpSettings amqp = amqp(settings);
         return new ServerOptions(
                 folder,
                 addresses,
@@ -129,7 +131,8 @@ record ServerOptions(
                 tls,
                 Ports.of(settings, Setting.HTTP_ENABLED, Setting.HTTP_PORT, Setting.HTTP_TLS_PORT),
                 Ports.of(settings, Setting.AMQP_ENABLED, Setting.AMQP_PORT, Setting.AMQP_TLS_PORT),
-                amqp(settings),
+                amqp,
+                StompOptions.of(settings, amqp.maxMessageBytes(), amqp.maxTransactionBytes()),
                 kafka,
                 AwsOptions.of(
                         settings,

@@ -161,6 +161,7 @@ public final class Member {
                 "--set=amqp.port=" + amqpPort,
                 "--set=kafka.port=" + kafkaPort,
                 "--set=aws.port=" + awsPort,
+                "--set=stomp.port=0",
                 "--set=http.port=" + admin.url().getPort());
         try {
             process = launch.with(arguments)

@@ -139,6 +139,7 @@ final class MeasuredServer implements AutoCloseable {
                 "kafka.port=0",
                 "--set",
                 "aws.port=0",
+                "--set=stomp.port=0",
                 "--set",
                 "http.port=0");
         builder.environment().put("MILLRACE_JAVA_OPTS", "-Xmx" + heapMebibytes + "m" + OPTIONS);

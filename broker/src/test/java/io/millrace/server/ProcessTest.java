@@ -81,6 +81,7 @@ class ProcessTest {
                         "--set=amqp.port=0",
                         "--set=kafka.port=0",
                         "--set=aws.port=0",
+                        "--set=stomp.port=0",
                         "--set=http.port=0"))) {
             server.awaitReady();
             try (ServerProcess status =

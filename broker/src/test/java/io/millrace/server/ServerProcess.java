@@ -53,6 +53,7 @@ final class ServerProcess implements AutoCloseable {
                         "kafka.port=0",
                         "--set",
                         "aws.port=0",
+                        "--set=stomp.port=0",
                         "--set",
                         "http.port=0"));
     }

@@ -32,6 +32,7 @@ public final class TestServer implements AutoCloseable {
         flags.put("http.port", "0");
         flags.put("kafka.port", "0");
         flags.put("aws.port", "0");
+        flags.put("stomp.port", "0");
         for (String setting : settings) {
             int equals = setting.indexOf('=');
             flags.put(setting.substring(0, equals), setting.substring(equals + 1));
@@ -68,6 +69,14 @@ public final class TestServer implements AutoCloseable {
 
     public Node node() {
         return server.node();
+    }
+
+    public int stompPort() {
+        return server.stompAddresses().plain().get(0).getPort();
+    }
+
+    public int stompTlsPort() {
+        return server.stompAddresses().secure().get(0).getPort();
     }
 
     public int awsPort() {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import io.millrace.protocol.stomp.StompClient;
 import io.millrace.tls.Authority;
 import io.millrace.tls.PemFiles;
 import java.io.IOException;
@@ -94,6 +95,22 @@ class TlsTest {
                             .get()
                             .offset())
                     .isZero();
+        }
+    }
+
+    @Test
+    void aStompClientIsTheUserThatItsCertificateNames() throws Exception {
+        for (String name : List.of("guest", "stranger")) {
+            try (StompClient stomp = new StompClient(authority
+                    .issue(name)
+                    .load()
+                    .getSocketFactory()
+                    .createSocket(TestServer.HOST, server.stompTlsPort()))) {
+                stomp.tell("CONNECT");
+                stomp.tell("DISCONNECT", "receipt:bye");
+
+                assertThat(stomp.rest()).contains(name.equals("guest") ? "receipt-id:bye" : "Access refused");
+            }
         }
     }
 

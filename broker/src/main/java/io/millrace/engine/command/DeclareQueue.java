@@ -7,6 +7,9 @@ import io.millrace.message.Fields;
 /** Creates a queue, or checks that the existing one is the same. Answered by {@code QueueStatus}. */
 public record DeclareQueue(String name, Access access, boolean durable, boolean autoDelete, Fields arguments)
         implements Command {
+    /** An argument that records the selector of a subscription's binding, so that coming back with another is refused. */
+    public static final String SUBSCRIPTION_SELECTOR = "x-subscription-selector";
+
     /** Starts the names of {@link Access#REPLIES} queues that need no permission, since nobody can choose or guess one. */
     public static final String REPLIES_PREFIX = "amq.rabbitmq.reply-to.";
 

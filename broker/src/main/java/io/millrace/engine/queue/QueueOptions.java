@@ -85,6 +85,7 @@ record QueueOptions(
             "x-dedup-window",
             "x-ordered-groups",
             CatchAll.ARGUMENT,
+            DeclareQueue.SUBSCRIPTION_SELECTOR,
             SOURCE);
 
     enum Overflow {

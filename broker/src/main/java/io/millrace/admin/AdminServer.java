@@ -1,5 +1,6 @@
 package io.millrace.admin;
 
+import io.millrace.admin.access.AccessApi;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
 import io.millrace.node.Node;
@@ -37,6 +38,7 @@ public final class AdminServer {
         Executor worker = worker(limits.maxConnections(), "millrace-http");
         this.routes = new Routes(logins, worker);
         new LoginApi(logins, worker).addTo(routes);
+        AccessApi.addTo(routes, () -> started(broker));
         new HealthApi(this::whyNotReady).addTo(routes);
         new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);

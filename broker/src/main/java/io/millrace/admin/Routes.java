@@ -97,6 +97,11 @@ public final class Routes {
                         .thenComposeAsync(known -> handler.handle(known, parameters), worker)));
     }
 
+    /** For the later steps of a handler. */
+    public Executor worker() {
+        return worker;
+    }
+
     public List<Entry> list() {
         return routes.stream()
                 .map(route -> new Entry(route.method(), String.join("/", route.pattern()), route.tag()))

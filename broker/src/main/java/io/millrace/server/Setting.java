@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import io.millrace.node.access.Passwords;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,7 +15,10 @@ enum Setting {
     DEV("dev", "false", "Allows guest/guest and anonymous Kafka and AWS clients on any address."),
     ADMIN_USER("admin.user", "", "The first administrator, in place of guest."),
     ADMIN_PASSWORD("admin.password", "", "That user's password."),
-    PASSWORD_ITERATIONS("password-iterations", "210000", "Of PBKDF2, in the hash of each new password."),
+    PASSWORD_ITERATIONS(
+            "password-iterations",
+            String.valueOf(Passwords.USUAL_ITERATIONS),
+            "Of PBKDF2, in the hash of each new password."),
     HOST_NAMES("host-names", "", "Public names of this server under which guest and anonymous AWS clients are served."),
     VIRTUAL_HOSTS("virtual-hosts", "/", "Created at start-up if they are missing. These cannot be deleted."),
     CONSUMER_TIMEOUT("consumer-timeout", "30m", "How long a delivery may stay unacknowledged. 0 means for ever."),

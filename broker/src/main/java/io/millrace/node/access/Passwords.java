@@ -23,6 +23,7 @@ public final class Passwords {
     public static final int MIN_SCRAM_ITERATIONS = 4_096;
 
     public static final int MAX_SCRAM_ITERATIONS = 16_384;
+    public static final int USUAL_ITERATIONS = 210_000;
     public static final int MAX_ITERATIONS = 10_000_000;
 
     private static final int SALT_BYTES = 16;
@@ -38,6 +39,10 @@ public final class Passwords {
                 Stream.of(ScramCredential.Mechanism.values())
                         .map(each -> scram(each, password, scramIterations))
                         .toList());
+    }
+
+    public static boolean isScramIterations(long iterations) {
+        return iterations >= MIN_SCRAM_ITERATIONS && iterations <= MAX_SCRAM_ITERATIONS;
     }
 
     /** Only for a password that is no secret. */

@@ -1,0 +1,71 @@
+package io.millrace.admin.access;
+
+import static io.netty.handler.codec.http.HttpMethod.GET;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.millrace.admin.Broker;
+import io.millrace.admin.HttpRefusal;
+import io.millrace.admin.Response;
+import io.millrace.admin.Routes;
+import io.millrace.engine.command.access.Tag;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Adds the routes of this package. Each sees all that was confirmed on any node before its request. */
+public final class AccessApi {
+    private final Routes routes;
+    private final Supplier<Broker> started;
+
+    private AccessApi(Routes routes, Supplier<Broker> started) {
+        this.routes = routes;
+        this.started = started;
+    }
+
+    public static void addTo(Routes routes, Supplier<Broker> started) {
+        AccessApi api = new AccessApi(routes, started);
+        UserRoutes.addTo(api);
+        HostRoutes.addTo(api);
+        PermissionRoutes.addTo(api);
+        LimitRoutes.addTo(api);
+    }
+
+    void show(String path, Function<Inquiry, JsonNode> view) {
+        show(path, Tag.ADMINISTRATOR, view);
+    }
+
+    void show(String path, Tag tag, Function<Inquiry, JsonNode> view) {
+        serve(
+                GET,
+                path,
+                tag,
+                inquiry -> completedFuture(
+                        Response.json(HttpResponseStatus.OK, view.apply(inquiry).toString())));
+    }
+
+    void change(HttpMethod method, String path, Function<Inquiry, CompletableFuture<Response>> action) {
+        serve(method, path, Tag.ADMINISTRATOR, action);
+    }
+
+    private void serve(HttpMethod method, String path, Tag tag, Function<Inquiry, CompletableFuture<Response>> action) {
+        routes.guarded(
+                method,
+                "/api/" + path,
+                tag,
+                (request, parameters) -> request.sender()
+                        .authenticator()
+                        .current()
+                        .thenComposeAsync(
+                                directory -> {
+                                    if (!directory.isSeeded()) {
+                                        throw new HttpRefusal(
+                                                HttpResponseStatus.SERVICE_UNAVAILABLE, "the node is starting");
+                                    }
+                                    return action.apply(new Inquiry(request, parameters, directory, started.get()));
+                                },
+                                routes.worker()));
+    }
+}

@@ -44,7 +44,8 @@ class ArchitectureTest {
         "node, codec message store engine journal",
         "protocol, tls codec message node engine.command engine.effect engine.view",
         "admin, tls codec message store.activity node journal.peer engine.command engine.effect engine.view",
-        "cli, tls codec admin store.activity node journal.peer engine.command",
+        "backup, codec store journal",
+        "cli, backup tls codec admin store.activity node journal.peer engine.command",
         "bench, tls codec"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {

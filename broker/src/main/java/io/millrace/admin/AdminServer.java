@@ -42,6 +42,7 @@ public final class AdminServer {
         new HealthApi(this::whyNotReady).addTo(routes);
         new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);
+        new BackupApi(() -> started(broker)).addTo(routes);
         new QueueApi(() -> started(broker)).addTo(routes);
         new TraceApi(() -> started(broker), worker(limits.maxConnections(), "millrace-search")).addTo(routes);
     }

@@ -41,13 +41,13 @@ final class AdminClient {
     private record Answer(int status, String version, byte[] body) {}
 
     private final String url;
-    private final String user;
+    private final @Nullable String user;
     private final String password;
     private final Duration timeout;
     private final HttpClient http;
 
-    /** The URL has no login, and no slash at its end. */
-    AdminClient(String url, String user, String password, Duration timeout, @Nullable SSLContext tls) {
+    /** The URL has no login, and no slash at its end. Without a user, the certificate says who calls. */
+    AdminClient(String url, @Nullable String user, String password, Duration timeout, @Nullable SSLContext tls) {
         this.url = url;
         this.user = user;
         this.password = password;
@@ -80,8 +80,10 @@ final class AdminClient {
     }
 
     HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create(url + path))
-                .header(
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path));
+        return user == null
+                ? request
+                : request.header(
                         "authorization",
                         "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
     }
@@ -109,7 +111,10 @@ final class AdminClient {
         throw new IllegalStateException(
                 switch (answer.status()) {
                     case UNAUTHORIZED ->
-                        url + " refused the login of '" + Terminal.printable(user) + "'; check --user and --password";
+                        user == null
+                                ? url + " refused the user that --cert names"
+                                : url + " refused the login of '" + Terminal.printable(user)
+                                        + "'; check --user and --password";
                     case CONFLICT -> "the cluster refused: " + reason;
                     default -> "the server answered " + answer.status() + ": " + reason;
                 });

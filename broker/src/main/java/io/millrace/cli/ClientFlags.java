@@ -52,7 +52,9 @@ final class ClientFlags {
         return new AdminClient(
                 server.getScheme() + "://" + server.getHost() + (server.getPort() < 0 ? "" : ":" + server.getPort())
                         + server.getRawPath().replaceFirst("/+$", ""),
-                firstGiven(user, login[0], "MILLRACE_ADMIN_USER"),
+                tls.showsCertificate() && user == null && password == null && login[0].isEmpty()
+                        ? null
+                        : firstGiven(user, login[0], "MILLRACE_ADMIN_USER"),
                 firstGiven(password, login.length > 1 ? login[1] : "", "MILLRACE_ADMIN_PASSWORD"),
                 timeout == null ? defaultTimeout : parseTimeout(timeout),
                 tls.context(server, spec.commandLine()));

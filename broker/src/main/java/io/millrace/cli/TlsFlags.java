@@ -23,6 +23,10 @@ final class TlsFlags {
     @Option(names = "--key", paramLabel = "FILE", description = "Its key, unless that file holds it too.")
     private @Nullable Path key;
 
+    boolean showsCertificate() {
+        return certificate != null;
+    }
+
     /** Null if no flag is given. */
     @Nullable
     SSLContext context(URI server, CommandLine command) {

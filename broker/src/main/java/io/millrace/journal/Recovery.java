@@ -64,15 +64,16 @@ final class Recovery {
             where = describe(place);
             leftovers.addAll(leftoversFrom(place, next, where));
         }
-        if (next <= reachedIndex || filesByFirstIndex.higherKey(next) != null) {
-            throw unreadable(next, where);
-        }
+        // These first, so that a file whose first batch is damaged is the one that is named.
         for (JournalFile file : unplaced) {
             Chain.Place first = new Chain.Place(file, JournalFile.FIRST_BATCH_POSITION);
             leftovers.addAll(leftoversFrom(first, next, describe(first)));
         }
+        if (next <= reachedIndex || filesByFirstIndex.higherKey(next) != null) {
+            throw unreadable(next, where);
+        }
         if (!leftovers.isEmpty()) {
-            LOG.warn("Discarding the journal's last write, in {}: it is incomplete, as after a power cut", where);
+            LOG.warn("The journal's last write, in {}, is incomplete, as after a power cut, and does not count", where);
         }
         // Left there, they could join the chain later, or seem to vouch for an entry that was cut off.
         leftovers.forEach(place -> place.file().erase(place.position()));

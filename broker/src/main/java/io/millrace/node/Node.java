@@ -54,6 +54,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
 
     private final Links links;
     private final ActivityDesk activity;
+    private final BackupDesk backups;
     private final DiskWatch disk;
     private final Shard shard;
     private final Journal journal;
@@ -86,6 +87,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         Flow flow = new Flow(settings.budgets());
         this.links = new Links(id, flow, platform, this::fail, wake);
         this.activity = new ActivityDesk(time, wake);
+        this.backups = new BackupDesk(wake);
         this.disk = new DiskWatch(platform.disk(), settings.budgets(), flow);
         this.shard = new Shard(
                 platform,
@@ -125,6 +127,10 @@ public final class Node implements Turns.Worker, AutoCloseable {
 
     public ActivityDesk activity() {
         return activity;
+    }
+
+    public BackupDesk backups() {
+        return backups;
     }
 
     public int id() {
@@ -270,6 +276,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         links.setHasPeers(journal.hasPeers());
         worked |= links.queries().answer(replica == null ? null : replica.engine(), sequencer);
         worked |= activity.serve(replica);
+        backups.serve(replica);
         worked |= shard.step(roster, disk, now);
         if (now >= roster.nextPulseMillis()) {
             pulse(role, now);

@@ -18,6 +18,7 @@ final class Replica implements AutoCloseable {
     private final Checkpointer checkpointer;
     private final Compactor compactor;
     private final Exports exports;
+    private final Backups backups;
 
     /**
      * Reads the last checkpoint.
@@ -48,6 +49,7 @@ final class Replica implements AutoCloseable {
                 }));
         this.compactor = new Compactor(engine, checkpointer, settings.budgets(), tasks);
         this.exports = new Exports(store, checkpointer, tasks);
+        this.backups = new Backups(store, checkpointer, tasks, platform.random());
     }
 
     Engine engine() {
@@ -70,9 +72,15 @@ final class Replica implements AutoCloseable {
         return exports;
     }
 
+    Backups backups() {
+        return backups;
+    }
+
     /** When its upkeep next has something to do, even if nothing happens. */
     long dueMillis() {
-        return Math.min(checkpointer.dueMillis(), Math.min(compactor.dueMillis(), activity.dueMillis()));
+        return Math.min(
+                Math.min(checkpointer.dueMillis(), backups.dueMillis()),
+                Math.min(compactor.dueMillis(), activity.dueMillis()));
     }
 
     long checkpointIndex() {
@@ -117,6 +125,7 @@ final class Replica implements AutoCloseable {
     @Override
     public void close() {
         exports.close();
+        backups.close();
         activity.close();
         store.close();
     }

@@ -180,6 +180,7 @@ final class Shard implements AutoCloseable {
             state.exports().endAll();
         }
         state.exports().step(journal, roster, nowMillis);
+        state.backups().step(nowMillis, disk.isCritical());
         return worked;
     }
 

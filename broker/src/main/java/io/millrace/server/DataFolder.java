@@ -1,5 +1,9 @@
 package io.millrace.server;
 
+import io.millrace.backup.Backup;
+import io.millrace.backup.Meter;
+import io.millrace.backup.Restoration;
+import io.millrace.backup.Verification;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -17,6 +21,10 @@ final class DataFolder implements AutoCloseable {
 
     DataFolder(Path root) {
         this.root = root;
+        if (Backup.isIn(root)) {
+            throw new IllegalStateException(
+                    root + " is a backup, and not a data folder; see 'millrace restore --help'");
+        }
         try {
             Files.createDirectories(root);
             this.lockFile = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -29,8 +37,26 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
+    /** Checks a folder that no server has open. One that cannot be locked, as on a read-only disk, is taken to be so. */
+    static Verification.Report verify(Path root, Meter meter) {
+        if (!Files.isDirectory(shardOf(root))) {
+            throw new IllegalStateException(root + " is neither a data folder nor a backup");
+        }
+        DataFolder locked = Files.isWritable(root.resolve("lock")) ? new DataFolder(root) : null;
+        try (locked) {
+            return Verification.ofShard(shardOf(root), meter);
+        }
+    }
+
     Path shard() {
-        return root.resolve("shards").resolve("0");
+        if (Files.exists(root.resolve(Restoration.UNFINISHED))) {
+            throw new IllegalStateException("a restore into " + root + " was cut short; run it again");
+        }
+        return shardOf(root);
+    }
+
+    Backup restore(Path from, Meter meter) {
+        return Restoration.run(from, root, shardOf(root), meter);
     }
 
     @Override
@@ -40,6 +66,10 @@ final class DataFolder implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException("cannot unlock the data folder " + root + ": " + reason(e), e);
         }
+    }
+
+    private static Path shardOf(Path root) {
+        return root.resolve("shards").resolve("0");
     }
 
     private boolean lock() {

@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import io.millrace.bench.BenchCommand;
+import io.millrace.cli.BackupCommand;
 import io.millrace.cli.QueueCommand;
 import io.millrace.cli.TraceCommand;
 import java.io.PrintWriter;
@@ -37,6 +38,9 @@ public final class Main {
             ClusterCommand.class,
             QueueCommand.class,
             TraceCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            VerifyCommand.class,
             BenchCommand.class);
 
     private static final Pattern URL_LOGIN = Pattern.compile("://.*@");

@@ -6,6 +6,8 @@ import io.millrace.message.Envelope;
 import io.millrace.message.Message;
 import io.millrace.message.Placed;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,13 @@ final class Block {
 
     boolean spans(long offset) {
         return offset >= offsets[0] && offset < ends[ends.length - 1];
+    }
+
+    List<StoredBody> largeBodies() {
+        return Arrays.stream(offsets)
+                .mapToObj(this::largeBody)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     boolean has(long offset) {

@@ -22,6 +22,10 @@ final class BlockIndex {
         return spans.get(found >= 0 ? found : -found - 2);
     }
 
+    List<Span> spans() {
+        return spans;
+    }
+
     int weight() {
         return 256 + 40 * spans.size();
     }

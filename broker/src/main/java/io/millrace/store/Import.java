@@ -84,6 +84,11 @@ public final class Import implements AutoCloseable {
         return request instanceof Request.Bytes bytes ? takeBytes(bytes.segmentId(), in) : takeRows(in);
     }
 
+    /** How many of the entries that the table wants, as far as it has arrived, are not here yet. */
+    public long missingEntries() {
+        return coverage.missingEntries();
+    }
+
     /** Closes its files. An unfinished incoming table stays, as a sign, until it is discarded or replaced. */
     @Override
     public void close() {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.DefaultSaslConfig;
 import io.millrace.protocol.stomp.StompClient;
 import io.millrace.tls.Authority;
 import io.millrace.tls.PemFiles;
@@ -171,6 +172,20 @@ class TlsTest {
                         "--key",
                         client.key())
                 .succeeded();
+        PemFiles stranger = authority.issue("stranger");
+        assertThat(Commands.run(
+                                "cluster",
+                                "status",
+                                "--url",
+                                url,
+                                "--ca",
+                                authority.file(),
+                                "--cert",
+                                stranger.certificate(),
+                                "--key",
+                                stranger.key())
+                        .failed())
+                .contains("refused the user that --cert names");
         assertThat(Commands.run("cluster", "status", "--url", url).failed())
                 .contains("not from a trusted authority", "--ca");
         assertThat(Commands.run("cluster", "status", "--url", server.httpUrl(), "--ca", authority.file())
@@ -240,6 +255,7 @@ class TlsTest {
             factory.setPort(server.amqpTlsPort());
             factory.useSslProtocol(files.load());
             factory.enableHostnameVerification();
+            factory.setSaslConfig(DefaultSaslConfig.EXTERNAL);
         });
     }
 }

@@ -132,6 +132,21 @@ record ClosedFile(long number, long bytes, long lastIndex, long firstMillis, lon
         return positions;
     }
 
+    /** Reads all that a search could. */
+    static void verify(Frames frames) {
+        HEADER.check(frames.file(), frames.name());
+        Summary summary = Summary.read(frames);
+        SortedSet<Long> pages = new TreeSet<>();
+        for (int block = 0; block < summary.firstTerms().size(); block++) {
+            LongBuffer entries = frames.read(summary.blocksAt() + (long) block * FULL_BLOCK_BYTES)
+                    .asLongBuffer();
+            while (entries.hasRemaining()) {
+                pages.add(positionOf(entries.get()));
+            }
+        }
+        pages.forEach(frames::read);
+    }
+
     static long entry(int term, long position) {
         return (long) term << Integer.SIZE | Math.toIntExact(position);
     }

@@ -84,6 +84,10 @@ public final class LocalDisk implements Disk {
         return root.resolve(path).toString();
     }
 
+    static DiskFile openToRead(Path file) {
+        return new LocalFile(file, READ);
+    }
+
     private static void createDurably(Path folder) {
         Path parent = folder.getParent();
         if (parent != null && !Files.isDirectory(folder)) {

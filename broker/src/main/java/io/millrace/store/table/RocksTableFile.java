@@ -1,5 +1,7 @@
 package io.millrace.store.table;
 
+import io.millrace.engine.command.share.Range;
+import io.millrace.protocol.kafka.admin.ConfigResources.Change;
 import io.millrace.store.disk.DamageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,13 +43,17 @@ public final class RocksTableFile implements TableFile {
     private final RocksDB db;
 
     public RocksTableFile(Path folder) {
+        this(folder, false);
+    }
+
+    private RocksTableFile(Path folder, boolean readOnly) {
         RocksLibrary.load();
         this.folder = folder;
         checkCurrentIsNotLost();
         this.cache = new LRUCache(32L << 20);
         this.filter = new BloomFilter(10);
         this.options = new Options()
-                .setCreateIfMissing(true)
+                .setCreateIfMissing(!readOnly)
                 .setTableFormatConfig(
                         new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(filter))
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
@@ -70,10 +76,26 @@ public final class RocksTableFile implements TableFile {
         options.setTablePropertiesCollectorFactory(
                 List.of(TablePropertiesCollectorFactory.NewCompactOnDeletionCollectorFactory(10_000, 5_000, 0.5)));
         try {
-            this.db = RocksDB.open(options, folder.toString());
+            this.db = readOnly
+                    ? RocksDB.openReadOnly(options, folder.toString())
+                    : RocksDB.open(options, folder.toString());
         } catch (RocksDBException e) {
             closeOptions();
             throw failure("open", e);
+        }
+    }
+
+    /** Opens a table without changing any of its files. */
+    static RocksTableFile readOnly(Path folder) {
+        return new RocksTableFile(folder, true);
+    }
+
+    /** Reads every block of every file. */
+    public void verify() {
+        try {
+            db.verifyChecksum();
+        } catch (RocksDBException e) {
+            throw failure("read", e);
         }
     }
 

@@ -4,6 +4,8 @@ import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.LocalDisk;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A shard's tables as folders of RocksDB. A rename decides each change, and the next call finishes what a crash cut. */
 public final class RocksTableFolder implements TableFolder {
@@ -22,6 +24,16 @@ public final class RocksTableFolder implements TableFolder {
     public RocksTableFolder(Path shardFolder) {
         this.shardFolder = shardFolder;
         this.disk = new LocalDisk(shardFolder);
+    }
+
+    /** The table that {@link #open} would give, to read only; null if there is none yet. */
+    public static @Nullable RocksTableFile inspect(Path shardFolder) {
+        return Stream.of(PROMOTED, CURRENT)
+                .map(shardFolder::resolve)
+                .filter(Files::exists)
+                .findFirst()
+                .map(RocksTableFile::readOnly)
+                .orElse(null);
     }
 
     @Override

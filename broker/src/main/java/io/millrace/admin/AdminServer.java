@@ -1,6 +1,7 @@
 package io.millrace.admin;
 
 import io.millrace.admin.access.AccessApi;
+import io.millrace.admin.management.ParameterComponent;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
 import io.millrace.node.Node;
@@ -8,6 +9,8 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
@@ -23,6 +26,7 @@ public final class AdminServer {
     private final Semaphore freeBodyBytes = new Semaphore(HttpLimits.MAX_LARGE_BODY_BYTES);
     private final Authenticator authenticator;
     private final Routes routes;
+    private final Map<String, ParameterComponent> components = new ConcurrentHashMap<>();
     private volatile @Nullable ClusterControl cluster;
     private volatile @Nullable Broker broker;
 
@@ -55,6 +59,11 @@ public final class AdminServer {
     /** Opens the routes that call the engine. Their work runs on the given thread, which must be a single one. */
     public void attach(Node node, ScheduledExecutorService thread) {
         this.broker = new Broker(node, thread);
+    }
+
+    /** From now on, parameters may be set for it. */
+    public void register(ParameterComponent component) {
+        components.put(component.name(), component);
     }
 
     public Routes routes() {

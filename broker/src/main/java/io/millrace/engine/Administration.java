@@ -10,6 +10,7 @@ import io.millrace.engine.command.access.SeedUser;
 import io.millrace.engine.command.access.Tag;
 import io.millrace.engine.command.access.User;
 import io.millrace.engine.core.Context;
+import io.millrace.engine.policy.Parameters;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
 import io.millrace.engine.stream.AllStreams;
@@ -26,6 +27,7 @@ final class Administration {
     private final Map<String, VirtualHost> hosts;
     private final Accounts accounts;
     private final Admissions admissions;
+    private final Parameters parameters;
 
     /** Made for the first reader after a change. */
     private @Nullable Directory directory;
@@ -35,12 +37,14 @@ final class Administration {
             AllStreams streams,
             Map<String, VirtualHost> hosts,
             Accounts accounts,
-            Admissions admissions) {
+            Admissions admissions,
+            Parameters parameters) {
         this.context = context;
         this.streams = streams;
         this.hosts = hosts;
         this.accounts = accounts;
         this.admissions = admissions;
+        this.parameters = parameters;
     }
 
     Directory directory() {
@@ -67,12 +71,16 @@ final class Administration {
         }
     }
 
+    void createHost(String name) {
+        hosts.put(name, new VirtualHost(context, streams, name));
+    }
+
     /** Creates those of a node's settings that are missing, and opens them to that node's administrator. */
     void fixHosts(int node, List<String> names) {
         SeedUser seed = accounts.seed(node);
         for (String name : names) {
             if (!hosts.containsKey(name)) {
-                hosts.put(name, new VirtualHost(context, streams, name));
+                createHost(name);
                 if (seed != null && accounts.user(seed.name()) != null) {
                     accounts.change(seed.name(), user -> user.withPermission(name, Permission.FULL));
                 }
@@ -149,6 +157,7 @@ final class Administration {
         admissions.end(client -> client.isIn(name), "vhost '" + name + "' is deleted");
         context.runAgenda();
         requireNonNull(hosts.remove(name)).delete();
+        parameters.deleteIn(name);
         for (String user : accounts.users().map(User::name).toList()) {
             accounts.change(user, old -> old.withPermission(name, null).withTopic(name, null, null));
         }

@@ -9,6 +9,9 @@ import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
 import io.millrace.engine.command.group.ConfigureGroup;
 import io.millrace.engine.command.group.GroupRequest;
+import io.millrace.engine.command.policy.ChangePolicy;
+import io.millrace.engine.command.policy.Changed;
+import io.millrace.engine.command.policy.Policy;
 import io.millrace.engine.command.queue.Annotate;
 import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.ChangeQueue;
@@ -52,6 +55,7 @@ import io.millrace.engine.stream.Partition;
 import io.millrace.engine.stream.Streams;
 import io.millrace.engine.transaction.Transactor;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +81,8 @@ final class Calls {
         Streams streams = host.streams();
         return switch (request.kind()) {
             case CATCH_UP -> Reply.DONE;
-            case REFUSE, CHANGE_ACCESS, SEED_USER, END_CLIENT ->
+            case CHANGE_POLICY -> changePolicy(client, (ChangePolicy) request);
+            case REFUSE, CHANGE_PARAMETER, IMPORT_DEFINITIONS, CHANGE_ACCESS, SEED_USER, END_CLIENT ->
                 throw new IllegalStateException("it is for ClusterCalls");
             case ENQUEUE -> Intake.enqueue(host, (Enqueue) request, client.describe());
             case DEFINE_QUEUE -> {
@@ -145,6 +150,12 @@ final class Calls {
             case BROADCAST -> TopicCalls.broadcast(client, (Broadcast) request);
             case POSTPONE -> TopicCalls.postpone(client, (Postpone) request);
         };
+    }
+
+    private static Reply changePolicy(Client client, ChangePolicy request) {
+        Policy before = client.host().policies().change(request);
+        client.note(Objects.equals(before, request.policy()) ? null : request.describe());
+        return new Changed(before != null);
     }
 
     private static Reply truncate(Streams streams, Truncate request) {

@@ -9,15 +9,33 @@ import io.millrace.engine.command.Request;
 import io.millrace.engine.command.access.ChangeAccess;
 import io.millrace.engine.command.access.EndClient;
 import io.millrace.engine.command.access.SeedUser;
+import io.millrace.engine.command.policy.ChangeParameter;
+import io.millrace.engine.command.policy.Changed;
+import io.millrace.engine.command.policy.ImportDefinitions;
+import io.millrace.engine.core.Context;
+import io.millrace.engine.policy.Parameters;
+import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
+import java.util.Map;
 
 /** Carries out the requests that are about no one virtual host. */
 final class ClusterCalls {
 
+    private final Context context;
+    private final Map<String, VirtualHost> hosts;
+    private final Parameters parameters;
     private final Administration administration;
     private final Admissions admissions;
 
-    ClusterCalls(Administration administration, Admissions admissions) {
+    ClusterCalls(
+            Context context,
+            Map<String, VirtualHost> hosts,
+            Parameters parameters,
+            Administration administration,
+            Admissions admissions) {
+        this.context = context;
+        this.hosts = hosts;
+        this.parameters = parameters;
 
         this.administration = administration;
         this.admissions = admissions;
@@ -45,11 +63,32 @@ final class ClusterCalls {
                 administration.apply((ChangeAccess) request, client);
                 return result;
             }
+            case CHANGE_PARAMETER -> {
+                return changeParameter(client, (ChangeParameter) request);
+            }
+            case IMPORT_DEFINITIONS -> {
+                return importDefinitions(client, (ImportDefinitions) request);
+            }
             case SEED_USER -> administration.seed(client.node(), (SeedUser) request);
             case END_CLIENT -> admissions.end((EndClient) request, client);
             case CATCH_UP -> {}
             default -> throw Refusal.Reason.NOT_ALLOWED.because("this request needs a vhost");
         }
         return Reply.DONE;
+    }
+
+    private Reply changeParameter(Client client, ChangeParameter request) {
+        String host = client.hasHost() ? client.host().name() : "";
+        boolean existed = parameters.change(host, request, client.userName()) != null;
+        if (existed || request.json() != null) {
+            context.witness().note(host, client.describe(), request.describe());
+        }
+        return new Changed(existed);
+    }
+
+    private Reply importDefinitions(Client client, ImportDefinitions request) {
+        Reply result = new Importer(hosts, administration, parameters, client).carryOut(request);
+        context.witness().note("", client.describe(), request.describe());
+        return result;
     }
 }

@@ -22,12 +22,14 @@ import io.millrace.engine.core.Restored;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
 import io.millrace.engine.group.ReaderGroups;
+import io.millrace.engine.policy.Parameters;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
 import io.millrace.engine.session.LeaseLimit;
 import io.millrace.engine.session.Session;
 import io.millrace.engine.stream.AllStreams;
 import io.millrace.engine.stream.Compactable;
+import io.millrace.engine.view.Catalog;
 import io.millrace.engine.view.Directory;
 import io.millrace.engine.view.HostView;
 import io.millrace.store.Invariant;
@@ -54,6 +56,7 @@ public final class Engine {
     private final Admissions admissions;
     private final Administration administration;
     private final ClusterCalls clusterCalls;
+    private final Catalog catalog;
     private long appliedIndex;
 
     /** The command being applied, and its place in its batch. The timers that are due take the first places. */
@@ -77,8 +80,10 @@ public final class Engine {
         Accounts accounts = new Accounts(store);
         this.clients = Client.loadAll(context, leaseLimit, accounts, restored);
         this.admissions = new Admissions(context, leaseLimit, hosts, accounts, clients);
-        this.administration = new Administration(context, streams, hosts, accounts, admissions);
-        this.clusterCalls = new ClusterCalls(administration, admissions);
+        Parameters parameters = new Parameters(store);
+        this.catalog = new CatalogReader(hosts, clients, parameters);
+        this.administration = new Administration(context, streams, hosts, accounts, admissions, parameters);
+        this.clusterCalls = new ClusterCalls(context, hosts, parameters, administration, admissions);
         ReaderGroups.loadMembers(context, restored);
         this.appliedIndex = store.checkpointIndex();
         this.origins = new Origins(store);
@@ -131,6 +136,10 @@ public final class Engine {
     public @Nullable HostView view(String virtualHost) {
         VirtualHost host = hosts.get(virtualHost);
         return host == null ? null : new HostReader(context, origins, host, appliedIndex());
+    }
+
+    public Catalog catalog() {
+        return catalog;
     }
 
     /** The same object until something in it changes. */

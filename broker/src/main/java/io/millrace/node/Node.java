@@ -3,6 +3,7 @@ package io.millrace.node;
 import io.millrace.engine.CommandFailedException;
 import io.millrace.engine.Engine;
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.view.Catalog;
 import io.millrace.engine.view.Directory;
 import io.millrace.engine.view.HostView;
 import io.millrace.journal.Journal;
@@ -113,6 +114,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
     /** From any thread: asks this node's replica for no client. The question runs on the engine's thread, and must be quick. */
     public <T> CompletableFuture<T> query(String virtualHost, Function<HostView, T> question) {
         return links.queries().ask(virtualHost, null, question);
+    }
+
+    /** The same for a question about all virtual hosts. Nothing checks who may see the answer. */
+    public <T> CompletableFuture<T> survey(Function<Catalog, T> question) {
+        return links.queries().ask(engine -> question.apply(engine.catalog()));
     }
 
     /** From any thread: the time by which the engine's clock is steered. */
@@ -241,7 +247,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
     }
 
     /** From any thread. It completes once this node has applied all that was confirmed before now, unless it never will. */
-    CompletableFuture<Boolean> catchUp() {
+    public CompletableFuture<Boolean> catchUp() {
         if (!links.hasPeers() || links.whyShut() != null) {
             return CompletableFuture.completedFuture(true);
         }

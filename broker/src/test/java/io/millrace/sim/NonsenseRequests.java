@@ -80,6 +80,10 @@ final class NonsenseRequests {
         if (kind == Request.Kind.APPEND) {
             return append();
         }
+        if (kind == Request.Kind.CHANGE_POLICY || kind == Request.Kind.IMPORT_DEFINITIONS) {
+            NonsensePolicies policies = new NonsensePolicies(dice, arguments);
+            return kind == Request.Kind.CHANGE_POLICY ? policies.change() : policies.definitions();
+        }
         if (kind == Request.Kind.CHANGE_ACCESS) {
             return new ChangeAccess(Stream.generate(() -> (AccessChange) record(dice.pick(CHANGES)))
                     .filter(change -> isStorable(new ChangeAccess(change)))

@@ -17,6 +17,9 @@ import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.engine.command.group.UpgradeGroup;
+import io.millrace.engine.command.policy.ChangeParameter;
+import io.millrace.engine.command.policy.ChangePolicy;
+import io.millrace.engine.command.policy.ImportDefinitions;
 import io.millrace.engine.command.queue.Annotate;
 import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.CancelRedrive;
@@ -105,6 +108,9 @@ public interface Request<R extends Reply> {
         BROADCAST,
         POSTPONE,
         REFUSE,
+        CHANGE_POLICY,
+        CHANGE_PARAMETER,
+        IMPORT_DEFINITIONS,
         CHANGE_ACCESS,
         SEED_USER,
         END_CLIENT
@@ -172,6 +178,9 @@ public interface Request<R extends Reply> {
             case BROADCAST -> Broadcast.read(in);
             case POSTPONE -> Postpone.read(in);
             case REFUSE -> Refuse.read(in);
+            case CHANGE_POLICY -> ChangePolicy.read(in);
+            case CHANGE_PARAMETER -> ChangeParameter.read(in);
+            case IMPORT_DEFINITIONS -> ImportDefinitions.read(in);
             case CHANGE_ACCESS -> ChangeAccess.read(in);
             case SEED_USER -> SeedUser.read(in);
             case END_CLIENT -> EndClient.read(in);

@@ -19,7 +19,7 @@ public record SetBinding(
         arguments.write(out);
     }
 
-    static SetBinding read(Decoder in) {
+    public static SetBinding read(Decoder in) {
         return new SetBinding(in.flag(), in.text(), in.text(), in.flag(), in.text(), Fields.read(in));
     }
 }

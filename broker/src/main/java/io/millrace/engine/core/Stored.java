@@ -36,6 +36,9 @@ public final class Stored {
     public static final int STREAM_DEFAULTS = 29;
     public static final int ACCOUNT = 90;
     public static final int SEED = 91;
+    public static final int POLICIES = 100;
+    public static final int POLICY = 101;
+    public static final int PARAMETER = 102;
 
     /** Keyed by ledger, deadline and offset. */
     public static final int EXPIRY_ROW = Store.FIRST_FREE_TAG;

@@ -6,6 +6,7 @@ import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.policy.Policy;
 import io.millrace.engine.command.queue.QueueChange;
 import io.millrace.engine.command.queue.Ref;
 import io.millrace.engine.core.Context;
@@ -14,9 +15,11 @@ import io.millrace.engine.core.Stored;
 import io.millrace.engine.core.Task;
 import io.millrace.engine.core.Witness;
 import io.millrace.engine.meter.QueueMeter;
+import io.millrace.engine.policy.Governed;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.stream.Feed;
 import io.millrace.engine.stream.Position;
+import io.millrace.engine.view.Ruling;
 import io.millrace.message.Death;
 import io.millrace.message.Fields;
 import io.millrace.message.Message;
@@ -29,7 +32,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Messages that wait for competing consumers. Changes only note what is to do; {@link #run} then does it. */
-public final class Queue extends Task implements Target, Feed.Reader {
+public final class Queue extends Task implements Target, Governed, Feed.Reader {
     static final long NO_OWNER = 0;
 
     private final VirtualHost host;
@@ -45,6 +48,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
     private final DeadLetters deadLetters = new DeadLetters(context(), this);
     private final Deduplication deduplication = new Deduplication(context(), this);
     private Fields overrides = Fields.EMPTY;
+    private Ruling ruling = Ruling.NONE;
     private QueueOptions options;
     private Profile profile;
     private @Nullable Feed feed;
@@ -80,7 +84,8 @@ public final class Queue extends Task implements Target, Feed.Reader {
         this.meter = new QueueMeter(host.meter(), declaration.access() != DeclareQueue.Access.TAP);
         this.overrides = Fields.read(in);
         this.profile = Profile.read(in);
-        this.options = QueueOptions.of(declaration, overrides, declaration.name());
+        this.ruling = host.policies().share(Ruling.read(in));
+        this.options = QueueOptions.of(declaration, overrides, ruling, declaration.name());
         deadLetters.read(in);
         deduplication.read(in);
     }
@@ -139,7 +144,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
 
     /** Sets the arguments that count in place of the declaration's. Those that shape what it has stored cannot change. */
     public void override(Fields arguments) {
-        QueueOptions next = QueueOptions.of(declaration, arguments, describe());
+        QueueOptions next = QueueOptions.of(declaration, arguments, ruling, describe());
         if (!next.storesLike(options)) {
             throw PRECONDITION_FAILED.because("x-queue-type, x-ordered-groups, x-catch-all and x-source-stream of "
                     + describe() + " cannot change");
@@ -150,6 +155,32 @@ public final class Queue extends Task implements Target, Feed.Reader {
         profile = profile.revised(nowMillis());
         markUsed();
         runBy(nowMillis());
+    }
+
+    @Override
+    public Policy.@Nullable Scope scope() {
+        if (declaration.access() == DeclareQueue.Access.TAP || Inventory.isBrokers(name())) {
+            return null;
+        }
+        return options.type().equals("quorum") ? Policy.Scope.QUORUM_QUEUES : Policy.Scope.CLASSIC_QUEUES;
+    }
+
+    @Override
+    public Ruling ruling() {
+        return ruling;
+    }
+
+    @Override
+    public void obey(Ruling next) {
+        long idleMillis = options.idleMillis();
+        touch();
+        ruling = next;
+        options = QueueOptions.of(declaration, overrides, ruling, describe());
+        if (options.idleMillis() != idleMillis) {
+            markUsed();
+        }
+        runBy(nowMillis());
+        runSoon();
     }
 
     /** Drops what it has taken from its stream and not yet delivered, and goes on from elsewhere. Nothing counts as a repeat. */
@@ -254,6 +285,15 @@ public final class Queue extends Task implements Target, Feed.Reader {
         }
         deduplication.forgetAll();
         subscribers.onQueueDeleted();
+    }
+
+    List<Subscriber> listSubscribers() {
+        return subscribers.list();
+    }
+
+    /** The one consumer that it serves, if it serves one at a time. */
+    public @Nullable Subscriber singleActive() {
+        return options.singleActiveConsumer() ? subscribers.foremost() : null;
     }
 
     VirtualHost host() {
@@ -487,6 +527,7 @@ public final class Queue extends Task implements Target, Feed.Reader {
         declaration.write(out);
         overrides.write(out);
         profile.write(out);
+        ruling.write(out);
         deadLetters.write(out);
         deduplication.write(out);
     }

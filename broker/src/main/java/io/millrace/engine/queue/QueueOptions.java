@@ -4,7 +4,9 @@ import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.core.Arguments;
+import io.millrace.engine.policy.PolicyKeys;
 import io.millrace.engine.stream.Position;
+import io.millrace.engine.view.Ruling;
 import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
@@ -154,6 +156,16 @@ record QueueOptions(
                 arguments.integer("x-consumer-timeout", 1, UNLIMITED, 0),
                 arguments.integer("x-target-wait", 1, Delay.MAX_MILLIS, DEFAULT_TARGET_WAIT_MILLIS),
                 Stream.ofNullable(arguments.name("x-trace-header")).toList());
+    }
+
+    /** The same under policies. The arguments must be sound by themselves, since a policy may go at any time. */
+    static QueueOptions of(DeclareQueue declaration, Fields overrides, Ruling ruling, String description) {
+        QueueOptions own = of(declaration, overrides, description);
+        if (ruling.definition().entries().isEmpty()) {
+            return own;
+        }
+        Fields ruled = PolicyKeys.argumentsFor(merge(declaration.arguments(), overrides), ruling.definition());
+        return of(declaration, overrides.withAll(ruled), description);
     }
 
     /** An override whose value is null takes the argument away. */

@@ -60,15 +60,13 @@ public final class StreamsAsQueues {
             }
         }
         int partitions = (int) arguments.integer(PARTITIONS, 1, Integer.MAX_VALUE, 1);
-        SortedMap<String, String> settings = new TreeMap<>();
-        settings.put("cleanup.policy", "delete");
-        settings.put("retention.ms", String.valueOf(arguments.interval("x-max-age", -1)));
-        settings.put("retention.bytes", String.valueOf(arguments.integer("x-max-length-bytes", 0, Long.MAX_VALUE, -1)));
-
+        SortedMap<String, String> settings = settingsOf(arguments);
         Stream stream = host.findStream(declaration.name());
         if (stream == null) {
             host.streams().create(new CreateStream(declaration.name(), partitions, settings, false));
-            return requireNonNull(host.findStream(declaration.name()));
+            Stream created = requireNonNull(host.findStream(declaration.name()));
+            created.setArguments(declaration.arguments());
+            return created;
         }
         if (arguments.has(PARTITIONS)) {
             arguments.requireSame(PARTITIONS, partitions, stream.partitions().size());
@@ -76,6 +74,21 @@ public final class StreamsAsQueues {
         requireSame(arguments, "x-max-age", "retention.ms", settings, stream);
         requireSame(arguments, "x-max-length-bytes", "retention.bytes", settings, stream);
         return stream;
+    }
+
+    static SortedMap<String, String> settingsOf(Arguments arguments) {
+        SortedMap<String, String> settings = new TreeMap<>();
+        settings.put("cleanup.policy", "delete");
+        settings.put("retention.ms", String.valueOf(arguments.interval("x-max-age", -1)));
+        settings.put("retention.bytes", String.valueOf(arguments.integer("x-max-length-bytes", 0, Long.MAX_VALUE, -1)));
+        return settings;
+    }
+
+    /** Those with which it could be declared. */
+    static Fields argumentsOf(Stream stream) {
+        Fields arguments = stream.arguments().with("x-queue-type", Value.of("stream"));
+        int partitions = stream.partitions().size();
+        return partitions == 1 ? arguments : arguments.with(PARTITIONS, Value.of(partitions));
     }
 
     /** The queue through which one consumer reads a stream. What that consumer gives back is not delivered again. */

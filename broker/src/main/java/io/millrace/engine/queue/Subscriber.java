@@ -1,5 +1,6 @@
 package io.millrace.engine.queue;
 
+import io.millrace.engine.view.ConsumerInfo;
 import io.millrace.engine.view.Workforce;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public interface Subscriber {
 
     default Workforce workforce(long nowMillis) {
         return Workforce.NONE;
+    }
+
+    /** Null if it is no consumer in an operator's eyes. */
+    default @Nullable ConsumerInfo summarise() {
+        return null;
     }
 
     void deliver(Taken message);

@@ -109,6 +109,13 @@ final class Subscribers {
         list().forEach(Subscriber::onQueueDeleted);
     }
 
+    @Nullable
+    Subscriber foremost() {
+        return all.stream()
+                .reduce((best, next) -> next.priority() > best.priority() ? next : best)
+                .orElse(null);
+    }
+
     /** The earliest of the highest priority, but only once the one that it displaced has settled all it holds. */
     @Nullable
     Subscriber singleActive() {

@@ -5,6 +5,7 @@ import static io.millrace.engine.command.Refusal.Reason.NAME_TAKEN;
 import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 import static io.millrace.engine.command.Refusal.Reason.RESOURCE_LOCKED;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.codec.Encoder;
 import io.millrace.engine.access.Usage;
@@ -37,14 +38,17 @@ import io.millrace.message.Value;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A namespace of queues, streams and exchanges. A client is named here by the id of its object. */
@@ -57,6 +61,8 @@ public final class VirtualHost extends Persistent {
     private final Context context;
     private final String name;
     private final Map<String, Queue> queues = new HashMap<>();
+    private final NavigableSet<String> queueNames = new TreeSet<>();
+    private final HostPolicies policies = new HostPolicies(this);
     private final CatchAll catchAll = new CatchAll();
     private final Meter meter;
     private final Router router;
@@ -84,6 +90,7 @@ public final class VirtualHost extends Persistent {
         this.shares = new Shares(context, id(), streams, groups);
         this.topics = new Topics(context, this);
         streams.listen(groups::onStreamChanged);
+        listenForPolicies();
         router.createStandardExchanges();
     }
 
@@ -100,6 +107,7 @@ public final class VirtualHost extends Persistent {
         this.shares = new Shares(context, id(), streams, groups);
         this.topics = new Topics(context, this);
         streams.listen(groups::onStreamChanged);
+        listenForPolicies();
     }
 
     /** Reads the saved virtual hosts, by name, with all that is in them. */
@@ -111,6 +119,7 @@ public final class VirtualHost extends Persistent {
             VirtualHost host = restored.add(new VirtualHost(context, allStreams, saved));
             hosts.put(host.name, host);
         });
+        HostPolicies.load(context, restored);
         Router.loadExchanges(store, restored, id -> restored.get(VirtualHost.class, id).router);
         Streams.load(context, restored, id -> restored.get(VirtualHost.class, id).streams);
         store.load(Stored.QUEUE, saved -> {
@@ -196,6 +205,7 @@ public final class VirtualHost extends Persistent {
                 .forEach(Queue::delete);
         streams.deleteAll();
         router.deleteAll();
+        policies.delete();
         markDeleted();
     }
 
@@ -210,6 +220,25 @@ public final class VirtualHost extends Persistent {
                         declaration.durable(),
                         declaration.autoDelete(),
                         declaration.arguments().with(QUEUE_TYPE, Value.of(type)));
+    }
+
+    public HostPolicies policies() {
+        return policies;
+    }
+
+    /** The next queues and streams in the order of their names. */
+    public List<Target> targetsAfter(String after, int limit) {
+        List<Target> found = new ArrayList<>();
+        for (String last = after; found.size() < limit; ) {
+            String queue = queueNames.higher(last);
+            String stream = streams.nameAfter(last);
+            last = stream == null || (queue != null && queue.compareTo(stream) < 0) ? queue : stream;
+            if (last == null) {
+                break;
+            }
+            found.add(requireNonNull(findTarget(last)));
+        }
+        return found;
     }
 
     public Router router() {
@@ -354,9 +383,8 @@ public final class VirtualHost extends Persistent {
                 .toList();
     }
 
-    /** In no order. */
     List<String> queueNames() {
-        return List.copyOf(queues.keySet());
+        return new ArrayList<>(queueNames);
     }
 
     Context context() {
@@ -379,7 +407,9 @@ public final class VirtualHost extends Persistent {
 
     void forget(Queue queue) {
         catchAll.forget(queue);
-        queues.remove(queue.name(), queue);
+        if (queues.remove(queue.name(), queue)) {
+            queueNames.remove(queue.name());
+        }
         queuesByOwner.getOrDefault(queue.owner(), Collections.emptySet()).remove(queue);
         router.unbindAll(queue);
     }
@@ -413,7 +443,13 @@ public final class VirtualHost extends Persistent {
             queue.adopt(new Feed(context, streams, queue, source, position));
         }
         remember(queue);
+        policies.govern(queue);
         return queue;
+    }
+
+    private void listenForPolicies() {
+        router.listen(policies::govern);
+        streams.listen(policies::onStreamChanged);
     }
 
     private @Nullable String typeFor(DeclareQueue declaration) {
@@ -442,6 +478,7 @@ public final class VirtualHost extends Persistent {
             return;
         }
         queues.put(queue.name(), queue);
+        queueNames.add(queue.name());
         if (queue.options().catchesAll()) {
             catchAll.adopt(queue);
         }

@@ -2,9 +2,11 @@ package io.millrace.engine.routing;
 
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
+import io.millrace.engine.view.BindingView;
 import io.millrace.message.Fields;
 import io.millrace.message.selector.Selector;
 import io.millrace.store.Persistent;
@@ -12,7 +14,7 @@ import io.millrace.store.Saved;
 import io.millrace.store.Store;
 import org.jspecify.annotations.Nullable;
 
-final class Binding extends Persistent {
+final class Binding extends Persistent implements BindingView {
     /** What tells one binding from another. The arguments are in canonical form. */
     record Identity(long source, long destination, String key, Fields arguments) {}
 
@@ -60,6 +62,11 @@ final class Binding extends Persistent {
     @Nullable
     Selector selector() {
         return selector;
+    }
+
+    @Override
+    public SetBinding declaration() {
+        return new SetBinding(true, source.name(), destination.name(), destination instanceof Exchange, key, arguments);
     }
 
     Identity identity() {

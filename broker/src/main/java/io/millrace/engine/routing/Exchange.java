@@ -2,9 +2,12 @@ package io.millrace.engine.routing;
 
 import io.millrace.codec.Encoder;
 import io.millrace.engine.command.DeclareExchange;
+import io.millrace.engine.command.policy.Policy;
 import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.meter.Meter;
+import io.millrace.engine.policy.Governed;
+import io.millrace.engine.view.Ruling;
 import io.millrace.message.Envelope;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -14,14 +17,15 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-public final class Exchange extends Persistent implements Destination {
+public final class Exchange extends Persistent implements Destination, Governed {
     static final String ALTERNATE = "alternate-exchange";
 
     private final Router router;
     private final Meter meter;
     private final DeclareExchange declaration;
     private final BindingIndex index;
-    private final @Nullable String alternate;
+    private Ruling ruling = Ruling.NONE;
+    private @Nullable String alternate;
 
     /** In the order of their creation. */
     private final Set<Binding> bindings = new LinkedHashSet<>();
@@ -35,7 +39,7 @@ public final class Exchange extends Persistent implements Destination {
         this.declaration = declaration;
         this.index =
                 BindingIndex.forType(declaration.type(), new Arguments(declaration.arguments(), declaration.name()));
-        this.alternate = new Arguments(declaration.arguments(), declaration.name()).name(ALTERNATE);
+        this.alternate = findAlternate();
     }
 
     Exchange(Store store, Saved saved, Router router, DeclareExchange declaration) {
@@ -45,7 +49,8 @@ public final class Exchange extends Persistent implements Destination {
         this.declaration = declaration;
         this.index =
                 BindingIndex.forType(declaration.type(), new Arguments(declaration.arguments(), declaration.name()));
-        this.alternate = new Arguments(declaration.arguments(), declaration.name()).name(ALTERNATE);
+        this.ruling = Ruling.read(saved.state());
+        this.alternate = findAlternate();
     }
 
     Router router() {
@@ -67,6 +72,23 @@ public final class Exchange extends Persistent implements Destination {
     @Override
     public String name() {
         return declaration.name();
+    }
+
+    @Override
+    public Policy.Scope scope() {
+        return Policy.Scope.EXCHANGES;
+    }
+
+    @Override
+    public Ruling ruling() {
+        return ruling;
+    }
+
+    @Override
+    public void obey(Ruling next) {
+        touch();
+        ruling = next;
+        alternate = findAlternate();
     }
 
     @Nullable
@@ -119,5 +141,10 @@ public final class Exchange extends Persistent implements Destination {
     @Override
     protected void write(Encoder out) {
         declaration.write(out.number(router.hostId()));
+        ruling.write(out);
+    }
+
+    private @Nullable String findAlternate() {
+        return new Arguments(ruling.definition().withAll(declaration.arguments()), name()).name(ALTERNATE);
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.engine.routing;
 import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
 import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.command.DeleteExchange;
@@ -11,6 +12,7 @@ import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.SmallSets;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.meter.Meter;
+import io.millrace.engine.view.BindingView;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
@@ -24,8 +26,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
@@ -44,10 +49,13 @@ public final class Router {
     private final Meter defaultMeter;
     private final Function<String, @Nullable Target> targets;
     private final Map<String, Exchange> exchanges = new HashMap<>();
+    private final NavigableSet<String> names = new TreeSet<>();
     private final Map<Binding.Identity, Binding> bindings = new HashMap<>();
 
     /** Each set is in the order of creation. */
     private final Map<Long, Set<Binding>> bindingsByDestination = new HashMap<>();
+
+    private Consumer<Exchange> onCreated = exchange -> {};
 
     /** @param targets the host's queues and streams by name, to which the default exchange routes */
     public Router(
@@ -65,6 +73,7 @@ public final class Router {
             Router router = routerOfHost.apply(saved.state().number());
             Exchange exchange = restored.add(new Exchange(store, saved, router, DeclareExchange.read(saved.state())));
             router.exchanges.put(exchange.name(), exchange);
+            router.names.add(exchange.name());
         });
     }
 
@@ -73,6 +82,11 @@ public final class Router {
             Binding binding = new Binding(store, saved, restored);
             binding.source().router().add(binding);
         });
+    }
+
+    /** The listener hears of each new exchange. */
+    public void listen(Consumer<Exchange> only) {
+        onCreated = only;
     }
 
     public void createStandardExchanges() {
@@ -140,6 +154,23 @@ public final class Router {
         return Collections.unmodifiableCollection(exchanges.values());
     }
 
+    public NavigableSet<String> names() {
+        return Collections.unmodifiableNavigableSet(names);
+    }
+
+    /** In no defined order. It copies only references, so that even a long list is quickly made. */
+    public List<BindingView> listBindings() {
+        return new ArrayList<>(bindings.values());
+    }
+
+    public List<BindingView> listBindingsFrom(Exchange source) {
+        return new ArrayList<>(source.bindings());
+    }
+
+    public List<BindingView> listBindingsTo(Destination destination) {
+        return new ArrayList<>(bindingsTo(destination));
+    }
+
     public Exchange require(String name) {
         Exchange exchange = find(name);
         if (exchange == null) {
@@ -165,11 +196,21 @@ public final class Router {
         return exchange != null ? exchange.meter() : name.equals(DEFAULT_EXCHANGE) ? defaultMeter : null;
     }
 
-    public void bind(Exchange source, Destination destination, String key, Fields arguments) {
+    /** Returns whether the binding is new. */
+    public boolean bind(Exchange source, Destination destination, String key, Fields arguments) {
         source.check(key, new Arguments(arguments, "a binding to " + describe(source.name())));
-        if (!bindings.containsKey(new Binding.Identity(source.id(), destination.id(), key, arguments.canonical()))) {
+        boolean isNew =
+                !bindings.containsKey(new Binding.Identity(source.id(), destination.id(), key, arguments.canonical()));
+        if (isNew) {
             add(new Binding(store, source, destination, key, arguments));
         }
+        return isNew;
+    }
+
+    /** Takes back a new binding as if it had never been, so that an auto-delete exchange stays. */
+    public void retract(Exchange source, Destination destination, String key, Fields arguments) {
+        remove(requireNonNull(
+                bindings.get(new Binding.Identity(source.id(), destination.id(), key, arguments.canonical()))));
     }
 
     public void unbind(Exchange source, Destination destination, String key, Fields arguments) {
@@ -259,7 +300,10 @@ public final class Router {
     }
 
     private void create(DeclareExchange declaration) {
-        exchanges.put(declaration.name(), new Exchange(store, this, declaration));
+        Exchange exchange = new Exchange(store, this, declaration);
+        exchanges.put(exchange.name(), exchange);
+        names.add(exchange.name());
+        onCreated.accept(exchange);
     }
 
     private void add(Binding binding) {
@@ -269,6 +313,14 @@ public final class Router {
         binding.source().add(binding);
     }
 
+    private void remove(Binding binding) {
+        binding.delete();
+        bindings.remove(binding.identity());
+        Set<Binding> siblings = SmallSets.without(bindingsTo(binding.destination()), binding);
+        bindingsByDestination.compute(binding.destination().id(), (id, old) -> siblings.isEmpty() ? null : siblings);
+        binding.source().remove(binding);
+    }
+
     /** An auto-delete exchange goes with its last binding, and that may take others along. */
     private void removeAll(Collection<Binding> first) {
         ArrayDeque<Binding> doomed = new ArrayDeque<>(first);
@@ -276,13 +328,8 @@ public final class Router {
             if (binding.isDeleted()) {
                 continue;
             }
-            binding.delete();
-            bindings.remove(binding.identity());
-            Set<Binding> siblings = SmallSets.without(bindingsTo(binding.destination()), binding);
-            bindingsByDestination.compute(
-                    binding.destination().id(), (id, old) -> siblings.isEmpty() ? null : siblings);
+            remove(binding);
             Exchange source = binding.source();
-            source.remove(binding);
             if (source.declaration().autoDelete() && source.bindings().isEmpty() && !source.isDeleted()) {
                 doomed.addAll(detach(source));
             }
@@ -293,6 +340,7 @@ public final class Router {
     private List<Binding> detach(Exchange exchange) {
         exchange.delete();
         exchanges.remove(exchange.name());
+        names.remove(exchange.name());
         return Stream.concat(exchange.bindings().stream(), bindingsTo(exchange).stream())
                 .toList();
     }

@@ -18,6 +18,8 @@ import io.millrace.engine.core.Stored;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.group.Asker;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.view.ClientView;
+import io.millrace.engine.view.SessionInfo;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.Store;
@@ -29,7 +31,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, as the engine sees it. */
-public final class Client extends Persistent implements Asker {
+public final class Client extends Persistent implements Asker, ClientView {
     private final Context context;
     private final LeaseLimit leaseLimit;
     private final long number;
@@ -124,14 +126,17 @@ public final class Client extends Persistent implements Asker {
         return clients;
     }
 
+    @Override
     public long number() {
         return number;
     }
 
+    @Override
     public Connect login() {
         return Connect.read(new Decoder(login));
     }
 
+    @Override
     public long connectedMillis() {
         return connectedMillis;
     }
@@ -161,6 +166,7 @@ public final class Client extends Persistent implements Asker {
         return host != null;
     }
 
+    @Override
     public int node() {
         return node;
     }
@@ -180,6 +186,10 @@ public final class Client extends Persistent implements Asker {
     /** One without a virtual host has no sessions, and makes only requests about the cluster. */
     public VirtualHost host() {
         return requireNonNull(host);
+    }
+
+    public List<SessionInfo> summariseSessions() {
+        return sessions.values().stream().map(Session::summarise).toList();
     }
 
     public @Nullable Session session(int sessionNumber) {

@@ -14,6 +14,7 @@ import io.millrace.engine.queue.Selection;
 import io.millrace.engine.queue.Subscriber;
 import io.millrace.engine.queue.Taken;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.view.ConsumerInfo;
 import io.millrace.engine.view.Workforce;
 import io.millrace.message.selector.Selector;
 import io.millrace.store.Persistent;
@@ -215,6 +216,26 @@ final class Consumer extends Persistent implements Subscriber {
         return settleOnSend
                 ? Workforce.NONE
                 : workers.workforce(creditLimit == Long.MAX_VALUE ? mayHold : Math.min(mayHold, credit), nowMillis);
+    }
+
+    @Override
+    public ConsumerInfo summarise() {
+        Subscriber only = queue.singleActive();
+        ConsumerInfo.Activity activity = only == null
+                ? ConsumerInfo.Activity.UP
+                : only.equals(this) ? ConsumerInfo.Activity.SINGLE_ACTIVE : ConsumerInfo.Activity.WAITING;
+        return new ConsumerInfo(
+                session.client(),
+                session.number(),
+                queue.name(),
+                tag,
+                !settleOnSend,
+                exclusive,
+                priority,
+                prefetch,
+                leaseCount,
+                leaseTimeoutMillis(),
+                activity);
     }
 
     @Override

@@ -23,6 +23,7 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Queue;
 import io.millrace.engine.queue.Taken;
 import io.millrace.engine.view.Count;
+import io.millrace.engine.view.SessionInfo;
 import io.millrace.message.Message;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -321,6 +322,16 @@ public final class Session extends Persistent {
     /** 0 for no limit. */
     int sharedPrefetch() {
         return sharedPrefetch;
+    }
+
+    SessionInfo summarise() {
+        return new SessionInfo(
+                number,
+                consumerPrefetch,
+                sharedPrefetch,
+                leaseCount,
+                staged.size(),
+                consumers().map(Consumer::summarise).toList());
     }
 
     int leaseCount() {

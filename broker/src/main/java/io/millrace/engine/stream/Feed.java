@@ -141,6 +141,10 @@ public final class Feed extends Persistent {
         unpackers().forget(id());
     }
 
+    Reader reader() {
+        return reader;
+    }
+
     String streamName() {
         return streamName;
     }

@@ -3,13 +3,19 @@ package io.millrace.engine.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.codec.Encoder;
+import io.millrace.engine.command.policy.Policy;
 import io.millrace.engine.command.stream.Placement;
+import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.meter.Meter;
+import io.millrace.engine.policy.Governed;
+import io.millrace.engine.policy.PolicyKeys;
 import io.millrace.engine.routing.Target;
+import io.millrace.engine.view.Ruling;
 import io.millrace.engine.view.StreamView;
 import io.millrace.message.Envelope;
+import io.millrace.message.Fields;
 import io.millrace.message.Message;
 import io.millrace.message.kafka.RecordMapping;
 import io.millrace.store.Entry;
@@ -17,11 +23,13 @@ import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.activity.Spot;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 
 /** A named set of partitions with common settings. */
-public final class Stream extends Persistent implements StreamView, Target {
+public final class Stream extends Persistent implements StreamView, Target, Governed {
     private final Context context;
     private final Streams streams;
     private final Meter meter;
@@ -29,6 +37,11 @@ public final class Stream extends Persistent implements StreamView, Target {
     private final List<Partition> partitions = new ArrayList<>(1);
     private SortedMap<String, String> settings;
     private StreamOptions options;
+    private Ruling ruling = Ruling.NONE;
+
+    /** Those of the declaration that made it, if one did. */
+    private Fields arguments = Fields.EMPTY;
+
     private Placement placement = Placement.NONE;
 
     /** From then on its replicas may differ, so the engine must not read it. */
@@ -57,7 +70,9 @@ public final class Stream extends Persistent implements StreamView, Target {
         this.everCompacted = saved.state().flag();
         this.creator = saved.state().number();
         this.placement = Placement.read(saved.state());
-        this.options = streams.optionsFor(settings);
+        this.arguments = Fields.read(saved.state());
+        this.ruling = Ruling.read(saved.state());
+        this.options = ruledOptions();
     }
 
     @Override
@@ -98,6 +113,36 @@ public final class Stream extends Persistent implements StreamView, Target {
     public void setCreator(long user) {
         touch();
         creator = user;
+    }
+
+    public Fields arguments() {
+        return arguments;
+    }
+
+    public void setArguments(Fields declared) {
+        touch();
+        arguments = declared;
+    }
+
+    @Override
+    public Policy.Scope scope() {
+        return Policy.Scope.STREAMS;
+    }
+
+    @Override
+    public Ruling ruling() {
+        return ruling;
+    }
+
+    @Override
+    public void obey(Ruling next) {
+        touch();
+        ruling = next;
+        configure(settings);
+    }
+
+    public List<Feed.Reader> readers() {
+        return streams.feedsOf(name).stream().map(Feed::reader).toList();
     }
 
     public int feedCount() {
@@ -189,7 +234,7 @@ public final class Stream extends Persistent implements StreamView, Target {
         touch();
         everCompacted |= options.compacts();
         settings = changed;
-        options = streams.optionsFor(changed);
+        options = ruledOptions();
         partitions.forEach(Partition::review);
     }
 
@@ -212,5 +257,21 @@ public final class Stream extends Persistent implements StreamView, Target {
                 .flag(everCompacted)
                 .number(creator);
         placement.write(out);
+        arguments.write(out);
+        ruling.write(out);
+    }
+
+    /** A policy goes before the stream's own settings. */
+    private StreamOptions ruledOptions() {
+        Arguments definition = new Arguments(ruling.definition(), describe());
+        Map<String, String> ruled = new HashMap<>(settings);
+        if (definition.has(PolicyKeys.MAX_AGE)) {
+            ruled.put("retention.ms", String.valueOf(definition.interval(PolicyKeys.MAX_AGE, 0)));
+        }
+        if (definition.has(PolicyKeys.MAX_BYTES)) {
+            ruled.put(
+                    "retention.bytes", String.valueOf(definition.integer(PolicyKeys.MAX_BYTES, 0, Long.MAX_VALUE, 0)));
+        }
+        return streams.optionsFor(ruled);
     }
 }

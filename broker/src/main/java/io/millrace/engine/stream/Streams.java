@@ -44,7 +44,7 @@ public final class Streams {
     private final String hostName;
     private final Meter hostMeter;
     private final Predicate<String> isQueue;
-    private final SortedMap<String, Stream> byName = new TreeMap<>();
+    private final NavigableMap<String, Stream> byName = new TreeMap<>();
     private final Consumer<Stream> onDeleted;
     private final Map<Long, Stream> byId = new HashMap<>();
     private final List<Consumer<Stream>> listeners = new ArrayList<>(1);
@@ -90,6 +90,10 @@ public final class Streams {
 
     public Collection<Stream> all() {
         return byName.values();
+    }
+
+    public @Nullable String nameAfter(String name) {
+        return byName.higherKey(name);
     }
 
     public @Nullable Stream find(StreamRef ref) {

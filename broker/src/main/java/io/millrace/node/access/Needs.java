@@ -29,6 +29,7 @@ import io.millrace.engine.command.group.DeleteGroup;
 import io.millrace.engine.command.group.DeleteOffsets;
 import io.millrace.engine.command.group.GroupRequest;
 import io.millrace.engine.command.group.PartitionId;
+import io.millrace.engine.command.policy.ChangePolicy;
 import io.millrace.engine.command.queue.Annotate;
 import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.CancelRedrive;
@@ -118,7 +119,9 @@ final class Needs {
         return switch (request.kind()) {
             case CATCH_UP, REFUSE -> true;
             case SEED_USER, POSTPONE -> onlyForTheBroker();
-            case CHANGE_ACCESS -> need(Tag.ADMINISTRATOR);
+            case CHANGE_POLICY -> need(((ChangePolicy) request).ofOperator() ? Tag.ADMINISTRATOR : Tag.POLICYMAKER);
+            case CHANGE_PARAMETER -> need(Tag.POLICYMAKER);
+            case CHANGE_ACCESS, IMPORT_DEFINITIONS -> need(Tag.ADMINISTRATOR);
             case END_CLIENT -> isOwn(((EndClient) request).user()) || need(Tag.ADMINISTRATOR);
 
             case ENQUEUE -> enqueue((Enqueue) request);

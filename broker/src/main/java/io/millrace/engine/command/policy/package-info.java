@@ -1,0 +1,5 @@
+/** Requests that change policies and runtime parameters, or import definitions. */
+@NullMarked
+package io.millrace.engine.command.policy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,7 @@
 package io.millrace.admin;
 
 import io.millrace.admin.access.AccessApi;
+import io.millrace.admin.browse.BrowseRoutes;
 import io.millrace.admin.management.ParameterComponent;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
@@ -48,6 +49,7 @@ public final class AdminServer {
         new ClusterApi(() -> started(cluster)).addTo(routes);
         new BackupApi(() -> started(broker)).addTo(routes);
         new QueueApi(() -> started(broker)).addTo(routes);
+        BrowseRoutes.addTo(routes, () -> started(broker), worker(limits.maxConnections(), "millrace-browse"));
         new TraceApi(() -> started(broker), worker(limits.maxConnections(), "millrace-search")).addTo(routes);
     }
 

@@ -3,6 +3,7 @@ package io.millrace.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.engine.command.access.Tag;
 import io.millrace.message.Labels;
 import io.millrace.store.activity.Place;
 import io.millrace.store.activity.Tracer;
@@ -27,7 +28,11 @@ public final class TraceApi {
 
     public record Note(long timeMillis, String virtualHost, String actor, String text) {}
 
-    /** @param notes the newest first */
+    /**
+     * Changes and failed logins.
+     *
+     * @param notes the newest first
+     */
     public record Notes(List<Note> notes) {}
 
     private final Supplier<Broker> started;
@@ -39,8 +44,8 @@ public final class TraceApi {
     }
 
     void addTo(Routes routes) {
-        routes.guarded(HttpMethod.GET, TRACE_PATH, (request, parameters) -> trace(request));
-        routes.guarded(HttpMethod.GET, NOTES_PATH, (request, parameters) -> notes(request));
+        routes.guarded(HttpMethod.GET, TRACE_PATH, Tag.MANAGEMENT, (request, parameters) -> trace(request));
+        routes.guarded(HttpMethod.GET, NOTES_PATH, Tag.MANAGEMENT, (request, parameters) -> notes(request));
     }
 
     private CompletableFuture<Response> trace(Request request) {
@@ -92,9 +97,7 @@ public final class TraceApi {
                                         "this node keeps no activity log; see activity.enabled");
                             }
                             Tracer tracer = new Tracer(
-                                    files,
-                                    name -> host == null || host.equals(name),
-                                    () -> System.nanoTime() - endNanos < 0);
+                                    files, new ReadersClearance(request, host), () -> System.nanoTime() - endNanos < 0);
                             return Response.json(HttpResponseStatus.OK, Json.write(question.apply(tracer)));
                         },
                         worker);

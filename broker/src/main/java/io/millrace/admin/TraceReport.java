@@ -35,7 +35,11 @@ public record TraceReport(List<Story> messages, long sinceMillis, List<String> p
             boolean related,
             List<Step> events) {}
 
-    /** @param partition -1 in a queue */
+    /**
+     * Where one copy lies.
+     *
+     * @param partition -1 in a queue
+     */
     public record Copy(String name, int partition, long offset) {
         static Copy of(Spot spot) {
             return new Copy(spot.place().name(), spot.place().partition(), spot.offset());
@@ -43,6 +47,8 @@ public record TraceReport(List<Story> messages, long sinceMillis, List<String> p
     }
 
     /**
+     * One event.
+     *
      * @param at the copies that it concerns; for an arrival, all that it made
      * @param from where an arrival came from, if not from a client
      * @param tookMillis for a delivery, how long the message had waited; for what ends one, how long it was out; else -1
@@ -68,7 +74,7 @@ public record TraceReport(List<Story> messages, long sinceMillis, List<String> p
             steps.add(step(
                     event,
                     event.spots().isEmpty() ? null : last.get(event.spots().get(0))));
-            if (event.kind() != Happening.ANNOTATED) {
+            if (!event.kind().isAside()) {
                 event.spots().forEach(spot -> last.put(spot, event));
             }
         }
@@ -84,8 +90,9 @@ public record TraceReport(List<Story> messages, long sinceMillis, List<String> p
 
     private static Step step(Event event, @Nullable Event before) {
         String actor = event.actor();
+        Happening kind = event.kind() == Happening.FETCHED ? Happening.DELIVERED : event.kind();
         long tookMillis = -1;
-        if (before != null && (event.kind() == Happening.DELIVERED || before.kind() == Happening.DELIVERED)) {
+        if (before != null && (kind == Happening.DELIVERED || before.kind() == Happening.DELIVERED)) {
             tookMillis = event.timeMillis() - before.timeMillis();
             boolean isReceiversAnswer = before.kind() == Happening.DELIVERED
                     && (event.kind() == Happening.ACKNOWLEDGED || event.kind() == Happening.REJECTED);
@@ -93,7 +100,7 @@ public record TraceReport(List<Story> messages, long sinceMillis, List<String> p
         }
         return new Step(
                 event.timeMillis(),
-                event.kind(),
+                kind,
                 actor,
                 event.spots().stream().map(Copy::of).toList(),
                 Stream.ofNullable(event.source()).map(Copy::of).toList(),

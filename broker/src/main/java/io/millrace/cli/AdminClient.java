@@ -65,6 +65,10 @@ final class AdminClient {
         return request.header("content-type", "application/json").PUT(BodyPublishers.ofString(Json.write(body)));
     }
 
+    static HttpRequest.Builder post(HttpRequest.Builder request, Record body) {
+        return request.header("content-type", "application/json").POST(BodyPublishers.ofString(Json.write(body)));
+    }
+
     ClusterStatus status() throws InterruptedException {
         return call(request(ClusterApi.STATUS_PATH).GET(), ClusterStatus.class);
     }

@@ -32,6 +32,16 @@ final class Arguments {
         }
     }
 
+    static final class Positive implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            if (!text.matches("[1-9][0-9]{0,17}")) {
+                throw new TypeConversionException("a count is a whole number from 1 up");
+            }
+            return Long.valueOf(text);
+        }
+    }
+
     private Arguments() {}
 
     /** Picocli would print any other exception with the name of its class. */

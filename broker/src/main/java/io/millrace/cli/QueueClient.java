@@ -1,13 +1,10 @@
 package io.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.admin.QueueApi;
-import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 
-/** Calls the routes of {@link QueueApi} for one queue. */
+/** Calls the routes of one queue or stream. */
 record QueueClient(AdminClient client, String host, String queue) {
     QueueApi.Status status() throws InterruptedException {
         return client.call(request("status").GET(), QueueApi.Status.class);
@@ -29,11 +26,16 @@ record QueueClient(AdminClient client, String host, String queue) {
         return client.call(request("redrive").DELETE(), QueueApi.Progress.class);
     }
 
-    private HttpRequest.Builder request(String part) {
-        return client.request(QueueApi.PATH + segment(host) + "/" + segment(queue) + "/" + part);
+    /** @param part may end with a query */
+    <T extends Record> T get(String part, Class<T> type) throws InterruptedException {
+        return client.call(request(part).GET(), type);
     }
 
-    private static String segment(String name) {
-        return URLEncoder.encode(name, UTF_8).replace("+", "%20");
+    <T extends Record> T post(String part, Record body, Class<T> type) throws InterruptedException {
+        return client.call(AdminClient.post(request(part), body), type);
+    }
+
+    HttpRequest.Builder request(String part) {
+        return client.request(QueueApi.PATH + Query.segment(host) + "/" + Query.segment(queue) + "/" + part);
     }
 }

@@ -1,16 +1,8 @@
 package io.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.millrace.admin.Json;
 import io.millrace.admin.TraceApi;
 import io.millrace.admin.TraceReport;
-import java.io.PrintWriter;
-import java.net.URLEncoder;
 import java.time.Duration;
-import java.time.ZoneId;
-import java.util.List;
-import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,7 +15,14 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code millrace trace}. */
-@Command(name = "trace", description = "Tell what happened to a message, even after it is gone.")
+@Command(
+        name = "trace",
+        description = "Tell what happened to a message, even after it is gone.",
+        footer = {
+            "%nExamples:",
+            "  millrace trace order-17",
+            "  millrace trace --queue clicks --partition 2 --offset 1042"
+        })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class TraceCommand implements Callable<Integer> {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -52,37 +51,33 @@ public final class TraceCommand implements Callable<Integer> {
     @Option(names = "--vhost", paramLabel = "NAME", description = "By default all for an ID, and / for --queue.")
     private @Nullable String virtualHost;
 
-    @Option(names = "--json", description = "Print the trace as JSON.")
-    private boolean json;
+    @Mixin
+    private Output out;
 
     @Override
     public Integer call() throws InterruptedException {
         if (id == null ? queue == null || offset == null : queue != null || offset != null || partition != null) {
             throw new ParameterException(spec.commandLine(), "give either an ID, or --queue and --offset");
         }
-        StringJoiner query = new StringJoiner("&", TraceApi.TRACE_PATH + "?", "");
-        add(query, "id", id);
-        add(query, "queue", queue);
-        add(query, "partition", partition);
-        add(query, "offset", offset);
-        add(query, "vhost", virtualHost);
+        Query query = new Query()
+                .with("id", id)
+                .with("queue", queue)
+                .with("partition", partition)
+                .with("offset", offset)
+                .with("vhost", virtualHost);
         AdminClient client = flags.client(TIMEOUT);
-        TraceReport report = client.call(client.request(query.toString()).GET(), TraceReport.class);
+        TraceReport report =
+                client.call(client.request(TraceApi.TRACE_PATH + query).GET(), TraceReport.class);
 
-        TraceText text = new TraceText(ZoneId.systemDefault());
-        PrintWriter out = spec.commandLine().getOut();
-        (json ? List.of(Terminal.printable(Json.write(report))) : text.lines(report)).forEach(out::println);
-        out.flush();
+        if (out.wantsJson()) {
+            out.json(report);
+        } else {
+            TraceText.lines(report).forEach(out::line);
+        }
         if (report.messages().isEmpty()) {
             throw new IllegalStateException("no such message is in the activity log, which "
-                    + (report.sinceMillis() == 0 ? "is empty" : "goes back to " + text.time(report.sinceMillis())));
+                    + (report.sinceMillis() == 0 ? "is empty" : "goes back to " + Words.time(report.sinceMillis())));
         }
         return ExitCode.OK;
-    }
-
-    private static void add(StringJoiner query, String name, @Nullable Object value) {
-        if (value != null) {
-            query.add(name + "=" + URLEncoder.encode(value.toString(), UTF_8));
-        }
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.node;
 
+import io.millrace.engine.view.PartitionView;
 import io.millrace.store.activity.ActivityFiles;
 import io.millrace.store.activity.Event;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +51,16 @@ public final class ActivityDesk {
                 }
             });
         }
+    }
+
+    /** Records are on their way to a client. It wakes nobody, and so waits for the engine's next turn. */
+    public void fetched(PartitionView partition, long from, long to, String client) {
+        long nowMillis = time.wallMillis();
+        requests.add(replica -> {
+            if (replica != null) {
+                replica.activity().fetched(partition.spot(from), to - from, client, nowMillis);
+            }
+        });
     }
 
     /** On the engine's thread. Returns whether there was anything to do. */

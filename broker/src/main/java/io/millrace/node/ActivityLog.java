@@ -1,10 +1,14 @@
 package io.millrace.node;
 
+import io.millrace.message.Labels;
 import io.millrace.store.activity.ActivityFiles;
 import io.millrace.store.activity.ActivityLimits;
 import io.millrace.store.activity.Event;
+import io.millrace.store.activity.Happening;
 import io.millrace.store.activity.Recorder;
+import io.millrace.store.activity.Spot;
 import io.millrace.store.disk.Disk;
+import java.util.List;
 import java.util.concurrent.Executor;
 
 /** A replica's activity log: what the engine tells it, and its upkeep. The engine's thread calls it. */
@@ -39,6 +43,21 @@ final class ActivityLog implements AutoCloseable {
     void note(Event event) {
         recorder.add(event);
         recorder.flush();
+    }
+
+    /** No replay brings this back either. */
+    void fetched(Spot first, long count, String client, long nowMillis) {
+        long timeMillis = Math.max(nowMillis, recorder.timeMillis());
+        recorder.add(new Event(
+                timeMillis,
+                Happening.FETCHED,
+                first.place().virtualHost(),
+                client,
+                "",
+                List.of(first),
+                count,
+                null,
+                Labels.NONE));
     }
 
     long dueMillis() {

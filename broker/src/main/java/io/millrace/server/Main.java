@@ -2,7 +2,11 @@ package io.millrace.server;
 
 import io.millrace.bench.BenchCommand;
 import io.millrace.cli.BackupCommand;
+import io.millrace.cli.MessageCommand;
 import io.millrace.cli.QueueCommand;
+import io.millrace.cli.ReceiveCommand;
+import io.millrace.cli.SendCommand;
+import io.millrace.cli.TailCommand;
 import io.millrace.cli.TraceCommand;
 import java.io.PrintWriter;
 import java.security.Security;
@@ -37,6 +41,10 @@ public final class Main {
             ConfigCommand.class,
             ClusterCommand.class,
             QueueCommand.class,
+            MessageCommand.class,
+            SendCommand.class,
+            ReceiveCommand.class,
+            TailCommand.class,
             TraceCommand.class,
             BackupCommand.class,
             RestoreCommand.class,

@@ -1,5 +1,6 @@
 package io.millrace.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -46,7 +48,10 @@ class TraceTest extends KafkaFixture {
             declare("dead");
             declare("orders", "x-dead-letter-exchange", "", "x-dead-letter-routing-key", "dead");
             publish("", "orders", "order-17", null);
-            channel.basicReject(take("orders"), false);
+            long tag = take("orders");
+            var about = new AMQP.BasicProperties.Builder().headers(Map.of("x-error-for", tag));
+            channel.basicPublish("", "amq.error", about.build(), "no such customer".getBytes(UTF_8));
+            channel.basicReject(tag, false);
             channel.basicAck(take("dead"), false);
             assertThat(channel.messageCount("dead")).isZero();
             process.kill();
@@ -60,6 +65,7 @@ class TraceTest extends KafkaFixture {
                             "Message order-17",
                             "published by guest on AMQP, routed to queue 'orders' (addressed to 'orders')",
                             "delivered from queue 'orders' to guest on AMQP",
+                            "failed in queue 'orders', says guest on AMQP (no such customer)",
                             "rejected in queue 'orders' by guest on AMQP",
                             "dead-lettered from queue 'orders' to queue 'dead'",
                             "delivered from queue 'dead' to guest on AMQP",
@@ -171,6 +177,21 @@ class TraceTest extends KafkaFixture {
                         "delivered from queue 'workers' to guest on AMQP",
                         "acknowledged in queue 'workers' by guest on AMQP",
                         "acknowledged in stream 'events' partition 0 offset 1 by group 'audit' (it committed a later offset)");
+    }
+
+    @Test
+    void aFetchCountsAsADeliveryOfTheRecordsThatItCarried() throws Exception {
+        declare("fetched", "x-queue-type", "stream");
+        publish("", "fetched", "passed-over", null);
+        publish("", "fetched", "read", null);
+        KafkaConsumer<String, String> reader = reader("fetched", "client.id=audit");
+        reader.seek(new TopicPartition("fetched", 0), 1);
+        take(reader, 1);
+
+        assertThat(trace("read"))
+                .last()
+                .isEqualTo("delivered from stream 'fetched' partition 0 offset 1 to Kafka client 'audit' at");
+        assertThat(trace("passed-over")).last().asString().startsWith("published");
     }
 
     @Test

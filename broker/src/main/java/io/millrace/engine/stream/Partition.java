@@ -194,6 +194,7 @@ public final class Partition extends Task implements PartitionView, Participant 
         Watch.tell(watches, Long.MAX_VALUE);
     }
 
+    @Override
     public Spot spot(long offset) {
         if (place == null) {
             place = new Place(log.id(), stream.hostName(), stream.name(), index);

@@ -1,6 +1,7 @@
 package io.millrace.engine.view;
 
 import io.millrace.message.Excerpt;
+import io.millrace.store.activity.Spot;
 import java.util.List;
 
 public interface PartitionView {
@@ -13,6 +14,9 @@ public interface PartitionView {
     StreamView stream();
 
     int index();
+
+    /** A record's place, as the activity log names it. */
+    Spot spot(long offset);
 
     /** The first offset that is kept. */
     long start();

@@ -5,6 +5,7 @@ import io.millrace.engine.view.PartitionView;
 import io.millrace.engine.view.StreamView;
 import io.millrace.engine.view.Watch;
 import io.millrace.message.Excerpt;
+import io.millrace.store.activity.Spot;
 import java.io.Writer;
 import java.util.AbstractList;
 import java.util.List;
@@ -56,6 +57,11 @@ record UnreadableStream(StreamView stream, Rights rights) implements StreamView 
         @Override
         public int index() {
             return partition.index();
+        }
+
+        @Override
+        public Spot spot(long offset) {
+            return partition.spot(offset);
         }
 
         @Override

@@ -51,6 +51,18 @@ public record Event(
                 own.build());
     }
 
+    /** The part that a reader may be told, if there is any. */
+    @Nullable
+    Event within(Clearance clearance) {
+        List<Spot> covered =
+                spots.stream().filter(spot -> clearance.covers(spot.place())).toList();
+        Spot from = source != null && clearance.covers(source.place()) ? source : null;
+        boolean isTold = (spots.isEmpty() && source == null)
+                ? clearance.coversAllOf(virtualHost)
+                : !covered.isEmpty() || from != null;
+        return isTold ? new Event(timeMillis, kind, virtualHost, actor, detail, covered, count, from, labels) : null;
+    }
+
     private long distance(Spot first, Spot spot) {
         long distance = spot.offset() - first.offset();
         return first.place().id() == spot.place().id() && distance >= 0 && distance < count ? distance : -1;

@@ -107,7 +107,11 @@ final class Stories {
                 case PURGED -> waited;
                 case ABORTED ->
                     event.detail().equals(story.events.first().event().detail());
-                case DELETED -> waited || before == Happening.DELIVERED || (before != null && isOfStream(event));
+                case DELETED ->
+                    waited
+                            || !event.actor().isEmpty()
+                            || before == Happening.DELIVERED
+                            || (before != null && isOfStream(event));
                 default -> true;
             };
             if (applies) {
@@ -115,7 +119,7 @@ final class Stories {
                 if (event.source() != null && event.kind() != Happening.FED) {
                     last.put(event.source(), Happening.DROPPED);
                 }
-                if (event.kind() != Happening.ANNOTATED) {
+                if (!event.kind().isAside()) {
                     event.spots().forEach(spot -> last.put(spot, event.kind()));
                 }
             }

@@ -14,7 +14,6 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,13 +28,12 @@ public final class Tracer {
 
     private final Search search;
     private final Stories stories = new Stories();
-    private final Predicate<String> mayTellOfHost;
+    private final Clearance clearance;
     private int events;
 
-    /** @param mayTellOfHost by the name of a virtual host */
-    public Tracer(ActivityFiles files, Predicate<String> mayTellOfHost, BooleanSupplier hasTime) {
+    public Tracer(ActivityFiles files, Clearance clearance, BooleanSupplier hasTime) {
         this.search = new Search(files, hasTime);
-        this.mayTellOfHost = mayTellOfHost;
+        this.clearance = clearance;
     }
 
     /** The messages with this label, and all that correlation ids lead to from them. */
@@ -63,7 +61,7 @@ public final class Tracer {
         List<Event> notes = new ArrayList<>();
         search.scan(IntStream.of(Terms.NOTES), found -> {
             if (found.event().kind() == Happening.NOTED
-                    && mayTellOfHost.test(found.event().virtualHost())) {
+                    && clearance.coversNotesOf(found.event().virtualHost())) {
                 notes.add(found.event());
             }
             return notes.size() < limit;
@@ -135,9 +133,10 @@ public final class Tracer {
             search.report("there is more to tell than one trace holds");
             return false;
         }
-        if (mayTellOfHost.test(found.event().virtualHost())) {
+        Event told = found.event().within(clearance);
+        if (told != null) {
             events++;
-            stories.add(found, related);
+            stories.add(new Search.Found(found.file(), found.page(), found.position(), told), related);
         }
         return true;
     }

@@ -131,7 +131,7 @@ class ActivityFilesTest {
 
     private Trace trace(long number) {
         recorder.flush();
-        return new Tracer(files, host -> true, () -> true)
+        return new Tracer(files, new Everything(), () -> true)
                 .byLabel(("m" + number).getBytes(UTF_8), EnumSet.allOf(Labels.Kind.class));
     }
 
@@ -139,5 +139,22 @@ class ActivityFilesTest {
         return ClosedFile.numbersOn(disk).stream()
                 .mapToLong(number -> disk.open(ClosedFile.path(number)).size())
                 .sum();
+    }
+
+    private static final class Everything implements Clearance {
+        @Override
+        public boolean covers(Place place) {
+            return true;
+        }
+
+        @Override
+        public boolean coversAllOf(String virtualHost) {
+            return true;
+        }
+
+        @Override
+        public boolean coversNotesOf(String virtualHost) {
+            return true;
+        }
     }
 }

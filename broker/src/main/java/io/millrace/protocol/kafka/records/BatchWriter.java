@@ -25,6 +25,7 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
 public final class BatchWriter {
     private final ByteBuf out;
     private final Excerpt source;
+    private long end;
 
     /** @param out of one piece; it grows as needed */
     public BatchWriter(ByteBuf out, Excerpt source) {
@@ -53,6 +54,7 @@ public final class BatchWriter {
     }
 
     public void add(Placed placed) {
+        end = placed.end();
         Message message = placed.message();
         switch (message.envelope().format()) {
             case KAFKA_BATCH -> addBatch(placed);
@@ -60,6 +62,11 @@ public final class BatchWriter {
             case MARKER -> addMarker(placed, Marker.of(message));
             default -> addAsRecord(placed);
         }
+    }
+
+    /** One past the last offset that it has added, or 0. */
+    long end() {
+        return end;
     }
 
     /** Valid until the buffer is written to or released. */

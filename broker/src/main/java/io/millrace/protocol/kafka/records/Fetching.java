@@ -12,6 +12,7 @@ import io.millrace.message.Excerpt;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.KafkaErrors;
 import io.netty.buffer.ByteBuf;
+import io.netty.util.NetUtil;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +32,14 @@ import org.jspecify.annotations.Nullable;
  * fetch sessions, so each request names all its partitions.
  */
 final class Fetching {
-    private record Part(FetchResponseData.PartitionData result, Excerpt excerpt, int maxBytes) {}
+    private static final int MAX_CLIENT_ID_LENGTH = 100;
+
+    private record Part(
+            PartitionView partition,
+            long from,
+            FetchResponseData.PartitionData result,
+            Excerpt excerpt,
+            int maxBytes) {}
 
     private record Plan(FetchResponseData response, List<Part> parts, long maxBytes, boolean hasErrors) {
         long bytes() {
@@ -50,6 +58,9 @@ final class Fetching {
     private final ApiCall call;
     private final FetchRequestData request;
     private final boolean committedOnly;
+
+    /** As the activity log names it. */
+    private @Nullable String client;
 
     Fetching(ApiCall call, FetchRequestData request) {
         this.call = call;
@@ -156,7 +167,7 @@ final class Fetching {
             return 0;
         }
         Excerpt excerpt = partition.excerpt(from, to, Math.min(room, Math.max(1, asked.partitionMaxBytes())));
-        parts.add(new Part(result, excerpt, asked.partitionMaxBytes()));
+        parts.add(new Part(partition, from, result, excerpt, asked.partitionMaxBytes()));
         if (committedOnly) {
             result.setAbortedTransactions(partition.abortedIn(from, excerpt.end()).stream()
                     .map(aborted -> new FetchResponseData.AbortedTransaction()
@@ -187,11 +198,23 @@ final class Fetching {
                 part.excerpt().close();
                 part.result().setRecords(writer.records());
                 room -= bytes.readableBytes();
+                if (writer.end() > part.from()) {
+                    call.peer().node().activity().fetched(part.partition(), part.from(), writer.end(), client());
+                }
             }
             return plan.response();
         } finally {
             plan.close();
         }
+    }
+
+    private String client() {
+        if (client == null) {
+            String id = call.header().clientId();
+            client = "Kafka client '" + id.substring(0, Math.min(id.length(), MAX_CLIENT_ID_LENGTH)) + "' at "
+                    + NetUtil.toSocketAddressString(call.peer().address());
+        }
+        return client;
     }
 
     private StreamRef stream(FetchTopic topic) {

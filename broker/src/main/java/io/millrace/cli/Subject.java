@@ -1,0 +1,25 @@
+package io.millrace.cli;
+
+import java.time.Duration;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Which queue or stream is meant, and where. */
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+final class Subject {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    @Mixin
+    private ClientFlags flags;
+
+    @Option(names = "--vhost", paramLabel = "NAME", defaultValue = "/", description = "Default: ${DEFAULT-VALUE}.")
+    private String host;
+
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "Its name.")
+    private String queue;
+
+    QueueClient client() {
+        return new QueueClient(flags.client(TIMEOUT), host, queue);
+    }
+}

@@ -2,6 +2,8 @@ package io.millrace.admin;
 
 import io.millrace.admin.access.AccessApi;
 import io.millrace.admin.browse.BrowseRoutes;
+import io.millrace.admin.figures.FiguresApi;
+import io.millrace.admin.figures.MetricsApi;
 import io.millrace.admin.management.ParameterComponent;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
@@ -48,6 +50,12 @@ public final class AdminServer {
         new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);
         new BackupApi(() -> started(broker)).addTo(routes);
+        new FiguresApi(() -> started(broker).node(), worker(limits.maxConnections(), "millrace-figures")).addTo(routes);
+        new MetricsApi(
+                        () -> started(broker).node(),
+                        () -> started(cluster),
+                        worker(limits.maxConnections(), "millrace-metrics"))
+                .addTo(routes);
         new QueueApi(() -> started(broker)).addTo(routes);
         BrowseRoutes.addTo(routes, () -> started(broker), worker(limits.maxConnections(), "millrace-browse"));
         new TraceApi(() -> started(broker), worker(limits.maxConnections(), "millrace-search")).addTo(routes);

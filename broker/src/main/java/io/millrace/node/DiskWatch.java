@@ -58,6 +58,10 @@ final class DiskWatch {
         return freeBytes;
     }
 
+    Resources resources() {
+        return new Resources(freeBytes, budgets.diskReserveBytes(), flow.isDiskLow(), flow.isMemoryLow());
+    }
+
     /** This node's free disk against its reserve. */
     int percent() {
         return (int) Math.min(PLENTY_PERCENT, 100.0 * usableBytes / budgets.diskReserveBytes());

@@ -121,6 +121,11 @@ public final class Node implements Turns.Worker, AutoCloseable {
         return links.queries().ask(engine -> question.apply(engine.catalog()));
     }
 
+    /** From any thread. */
+    public CompletableFuture<Resources> resources() {
+        return links.queries().ask(engine -> disk.resources());
+    }
+
     /** From any thread: the time by which the engine's clock is steered. */
     public long wallMillis() {
         return time.wallMillis();

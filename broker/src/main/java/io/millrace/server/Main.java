@@ -1,11 +1,15 @@
 package io.millrace.server;
 
 import io.millrace.bench.BenchCommand;
+import io.millrace.cli.AdviceCommand;
 import io.millrace.cli.BackupCommand;
+import io.millrace.cli.FiguresCommand;
+import io.millrace.cli.GroupsCommand;
 import io.millrace.cli.MessageCommand;
 import io.millrace.cli.QueueCommand;
 import io.millrace.cli.ReceiveCommand;
 import io.millrace.cli.SendCommand;
+import io.millrace.cli.StreamsCommand;
 import io.millrace.cli.TailCommand;
 import io.millrace.cli.TraceCommand;
 import java.io.PrintWriter;
@@ -45,6 +49,10 @@ public final class Main {
             SendCommand.class,
             ReceiveCommand.class,
             TailCommand.class,
+            FiguresCommand.class,
+            AdviceCommand.class,
+            StreamsCommand.class,
+            GroupsCommand.class,
             TraceCommand.class,
             BackupCommand.class,
             RestoreCommand.class,

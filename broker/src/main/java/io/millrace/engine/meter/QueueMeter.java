@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue's counts and, while it is awake, the times from which queueing theory can reason. */
 public final class QueueMeter extends Meter {
+    private static final long MIN_SILENCE_MILLIS = 10_000;
     /** False for the queue of a stream's consumer, whose messages the host has counted as appended. */
     private final boolean holdsOriginals;
 
@@ -67,7 +68,13 @@ public final class QueueMeter extends Meter {
 
     public Arrivals arrivals(long nowMillis) {
         Sample all = gaps == null ? null : gaps.all();
-        return all == null || all.count() == 0
+        if (all == null || all.count() == 0) {
+            return Arrivals.NONE;
+        }
+        // A silence that is longer than all the arrivals took means that they were one burst, and are over.
+        boolean isOver =
+                nowMillis - lastDemandMillis > Math.max(MIN_SILENCE_MILLIS, lastDemandMillis - all.sinceMillis());
+        return isOver
                 ? Arrivals.NONE
                 : new Arrivals(
                         all.count(), nowMillis - all.sinceMillis(), all.times().variation());

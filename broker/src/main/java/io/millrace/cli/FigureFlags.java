@@ -1,0 +1,48 @@
+package io.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What the commands that show figures share. */
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+final class FigureFlags {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    @Mixin
+    private ClientFlags flags;
+
+    @Option(names = "--vhost", paramLabel = "NAME", description = "Default: all in a list, and otherwise /.")
+    private @Nullable String host;
+
+    /** The start of a list's query. */
+    String among() {
+        return host == null ? "?" : "?vhost=" + encode(host) + "&";
+    }
+
+    /** The two segments that name one thing. */
+    String at(String name) {
+        return "/" + encode(Objects.requireNonNullElse(host, "/")) + "/" + encode(name);
+    }
+
+    <T extends Record> void show(String path, Class<T> type, Output out, Consumer<T> forPeople)
+            throws InterruptedException {
+        AdminClient client = flags.client(TIMEOUT);
+        T answer = client.call(client.request(path).GET(), type);
+        if (out.wantsJson()) {
+            out.json(answer);
+        } else {
+            forPeople.accept(answer);
+        }
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+}

@@ -1,6 +1,8 @@
 package io.millrace.node;
 
+import io.millrace.message.Body;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -42,6 +44,7 @@ final class Flow {
     private final AtomicLong reservedBytes = new AtomicLong();
     private final AtomicLong transactionBytes = new AtomicLong();
     private final AtomicLong outboundBytes = new AtomicLong();
+    private final Map<Body, Integer> bodyHolders = new ConcurrentHashMap<>();
     private final AtomicInteger links = new AtomicInteger();
     private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
     private volatile long freeDiskBytes = Long.MAX_VALUE;
@@ -106,6 +109,19 @@ final class Flow {
         long after = outboundBytes.addAndGet(bytes);
         if (after <= budgets.outboundBytes() && after - bytes > budgets.outboundBytes()) {
             wakeAll();
+        }
+    }
+
+    /** Counts a body as outbound once, however many deliveries hold it. */
+    void holdBody(Body body) {
+        if (bodyHolders.merge(body, 1, Integer::sum) == 1) {
+            addOutbound(body.size());
+        }
+    }
+
+    void releaseBody(Body body) {
+        if (bodyHolders.computeIfPresent(body, (same, count) -> count == 1 ? null : count - 1) == null) {
+            addOutbound(-body.size());
         }
     }
 

@@ -19,6 +19,7 @@ import io.millrace.engine.command.SettleRun;
 import io.millrace.engine.command.access.Principal;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.view.HostView;
+import io.millrace.message.Body;
 import io.millrace.node.access.Guard;
 import io.millrace.node.access.Rights;
 import java.nio.ByteBuffer;
@@ -63,6 +64,7 @@ public final class Link {
     private int sendingBytes;
 
     private int sendingWindowBytes;
+    private @Nullable Body sendingLargeBody;
     private long windowBytes;
     private long reservedBytes;
     private long transactionBytes;
@@ -144,11 +146,12 @@ public final class Link {
         Effect effect = effects.poll();
         if (effect != null) {
             sendingBytes = Outbox.weight(effect);
+            sendingLargeBody = Outbox.largeBody(effect);
             sendingWindowBytes = effect instanceof Effect.Delivery delivery
                     ? delivery.message().weight()
                     : 0;
             earnedBytes = Math.min(MAX_EARNED_BYTES, earnedBytes + 2L * sendingWindowBytes);
-            polledAnswerBytes += Outbox.isAnswer(effect) ? sendingBytes : 0;
+            polledAnswerBytes += Outbox.weightAsAnswer(effect);
             if (effect instanceof Effect.Carrier carrier) {
                 bodies.start(carrier.message().body());
             } else if (effect instanceof Effect.ConsumerCancelled cancelled) {
@@ -279,6 +282,7 @@ public final class Link {
             flow.forget(wake);
             flow.countLinks(-1);
             outbox.close(effects);
+            releaseLargeBody();
             bodies.close(List.copyOf(effects));
             effects.clear();
         }
@@ -371,7 +375,13 @@ public final class Link {
             windowBytes -= sendingWindowBytes;
             sendingBytes = 0;
             sendingWindowBytes = 0;
+            releaseLargeBody();
         }
+    }
+
+    private void releaseLargeBody() {
+        outbox.release(sendingLargeBody);
+        sendingLargeBody = null;
     }
 
     private static long weight(Command command) {

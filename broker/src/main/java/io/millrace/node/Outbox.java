@@ -1,6 +1,7 @@
 package io.millrace.node;
 
 import io.millrace.engine.effect.Effect;
+import io.millrace.message.Body;
 import io.millrace.message.Message;
 import io.millrace.store.StoredBody;
 import java.util.ArrayDeque;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     private static final int EFFECT_BYTES = 64;
 
+    /** From this size on it pays to find out whether other clients hold the same body. */
+    private static final int LARGE_BODY_BYTES = 64 << 10;
+
     private final Flow flow;
     private final ArrayDeque<Effect> gathered = new ArrayDeque<>(2);
     private long gatheredBytes;
@@ -23,24 +27,40 @@ final class Outbox {
     private boolean closed;
 
     private final AtomicLong heldBytes = new AtomicLong();
+    private final AtomicLong largeBodyBytes = new AtomicLong();
     private final AtomicLong answerBytes = new AtomicLong();
 
     Outbox(Flow flow) {
         this.flow = flow;
     }
 
-    /** The memory that an effect holds. */
+    /** The memory that an effect holds, beside its {@link #largeBody}. */
     static int weight(Effect effect) {
         if (effect instanceof Effect.Carrier carrier) {
             Message message = carrier.message();
-            return message.weight() - (message.body() instanceof StoredBody stored ? stored.size() : 0);
+            boolean isApart =
+                    message.body() instanceof StoredBody || message.body().size() >= LARGE_BODY_BYTES;
+            return message.weight() - (isApart ? message.body().size() : 0);
         }
         return EFFECT_BYTES;
     }
 
     /** The window bounds deliveries to consumers. All else is bounded only by not reading the client's requests. */
-    static boolean isAnswer(Effect effect) {
-        return !(effect instanceof Effect.Delivery delivery && delivery.consumerTag() != null);
+    static int weightAsAnswer(Effect effect) {
+        if (effect instanceof Effect.Delivery delivery && delivery.consumerTag() != null) {
+            return 0;
+        }
+        Body large = largeBody(effect);
+        return weight(effect) + (large == null ? 0 : large.size());
+    }
+
+    /** One in memory, which the effects of many clients may share. */
+    static @Nullable Body largeBody(Effect effect) {
+        return effect instanceof Effect.Carrier carrier
+                        && carrier.message().body() instanceof Body.InMemory body
+                        && body.size() >= LARGE_BODY_BYTES
+                ? body
+                : null;
     }
 
     static @Nullable StoredBody storedBody(Effect effect) {
@@ -67,10 +87,14 @@ final class Outbox {
         if (stored != null) {
             stored.pin();
         }
+        Body large = largeBody(effect);
+        if (large != null) {
+            largeBodyBytes.addAndGet(large.size());
+            flow.holdBody(large);
+        }
         gathered.add(effect);
-        int weight = weight(effect);
-        gatheredBytes += weight;
-        gatheredAnswerBytes += isAnswer(effect) ? weight : 0;
+        gatheredBytes += weight(effect);
+        gatheredAnswerBytes += weightAsAnswer(effect);
         return last == null;
     }
 
@@ -78,6 +102,7 @@ final class Outbox {
     synchronized void handOver() {
         if (closed) {
             unpinAll(gathered);
+            gathered.forEach(effect -> release(largeBody(effect)));
         } else {
             handedOver.addAll(gathered);
             addHeld(gatheredBytes);
@@ -97,11 +122,20 @@ final class Outbox {
     synchronized void close(ArrayDeque<Effect> into) {
         takeAll(into);
         closed = true;
+        into.forEach(effect -> release(largeBody(effect)));
         addHeld(-heldBytes.get());
     }
 
     long heldBytes() {
-        return heldBytes.get();
+        return heldBytes.get() + largeBodyBytes.get();
+    }
+
+    /** For an effect's {@link #largeBody}, once it is sent or given up. */
+    void release(@Nullable Body large) {
+        if (large != null) {
+            largeBodyBytes.addAndGet(-large.size());
+            flow.releaseBody(large);
+        }
     }
 
     /** The weight of all the answers that were ever handed over. */

@@ -66,6 +66,15 @@ final class MeasuredServer implements AutoCloseable {
         return KAFKA.matcher(log()).results().findFirst().orElseThrow().group(1);
     }
 
+    int stompPort() throws IOException {
+        return Integer.parseInt(Pattern.compile("STOMP +tcp://127\\.0\\.0\\.1:(\\d+)")
+                .matcher(log())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1));
+    }
+
     String httpUrl() throws IOException {
         return Pattern.compile("HTTP +(\\S+)")
                 .matcher(log())

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,12 @@ public final class TestServer implements AutoCloseable {
         for (String setting : settings) {
             int equals = setting.indexOf('=');
             flags.put(setting.substring(0, equals), setting.substring(equals + 1));
+        }
+        if (flags.containsKey(Setting.TLS_CERTIFICATE.key())) {
+            Arrays.stream(Setting.values())
+                    .map(Setting::key)
+                    .filter(key -> key.endsWith(".tls-port"))
+                    .forEach(key -> flags.putIfAbsent(key, "0"));
         }
         this.options = ServerOptions.of(new Settings(flags, Map.of(), null));
         start();

@@ -164,10 +164,12 @@ final class Subscriptions {
         out.begin("MESSAGE", headers, size);
     }
 
+    @SuppressWarnings("ReferenceEquality") // The client may have asked for an equal one meanwhile.
     void onCancelled(String tag) {
         Subscription subscription = requireNonNull(running.remove(tag));
         declarations.forget(subscription.queue());
-        if (requested.remove(tag, subscription)) {
+        if (requested.get(tag) == subscription) {
+            requested.remove(tag);
             out.error(new StompException(
                             "Server cancelled subscription",
                             "queue '" + subscription.queue() + "' was deleted, and no more messages will come from it")

@@ -9,6 +9,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
 import io.millrace.protocol.stomp.StompClient.Received;
 import io.millrace.server.TestServer;
+import io.millrace.sim.Dice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -348,6 +349,58 @@ class StompTest {
         client.expect("RECEIPT");
         assertThat(client.rest()).isBlank();
         assertThat(leftIn(queue)).containsExactly("é", large);
+    }
+
+    /** A fault of ours would close the socket without a word. */
+    @Test
+    void anyRunOfFramesEndsWithTheLastReceiptOrAnError() throws IOException {
+        Dice dice = new Dice(1);
+        int completed = 0;
+        for (int round = 0; round < 60; round++) {
+            StompClient wild = connect("accept-version:" + dice.pick("1.0", "1.1", "1.2"));
+            StringBuilder frames = new StringBuilder();
+            for (int left = 30; left > 0; left--) {
+                String[] headers = {
+                    "destination:"
+                            + dice.pick(
+                                    queue + round,
+                                    topic,
+                                    "/exchange/amq.fanout",
+                                    "/reply-queue/x",
+                                    "/temp-queue/t",
+                                    "/queue/"),
+                    "id:" + dice.below(3),
+                    dice.pick("receipt:r", "transaction:t\nreceipt:tx", "ack:client", "selector:a IS NULL", "a:b"),
+                    dice.pick(
+                            "receipt:r",
+                            "reply-to:/temp-queue/t",
+                            "prefetch-count:1",
+                            "persistent:true",
+                            "expiration:0",
+                            "a:b")
+                };
+                frames.append(frame(
+                        dice.pick(
+                                "SEND",
+                                "SEND",
+                                "SUBSCRIBE",
+                                "SUBSCRIBE",
+                                "UNSUBSCRIBE",
+                                "BEGIN",
+                                "COMMIT",
+                                "ABORT",
+                                "NACK"),
+                        "",
+                        headers));
+            }
+            wild.write(frames + frame("DISCONNECT", "", "receipt:bye"));
+
+            String[] answers = wild.rest().split("\0\n", -1);
+            String last = answers[answers.length - 2].strip();
+            assertThat(last).matches("(?s)RECEIPT\nreceipt-id:bye|ERROR\n(message:[a-z_]+\n|.*receipt-id:tx).*");
+            completed += last.startsWith("RECEIPT") ? 1 : 0;
+        }
+        assertThat(completed).isGreaterThan(10);
     }
 
     @Test

@@ -4,10 +4,12 @@ import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.queue.Contents;
+import io.millrace.engine.queue.Declarations;
 import io.millrace.engine.queue.Gauges;
 import io.millrace.engine.queue.QueueCalls;
 import io.millrace.engine.queue.SharedQueues;
 import io.millrace.engine.queue.VirtualHost;
+import io.millrace.engine.view.DeclarationsView;
 import io.millrace.engine.view.GroupsView;
 import io.millrace.engine.view.HostFigures;
 import io.millrace.engine.view.HostView;
@@ -44,6 +46,11 @@ record HostReader(Context context, Origins origins, VirtualHost host, long appli
     @Override
     public SharedQueuesView sharedQueues() {
         return new SharedQueues(host);
+    }
+
+    @Override
+    public DeclarationsView declarations() {
+        return new Declarations(host);
     }
 
     @Override

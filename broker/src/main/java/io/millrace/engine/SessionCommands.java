@@ -21,6 +21,7 @@ import io.millrace.engine.command.InspectExchange;
 import io.millrace.engine.command.InspectQueue;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
+import io.millrace.engine.command.RenewLease;
 import io.millrace.engine.command.ReviewCredit;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.SetCredit;
@@ -130,6 +131,7 @@ final class SessionCommands {
             case DELETE_EXCHANGE -> host.router().delete((DeleteExchange) command);
             case SET_BINDING -> setBinding(host, client, (SetBinding) command);
             case CONSUME -> session.consume((Consume) command);
+            case RENEW_LEASE -> session.renew(((RenewLease) command).lease());
             case CANCEL -> session.cancel(((Cancel) command).tag());
             case COMMIT -> commit(session, ((Commit) command).publishes());
             case COMMIT_ACROSS -> commitAcross(session, (CommitAcross) command);

@@ -70,6 +70,10 @@ public record Envelope(
         return new Envelope(format, address, priority, ttlMillis, delay, deaths, notes.with(header, value), properties);
     }
 
+    public Envelope withNotes(Fields more) {
+        return new Envelope(format, address, priority, ttlMillis, delay, deaths, notes.withAll(more), properties);
+    }
+
     public Envelope withoutNote(String header) {
         return new Envelope(format, address, priority, ttlMillis, delay, deaths, notes.without(header), properties);
     }

@@ -1,6 +1,7 @@
 package io.millrace.message;
 
 import io.millrace.message.amqp091.BasicProperties;
+import io.millrace.message.amqp10.Sections;
 import io.millrace.message.aws.AwsMapping;
 import io.millrace.message.aws.AwsProperties;
 
@@ -16,13 +17,16 @@ public enum Format {
     /** Stands for offsets whose records compaction has removed. */
     GAP,
     /** See {@link AwsProperties}. */
-    AWS;
+    AWS,
+    /** See {@link Sections}. */
+    AMQP_10;
 
     Neutral neutral(byte[] properties) {
         return switch (this) {
             case AMQP_091 -> BasicProperties.parse(properties).toNeutral();
             case NEUTRAL -> Neutral.decode(properties);
             case AWS -> AwsMapping.toNeutral(AwsProperties.decode(properties));
+            case AMQP_10 -> new Sections(properties).toNeutral();
             default -> Neutral.EMPTY;
         };
     }
@@ -30,6 +34,7 @@ public enum Format {
     Traits traits(byte[] properties) {
         return switch (this) {
             case AMQP_091 -> BasicProperties.parse(properties).toTraits();
+            case AMQP_10 -> new Sections(properties).toTraits();
             default -> Traits.NONE;
         };
     }

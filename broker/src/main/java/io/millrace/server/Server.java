@@ -7,7 +7,6 @@ import io.millrace.engine.CommandFailedException;
 import io.millrace.node.Authenticator;
 import io.millrace.node.Node;
 import io.millrace.node.NodeRunner;
-import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.protocol.aws.AwsServer;
 import io.millrace.protocol.kafka.KafkaServer;
 import io.millrace.protocol.stomp.StompServer;
@@ -37,8 +36,8 @@ final class Server implements AutoCloseable {
     private final Network network;
     private final Authenticator authenticator;
     private final CompletableFuture<Boolean> serving = new CompletableFuture<>();
-    private final AmqpServer amqp;
     private final StompServer stomp;
+    private final AmqpPort amqp;
     private final KafkaServer kafka;
     private final AwsServer aws;
     private final Listening httpAddresses;
@@ -81,8 +80,8 @@ final class Server implements AutoCloseable {
         this.network = starting.join();
         authenticator.attach(runner.node());
         runner.borrowFrom(network::currentLoop);
-        this.amqp = new AmqpServer(options.amqp(), runner.node(), authenticator);
         this.stomp = new StompServer(options.stomp().frontEnd(), runner.node(), authenticator);
+        this.amqp = new AmqpPort(options.amqp(), runner.node(), authenticator);
         this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control(), network.anyLoop());
         this.aws = new AwsServer(options.aws().frontEnd(), runner.node());
         try {

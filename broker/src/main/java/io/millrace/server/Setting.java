@@ -71,7 +71,7 @@ enum Setting {
     HTTP_PORT("http.port", "15672", "0 means any free port, and off means none."),
     HTTP_TLS_PORT("http.tls-port", "15671", "Likewise, with TLS."),
     HTTP_CLIENT_AUTH("http.tls-client-auth", "", "In place of tls.client-auth, on this port."),
-    AMQP_ENABLED("amqp.enabled", "true", "Whether to serve AMQP 0-9-1."),
+    AMQP_ENABLED("amqp.enabled", "true", "Whether to serve AMQP 0-9-1 and 1.0."),
     AMQP_PORT("amqp.port", "5672", "0 means any free port, and off means none."),
     AMQP_TLS_PORT("amqp.tls-port", "5671", "Likewise, with TLS."),
     AMQP_PRODUCT("amqp.product", "Millrace", "The server's name, as clients are told."),

@@ -23,6 +23,7 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.Publish;
 import io.millrace.engine.command.PurgeQueue;
 import io.millrace.engine.command.Refusal;
+import io.millrace.engine.command.RenewLease;
 import io.millrace.engine.command.ReviewCredit;
 import io.millrace.engine.command.Rollback;
 import io.millrace.engine.command.SetBinding;
@@ -77,6 +78,8 @@ final class Nonsense {
             "x-priority",
             "x-credit",
             "x-count-returns",
+            "x-sole-selector",
+            "x-sticky-groups",
             "x-selector",
             "x-stream-offset",
             "x-expected-offset",
@@ -173,6 +176,7 @@ final class Nonsense {
                 new CommitAcross(
                         new Commit(List.of(publish())), List.of(new CommitAcross.Part(dice.below(3), settleRun())));
             case ATTACH_ERROR -> new AttachError(number(), name(), dice.flip());
+            case RENEW_LEASE -> new RenewLease(number());
             case ROLLBACK -> new Rollback();
         };
     }
@@ -186,7 +190,8 @@ final class Nonsense {
     }
 
     private SettleRun settleRun() {
-        return new SettleRun(number(), number(), dice.pick(Outcome.values()), fields(0));
+        long first = number();
+        return new SettleRun(first, dice.flip() ? first : number(), dice.pick(Outcome.values()), fields(0));
     }
 
     private Publish publish() {

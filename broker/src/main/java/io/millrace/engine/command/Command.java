@@ -39,7 +39,8 @@ public interface Command {
         REVIEW_CREDIT,
         SETTLE_RUN,
         COMMIT_ACROSS,
-        ATTACH_ERROR
+        ATTACH_ERROR,
+        RENEW_LEASE
     }
 
     Kind kind();
@@ -80,6 +81,7 @@ public interface Command {
             case SET_CREDIT -> SetCredit.read(in);
             case REVIEW_CREDIT -> ReviewCredit.read(in);
             case SETTLE_RUN -> SettleRun.read(in);
+            case RENEW_LEASE -> new RenewLease(in.signed());
             case ATTACH_ERROR -> AttachError.read(in);
             case COMMIT_ACROSS -> CommitAcross.read(in);
         };

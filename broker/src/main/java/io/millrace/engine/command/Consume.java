@@ -10,6 +10,9 @@ public record Consume(String queue, String tag, boolean settleOnSend, boolean ex
     /** The argument by which the returns of a consumer's messages are counted even if its queue counts none. */
     public static final String COUNT_RETURNS = "x-count-returns";
 
+    /** The argument by which a consumer is refused if another of its queue has the same selector. */
+    public static final String SOLE_SELECTOR = "x-sole-selector";
+
     @Override
     public Kind kind() {
         return Kind.CONSUME;

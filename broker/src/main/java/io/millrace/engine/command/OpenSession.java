@@ -5,7 +5,8 @@ import io.millrace.codec.Encoder;
 /**
  * Answered by {@code Done}.
  *
- * @param survivesRefusals a refusal then leaves the session open, and is answered by {@code Declined}
+ * @param survivesRefusals a refusal then leaves the session open, and is answered by {@code Declined}. A lease that times
+ * out then ends alone, and only by a timeout that its queue or consumer has set.
  */
 public record OpenSession(boolean survivesRefusals) implements Command {
     public OpenSession() {

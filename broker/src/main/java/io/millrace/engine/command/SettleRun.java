@@ -7,7 +7,7 @@ import io.millrace.message.Fields;
 /**
  * Ends those of the session's leases from {@code first} to {@code last} that it still holds. It has no answer.
  *
- * @param notes headers to add to each message that is not accepted
+ * @param notes headers for the message to carry from now on; only a run of one lease has them
  */
 public record SettleRun(long first, long last, Outcome outcome, Fields notes) implements Command {
     private static final Outcome[] OUTCOMES = Outcome.values();

@@ -71,6 +71,8 @@ public final class Stored {
     public static final int ERROR_ROW = Store.FIRST_FREE_TAG + 19;
 
     /** Keyed by generation and the digest of an id. */
+    public static final int NOTE_ROW = Store.FIRST_FREE_TAG + 47;
+
     public static final int REPEAT_ROW = Store.FIRST_FREE_TAG + 23;
 
     /** Keyed by group, stream and partition index. */

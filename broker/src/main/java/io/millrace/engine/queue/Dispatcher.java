@@ -14,6 +14,7 @@ import io.millrace.store.activity.Happening;
 import io.millrace.store.activity.Spot;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a queue's next message, and hands it to a consumer. */
@@ -35,7 +36,7 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
                 return true;
             }
             if (!serve(subscriber)) {
-                return !hasMore(subscriber.selection());
+                return !ranOutOfTime(subscriber);
             }
         }
         return true;
@@ -44,11 +45,18 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
     /** Takes the next message that a selection matches, or without one the next of all. */
     @Nullable
     Taken poll(@Nullable Selection selection) {
+        return poll(selection, entry -> true);
+    }
+
+    private @Nullable Taken poll(@Nullable Selection selection, Predicate<Entry> canGo) {
         for (Ledger ledger = nextLedger(selection); ledger != null; ledger = nextLedger(selection)) {
             long offset = selection == null ? ledger.nextToGo() : selection.firstOpen(ledger);
             Entry entry = ledger.read(offset);
             // Not at its deadline yet: that lets a TTL of 0 reach a consumer that is waiting.
             if (queue.deadline(entry) >= context.nowMillis()) {
+                if (!canGo.test(entry)) {
+                    break;
+                }
                 levels.countDelivery(ledger, queue.options().priorityShare());
                 return ledger.take(offset, entry);
             }
@@ -79,7 +87,7 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
             if (!first.hasRoom() || serve(first)) {
                 enter(subscribers.candidatesLike(first), firsts);
             } else {
-                finished &= !hasMore(first.selection());
+                finished &= !ranOutOfTime(first);
             }
         }
         return finished;
@@ -92,7 +100,28 @@ record Dispatcher(Context context, Queue queue, Levels levels, Subscribers subsc
         }
     }
 
+    /** After a consumer was not served. With sticky groups, its next message may instead be waiting for another's room. */
+    private boolean ranOutOfTime(Subscriber subscriber) {
+        return hasMore(subscriber.selection()) && !(queue.options().stickyGroups() && context.mayWork());
+    }
+
+    /** The message that is next for this consumer goes to the one that has its group, and waits until that one has room. */
+    private boolean serveByGroup(Subscriber next) {
+        Subscriber[] chosen = {next};
+        Taken taken = poll(next.selection(), entry -> {
+            chosen[0] = subscribers.holders().choose(next, entry.message());
+            return chosen[0].hasRoom();
+        });
+        if (taken != null) {
+            subscribers.deliver(chosen[0], taken);
+        }
+        return taken != null;
+    }
+
     private boolean serve(Subscriber subscriber) {
+        if (queue.options().stickyGroups() && !queue.options().singleActiveConsumer()) {
+            return serveByGroup(subscriber);
+        }
         Taken taken = poll(subscriber.selection());
         if (taken != null) {
             subscribers.deliver(subscriber, taken);

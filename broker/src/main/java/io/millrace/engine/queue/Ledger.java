@@ -9,6 +9,8 @@ import io.millrace.engine.command.Outcome;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.meter.QueueMeter;
+import io.millrace.message.Fields;
+import io.millrace.message.Message;
 import io.millrace.store.Entry;
 import io.millrace.store.Invariant;
 import io.millrace.store.Log;
@@ -120,6 +122,19 @@ public final class Ledger extends Persistent {
             failuresToChange().attach(offset, error);
             queue.witness().saw(Happening.ANNOTATED, spot(offset), actor, error);
         }
+    }
+
+    /** Gives a message on a lease headers to carry from now on. */
+    public void addNotes(long offset, Fields notes) {
+        if (!isDeleted()) {
+            failuresToChange().addNotes(offset, notes);
+        }
+    }
+
+    public Message withNotes(Taken taken) {
+        return failures == null
+                ? taken.entry().message()
+                : failures.withNotes(taken.offset(), taken.entry().message());
     }
 
     public int level() {
@@ -296,7 +311,7 @@ public final class Ledger extends Persistent {
     /** Is done with a message that is taken. */
     void release(long offset) {
         countLeaving(1);
-        if (failures != null && failures.hasError(offset)) {
+        if (failures != null && failures.concerns(offset)) {
             failuresToChange().forget(offset);
         }
         lines.release(offset);

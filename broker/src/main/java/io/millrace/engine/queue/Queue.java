@@ -210,6 +210,11 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
                 : context().progress().leaseTimeoutMillis();
     }
 
+    /** The same, without the broker's setting. */
+    public long ownLeaseTimeoutMillis() {
+        return options.leaseTimeoutMillis();
+    }
+
     /** Puts off the deletion of a queue that expires when idle. */
     public void markUsed() {
         if (options.idleMillis() != QueueOptions.UNLIMITED) {
@@ -226,8 +231,8 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
         }
     }
 
-    public Selection select(Selector selector) {
-        return subscribers.select(context(), this, selector);
+    public Selection select(Selector selector, boolean sole) {
+        return subscribers.select(context(), this, selector, sole);
     }
 
     public void subscribe(Subscriber subscriber) {

@@ -43,6 +43,7 @@ record QueueOptions(
         long dedupWindowMillis,
         boolean dedupsWithinGroup,
         boolean orderedGroups,
+        boolean stickyGroups,
         boolean catchesAll,
         @Nullable String source,
         @Nullable String deadLetterExchange,
@@ -86,6 +87,7 @@ record QueueOptions(
             "x-default-delay",
             "x-dedup-window",
             "x-ordered-groups",
+            "x-sticky-groups",
             CatchAll.ARGUMENT,
             DeclareQueue.SUBSCRIPTION_SELECTOR,
             SOURCE);
@@ -144,6 +146,7 @@ record QueueOptions(
                 arguments.integer("x-dedup-window", 0, Delay.MAX_MILLIS, 0),
                 arguments.choice("x-dedup-scope", "queue", "group").equals("group"),
                 ordered,
+                arguments.flag("x-sticky-groups"),
                 arguments.flag(CatchAll.ARGUMENT),
                 source,
                 deadLetterExchange,

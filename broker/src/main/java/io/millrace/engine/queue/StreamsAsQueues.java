@@ -40,6 +40,7 @@ public final class StreamsAsQueues {
             "x-dedup-scope",
             "x-expiry-action",
             "x-ordered-groups",
+            "x-sticky-groups",
             "x-default-delay",
             CatchAll.ARGUMENT);
 

@@ -2,6 +2,7 @@ package io.millrace.engine.queue;
 
 import io.millrace.engine.view.ConsumerInfo;
 import io.millrace.engine.view.Workforce;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer, as its queue sees it. */
@@ -27,6 +28,16 @@ public interface Subscriber {
     boolean hasRoom();
 
     boolean holdsLeases();
+
+    /** See {@link Holders}. */
+    default IntStream groupSlots() {
+        return IntStream.empty();
+    }
+
+    /** Returns false if it does not stay long enough to keep a group. */
+    default boolean takeGroupSlot(int slot) {
+        return false;
+    }
 
     default Workforce workforce(long nowMillis) {
         return Workforce.NONE;

@@ -2,6 +2,7 @@ package io.millrace.engine.queue;
 
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
+import io.millrace.engine.command.Refusal;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.SmallSets;
 import io.millrace.message.selector.Selector;
@@ -28,6 +29,12 @@ final class Subscribers {
     /** By their selectors' text, in the order of their creation. */
     private Map<String, Selection> selections = Collections.emptyMap();
 
+    private final Holders holders = new Holders();
+
+    Holders holders() {
+        return holders;
+    }
+
     int size() {
         return all.size();
     }
@@ -51,12 +58,14 @@ final class Subscribers {
 
     void add(Subscriber subscriber) {
         all = SmallSets.with(all, subscriber);
+        holders.add(subscriber);
         countIn(subscriber.selection(), 1);
         candidatesLike(subscriber).add(subscriber);
     }
 
     void remove(Subscriber subscriber) {
         all = SmallSets.without(all, subscriber);
+        holders.remove(subscriber);
         countIn(subscriber.selection(), -1);
         candidatesLike(subscriber).remove(subscriber);
     }
@@ -83,8 +92,12 @@ final class Subscribers {
     }
 
     /** The selection for a consumer that is about to be added. */
-    Selection select(Context context, Queue queue, Selector selector) {
+    Selection select(Context context, Queue queue, Selector selector, boolean sole) {
         Selection found = selections.get(selector.text());
+        if (found != null && sole) {
+            throw Refusal.Reason.RESOURCE_LOCKED.because(
+                    "another consumer of " + queue.describe() + " has that selector");
+        }
         if (found == null && selections.size() >= MAX_SELECTIONS) {
             throw PRECONDITION_FAILED.because("the consumers of " + queue.describe() + " have " + MAX_SELECTIONS
                     + " different selectors, which is the limit");

@@ -220,6 +220,15 @@ public final class Router {
         }
     }
 
+    /** Of each binding between these two that has this key. */
+    public List<Fields> argumentsOf(String source, Destination destination, String key) {
+        return bindingsTo(destination).stream()
+                .filter(binding ->
+                        binding.key().equals(key) && binding.source().name().equals(source))
+                .map(Binding::arguments)
+                .toList();
+    }
+
     public void unbindAll(Destination destination) {
         removeAll(bindingsTo(destination));
     }

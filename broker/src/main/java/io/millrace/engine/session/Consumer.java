@@ -19,7 +19,9 @@ import io.millrace.engine.view.Workforce;
 import io.millrace.message.selector.Selector;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,7 @@ final class Consumer extends Persistent implements Subscriber {
     private long deliveries;
     private long creditLimit;
     private boolean countsReturns;
+    private @Nullable BitSet groupSlots;
     private @Nullable Selection selection;
 
     private Consumer(
@@ -83,6 +86,7 @@ final class Consumer extends Persistent implements Subscriber {
         this.creditLimit = in.number();
         this.countsReturns = in.flag();
         this.selection = restored.find(Selection.class, in.number());
+        this.groupSlots = in.flag() ? BitSet.valueOf(in.bytes()) : null;
     }
 
     static void start(Context context, Session session, Consume request, int prefetch) {
@@ -93,8 +97,9 @@ final class Consumer extends Persistent implements Subscriber {
         long creditLimit = arguments.integer(SetCredit.ARGUMENT, 0, Long.MAX_VALUE, Long.MAX_VALUE);
         boolean countsReturns = arguments.flag(Consume.COUNT_RETURNS);
         Selector selector = arguments.selector();
+        boolean sole = arguments.flag(Consume.SOLE_SELECTOR);
         Queue queue = host.openToConsume(request, session.client().id());
-        Selection selection = selector == null ? null : queue.select(selector);
+        Selection selection = selector == null ? null : queue.select(selector, sole);
         Consumer consumer = new Consumer(context, session, queue, request, priority, leaseTimeoutMillis);
         consumer.prefetch = prefetch;
         consumer.creditLimit = creditLimit;
@@ -118,7 +123,10 @@ final class Consumer extends Persistent implements Subscriber {
     }
 
     long leaseTimeoutMillis() {
-        return leaseTimeoutMillis > 0 ? leaseTimeoutMillis : queue.leaseTimeoutMillis();
+        if (leaseTimeoutMillis > 0) {
+            return leaseTimeoutMillis;
+        }
+        return session.survivesRefusals() ? queue.ownLeaseTimeoutMillis() : queue.leaseTimeoutMillis();
     }
 
     Workers workers() {
@@ -203,6 +211,19 @@ final class Consumer extends Persistent implements Subscriber {
     }
 
     @Override
+    public IntStream groupSlots() {
+        return groupSlots == null ? IntStream.empty() : groupSlots.stream();
+    }
+
+    @Override
+    public boolean takeGroupSlot(int slot) {
+        touch();
+        groupSlots = groupSlots == null ? new BitSet() : groupSlots;
+        groupSlots.set(slot);
+        return true;
+    }
+
+    @Override
     public boolean holdsLeases() {
         return leaseCount > 0;
     }
@@ -268,6 +289,10 @@ final class Consumer extends Persistent implements Subscriber {
                 .signed(priority);
         out.number(leaseTimeoutMillis).number(prefetch).number(previousPrefetch).number(turn);
         out.number(deliveries).number(creditLimit).flag(countsReturns).number(selection == null ? 0 : selection.id());
+        out.flag(groupSlots != null);
+        if (groupSlots != null) {
+            out.bytes(groupSlots.toByteArray());
+        }
     }
 
     private static String describe(String tag) {

@@ -9,6 +9,7 @@ import io.millrace.engine.queue.Ledger;
 import io.millrace.engine.queue.Taken;
 import io.millrace.engine.view.Count;
 import io.millrace.message.Envelope;
+import io.millrace.message.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** A session's hold on a delivered message. It may outlive its consumer, and its queue. */
@@ -26,6 +27,10 @@ final class Lease {
     private final @Nullable Consumer consumer;
     private final long sinceMillis;
     private final long timeoutMillis;
+
+    /** When its timeout began. */
+    private long renewedMillis;
+
     private @Nullable Outcome staged;
 
     /** The next lease that its consumer has not begun. */
@@ -48,6 +53,7 @@ final class Lease {
         this.countsReturn = consumer != null && consumer.countsReturns();
         this.consumer = consumer;
         this.sinceMillis = sinceMillis;
+        this.renewedMillis = sinceMillis;
         this.timeoutMillis = Math.min(timeoutMillis, Envelope.MAX_TTL_MILLIS);
     }
 
@@ -61,6 +67,7 @@ final class Lease {
         this.consumer = restored.find(Consumer.class, in.number());
         this.sinceMillis = in.number();
         this.timeoutMillis = in.number();
+        this.renewedMillis = sinceMillis + in.number();
         this.staged = in.flag() ? in.choice(OUTCOMES) : null;
     }
 
@@ -87,7 +94,11 @@ final class Lease {
     }
 
     long deadlineMillis() {
-        return timeoutMillis == 0 ? Task.NEVER : sinceMillis + timeoutMillis;
+        return timeoutMillis == 0 ? Task.NEVER : renewedMillis + timeoutMillis;
+    }
+
+    void renew(long nowMillis) {
+        renewedMillis = nowMillis;
     }
 
     /** How the session's next commit will end it, if it does. */
@@ -153,6 +164,12 @@ final class Lease {
         }
     }
 
+    void addNotes(Fields notes) {
+        if (ledger != null && !notes.entries().isEmpty()) {
+            ledger.addNotes(offset, notes);
+        }
+    }
+
     void attachError(String error, String actor) {
         if (ledger != null) {
             ledger.attachError(offset, error, actor);
@@ -174,7 +191,8 @@ final class Lease {
                 .flag(countsReturn)
                 .number(consumer == null ? NO_ID : consumer.id())
                 .number(sinceMillis)
-                .number(timeoutMillis);
+                .number(timeoutMillis)
+                .number(renewedMillis - sinceMillis);
         out.flag(staged != null);
         if (staged != null) {
             out.choice(staged);

@@ -95,6 +95,12 @@ final class LeasePage extends Task {
         count--;
     }
 
+    /** The timer stays, and finds the later deadline when it runs. */
+    void renew(Lease lease) {
+        touch();
+        lease.renew(context().nowMillis());
+    }
+
     void stage(Lease lease, @Nullable Outcome outcome) {
         touch();
         lease.stage(outcome);
@@ -106,12 +112,15 @@ final class LeasePage extends Task {
 
     @Override
     protected void run() {
-        Optional<Lease> first =
-                Arrays.stream(slots).filter(Objects::nonNull).min(Comparator.comparingLong(Lease::deadlineMillis));
-        runAt(first.map(Lease::deadlineMillis).orElse(NEVER));
-        if (isDue()) {
+        do {
+            Optional<Lease> first =
+                    Arrays.stream(slots).filter(Objects::nonNull).min(Comparator.comparingLong(Lease::deadlineMillis));
+            runAt(first.map(Lease::deadlineMillis).orElse(NEVER));
+            if (!isDue()) {
+                return;
+            }
             session.timeOut(first.orElseThrow());
-        }
+        } while (!isDeleted() && context().mayWork());
     }
 
     @Override

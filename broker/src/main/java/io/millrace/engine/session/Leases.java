@@ -81,6 +81,11 @@ final class Leases {
         return found;
     }
 
+    void renew(long number) {
+        Lease lease = requireNonNull(find(number));
+        pageOf(lease).renew(lease);
+    }
+
     void stage(Lease lease, @Nullable Outcome outcome) {
         pageOf(lease).stage(lease, outcome);
     }

@@ -189,6 +189,9 @@ public final class Session extends Persistent {
     public void settle(SettleRun run) {
         Settler settler = new Settler(context);
         for (Lease lease : leases.between(run.first(), run.last())) {
+            if (run.first() == run.last() && run.outcome() != Outcome.ACCEPT) {
+                lease.addNotes(run.notes());
+            }
             end(lease, run.outcome(), settler);
         }
     }
@@ -198,6 +201,13 @@ public final class Session extends Persistent {
         if (lease != null) {
             lease.attachError(error, client.describe());
         }
+    }
+
+    public void renew(long leaseNumber) {
+        if (!holds(leaseNumber)) {
+            throw PRECONDITION_FAILED.because("the lease has ended");
+        }
+        leases.renew(leaseNumber);
     }
 
     public boolean holdsAll(SettleRun run) {
@@ -266,7 +276,7 @@ public final class Session extends Persistent {
     void deliver(Queue queue, Taken taken, @Nullable Consumer consumer, boolean settleOnSend) {
         touch();
         lastLease++;
-        Message message = taken.entry().message();
+        Message message = taken.ledger().withNotes(taken);
         context.witness()
                 .saw(Happening.DELIVERED, taken.spot(), client.describe(), consumer == null ? "" : consumer.describe());
         queue.meter().onDelivery(consumer != null, settleOnSend, taken.redelivered());
@@ -295,7 +305,15 @@ public final class Session extends Persistent {
                 message));
     }
 
+    boolean survivesRefusals() {
+        return survivesRefusals;
+    }
+
     void timeOut(Lease lease) {
+        if (survivesRefusals && lease.staged() == null) {
+            end(lease, Outcome.RETURN, new Settler(context));
+            return;
+        }
         fail(
                 new Refusal(
                         PRECONDITION_FAILED,

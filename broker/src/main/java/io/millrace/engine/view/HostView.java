@@ -25,6 +25,8 @@ public interface HostView {
 
     SharedQueuesView sharedQueues();
 
+    DeclarationsView declarations();
+
     StreamRules streamRules();
 
     /** Those that clients have set, which go before the rules'. The map never changes. */

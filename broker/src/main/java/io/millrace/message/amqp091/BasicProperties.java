@@ -25,6 +25,7 @@ public final class BasicProperties {
     private static final int USER_ID = 11;
     private static final int APP_ID = 12;
     private static final int COUNT = 14;
+    private static final byte TRANSIENT = 1;
     private static final byte PERSISTENT = 2;
 
     private final byte[] bytes;
@@ -45,9 +46,13 @@ public final class BasicProperties {
     }
 
     /** Text that is too long for a property is cut. */
-    static BasicProperties of(Neutral neutral) {
+    static BasicProperties of(Neutral neutral, Traits traits) {
         BasicProperties properties = new BasicProperties(new byte[2])
-                .with(DELIVERY_MODE, new byte[] {PERSISTENT})
+                .with(DELIVERY_MODE, new byte[] {traits.durable() ? PERSISTENT : TRANSIENT})
+                .with(PRIORITY, traits.priority() < 0 ? new byte[0] : new byte[] {(byte) traits.priority()})
+                .withText(TYPE, traits.type())
+                .withText(USER_ID, traits.userId())
+                .withText(CONTENT_ENCODING, traits.contentEncoding())
                 .withText(CONTENT_TYPE, neutral.contentType())
                 .withText(CORRELATION_ID, neutral.correlationId())
                 .withText(REPLY_TO, neutral.replyTo())

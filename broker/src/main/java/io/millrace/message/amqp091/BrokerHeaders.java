@@ -50,7 +50,7 @@ public final class BrokerHeaders {
 
     private static byte[] translate(Envelope envelope, int deliveryCount) {
         Neutral sent = envelope.sent();
-        BasicProperties properties = BasicProperties.of(sent);
+        BasicProperties properties = BasicProperties.of(sent, envelope.traits());
         byte[] whole = properties
                 .withHeaders(addTo(sent.headers(), envelope, deliveryCount))
                 .bytes();
@@ -84,7 +84,7 @@ public final class BrokerHeaders {
         return new Fields(table);
     }
 
-    private static Value reason(Death death) {
+    public static Value reason(Death death) {
         return Value.of(
                 switch (death.reason()) {
                     case REJECTED -> "rejected";

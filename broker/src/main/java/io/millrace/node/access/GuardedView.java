@@ -1,5 +1,7 @@
 package io.millrace.node.access;
 
+import io.millrace.engine.command.DeclareQueue;
+import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.access.Right;
 import io.millrace.engine.command.access.Tag;
 import io.millrace.engine.command.group.GroupRules;
@@ -12,6 +14,7 @@ import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.stream.StreamRules;
 import io.millrace.engine.command.topic.TopicState;
 import io.millrace.engine.command.transaction.ProducerId;
+import io.millrace.engine.view.DeclarationsView;
 import io.millrace.engine.view.GroupView;
 import io.millrace.engine.view.GroupsView;
 import io.millrace.engine.view.HostFigures;
@@ -27,6 +30,7 @@ import io.millrace.engine.view.StreamView;
 import io.millrace.engine.view.TopicsView;
 import io.millrace.engine.view.TransactorView;
 import io.millrace.engine.view.Watch;
+import io.millrace.message.Fields;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -62,6 +66,11 @@ record GuardedView(HostView host, Rights rights) implements HostView {
     @Override
     public SharedQueuesView sharedQueues() {
         return new GuardedQueues(host.sharedQueues(), rights);
+    }
+
+    @Override
+    public DeclarationsView declarations() {
+        return new GuardedDeclarations(host.declarations(), rights);
     }
 
     @Override
@@ -183,6 +192,21 @@ record GuardedView(HostView host, Rights rights) implements HostView {
         public Counts counts(String name) {
             rights.requireAny("queue", name);
             return queues.counts(name);
+        }
+    }
+
+    private record GuardedDeclarations(DeclarationsView declarations, Rights rights) implements DeclarationsView {
+        @Override
+        public @Nullable DeclareQueue queue(String name) {
+            rights.requireAny("queue", name);
+            return declarations.queue(name);
+        }
+
+        @Override
+        public List<Fields> bindingsLike(SetBinding binding) {
+            rights.requireAny("exchange", binding.source());
+            rights.requireAny(binding.toExchange() ? "exchange" : "queue", binding.destination());
+            return declarations.bindingsLike(binding);
         }
     }
 

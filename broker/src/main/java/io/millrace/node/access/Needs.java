@@ -89,8 +89,16 @@ final class Needs {
             case REGISTER, RETIRE, CONFIGURE, ANNOUNCE -> onlyForTheBroker();
             // The engine admits a client. The others concern only what the client holds already.
             case CONNECT, DISCONNECT, GRANT_WINDOW, OPEN_SESSION, CLOSE_SESSION, FAIL_SESSION -> true;
-            case BARRIER, SET_PREFETCH, CANCEL, SETTLE, ROLLBACK, SET_CREDIT, REVIEW_CREDIT, SETTLE_RUN, ATTACH_ERROR ->
-                true;
+            case BARRIER,
+                    SET_PREFETCH,
+                    CANCEL,
+                    SETTLE,
+                    ROLLBACK,
+                    SET_CREDIT,
+                    REVIEW_CREDIT,
+                    SETTLE_RUN,
+                    ATTACH_ERROR,
+                    RENEW_LEASE -> true;
             case DECLARE_EXCHANGE -> declare((DeclareExchange) command);
             case INSPECT_EXCHANGE -> any(EXCHANGE, ((InspectExchange) command).name());
             case DELETE_EXCHANGE -> need(CONFIGURE, EXCHANGE, ((DeleteExchange) command).name());

@@ -91,8 +91,8 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
         }
     }
 
-    /** Tells the client that the server is going down. */
-    void shutDown() {
+    @Override
+    public void shutDown() {
         work();
         forceClosure("shutdown");
         out.flush();

@@ -41,6 +41,11 @@ public abstract class LinkedSocket extends ChannelInboundHandlerAdapter {
         }
     }
 
+    /** The server is going down. A protocol that can say so does. */
+    public void shutDown() {
+        var unused = socket.close();
+    }
+
     protected final void work() {
         if (working || !socket.isActive()) {
             return;

@@ -69,7 +69,8 @@ final class StompConnection extends LinkedSocket {
     }
 
     /** Tells the client that the server is going down. */
-    void shutDown() {
+    @Override
+    public void shutDown() {
         work();
         forceClosure("shutdown");
     }

@@ -28,7 +28,7 @@ class BadInputTest extends ClientFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"GET / HTTP/1.1\r\n\r\n", "AMQP\0\1\0\0", "AMQP\1\1\10\0"})
+    @ValueSource(strings = {"GET / HTTP/1.1\r\n\r\n", "AMQP\2\1\0\0", "AMQP\1\1\10\0"})
     void anotherProtocolIsAnsweredWithOurHeader(String greeting) throws Exception {
         try (RawClient client = new RawClient(server)) {
             client.send(greeting.getBytes(UTF_8));

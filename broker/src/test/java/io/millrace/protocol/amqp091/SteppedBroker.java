@@ -12,6 +12,7 @@ import io.millrace.node.Node;
 import io.millrace.node.NodeSettings;
 import io.millrace.node.Platform;
 import io.millrace.node.TimeSource;
+import io.millrace.protocol.shared.Sockets;
 import io.millrace.store.activity.ActivityLimits;
 import io.millrace.store.disk.Disk;
 import io.millrace.store.disk.LocalDisk;
@@ -77,7 +78,8 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
         work();
         AmqpSettings settings = new AmqpSettings(
                 "Millrace", "4.2.5", 60, 128 << 10, 2047, 100, 1 << 20, 1 << 20, Duration.ofSeconds(10));
-        server = new AmqpServer(settings, node, Authenticator.only("guest", "guest"));
+        server = new AmqpServer(
+                settings, node, Authenticator.only("guest", "guest"), new Sockets(settings.maxConnections()));
     }
 
     /** The node sees it at its next look at the disk, which this brings about. */
@@ -131,7 +133,7 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
             @Override
             protected void initChannel(EmbeddedChannel accepted) {
                 accepted.freezeTime();
-                server.accept(accepted);
+                accepted.pipeline().addLast(server.serve(accepted));
             }
         });
 

@@ -1,0 +1,52 @@
+package io.millrace.protocol.amqp10;
+
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import org.apache.qpid.protonj2.types.messaging.Source;
+import org.apache.qpid.protonj2.types.messaging.Target;
+import org.apache.qpid.protonj2.types.messaging.Terminus;
+import org.apache.qpid.protonj2.types.transport.Attach;
+import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
+import org.jspecify.annotations.Nullable;
+
+/** A link on which the client receives the responses of a {@link Service}. */
+final class Responses extends Outgoing {
+    private record Waiting(byte[] message, Runnable onSent) {}
+
+    /** A request's credit comes back only when its response has left, which bounds these. */
+    private final ArrayDeque<Waiting> waiting = new ArrayDeque<>(2);
+
+    Responses(AmqpSession session, Attach request, int handle) {
+        super(session, request, handle);
+    }
+
+    boolean serves(String address, String linkName, @Nullable String replyTo) {
+        boolean isNamed = replyTo != null
+                && request.<Terminus>getTarget() instanceof Target target
+                && replyTo.equals(target.getAddress());
+        return address.equals(request.getSource().getAddress()) && (isNamed || linkName.equals(request.getName()));
+    }
+
+    void send(byte[] message, Runnable onSent) {
+        waiting.add(new Waiting(message, onSent));
+        onRoomChanged();
+    }
+
+    @Override
+    CompletableFuture<?> setUp(Attach answer) {
+        answer.setSource(new Source().setAddress(request.getSource().getAddress()))
+                .setSenderSettleMode(SenderSettleMode.SETTLED)
+                .setProperties(request.getProperties());
+        return done();
+    }
+
+    @Override
+    void onRoomChanged() {
+        while (hasRoom() && !waiting.isEmpty()) {
+            Waiting next = waiting.remove();
+            sendWhole(next.message());
+            next.onSent().run();
+        }
+        reportIfOwed(waiting.size());
+    }
+}

@@ -51,7 +51,7 @@ async function call(method, route, body, signal) {
   }).catch(() => {
     throw new ApiError(0, 'the server does not answer');
   });
-  const answer = await response.json().catch(() => null);
+  const answer = await response.text().then((json) => JSON.parse(json, exactly)).catch(() => null);
   if (response.status === 401 && route !== 'whoami' && route !== 'login') {
     refusals.dispatchEvent(new Event('refused'));
   }
@@ -59,4 +59,9 @@ async function call(method, route, body, signal) {
     throw new ApiError(response.status, answer?.reason ?? `the server answered ${response.status}`);
   }
   return answer;
+}
+
+/** A 64-bit id in a header does not fit a number of JavaScript, so it stays as it was written. */
+function exactly(name, value, context) {
+  return Number.isInteger(value) && !Number.isSafeInteger(value) ? (context?.source ?? value) : value;
 }

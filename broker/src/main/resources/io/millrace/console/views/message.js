@@ -2,12 +2,13 @@
 import { html, useLayoutEffect, useRef } from '../lib/preact.js';
 import { path } from '../core/api.js';
 import { deathTitle } from '../core/diagnosis.js';
-import { bytes, moment, text, words } from '../core/format.js';
+import { moment, text, words } from '../core/format.js';
 import { useResource } from '../core/resource.js';
 import { amend, link, queueLink } from '../core/router.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Badge, Facts } from '../ui/page.js';
 import { Empty, Loaded, Notice } from '../ui/states.js';
+import { Body } from './body.js';
 import { RepairButton } from './repairs.js';
 
 const STATE_TONES = { in_flight: 'info', delayed: 'warn' };
@@ -67,8 +68,7 @@ function Contents({ message, vhost, isStream }) {
         ${reason && html`<p><strong>${deathTitle(reason)}</strong>${source && html` in <a href=${queueLink(vhost, source)}>${source}</a>`}</p>`}
         ${error && html`<pre>${error}</pre>`}
       <//>`}
-    <h3>Body <span class="muted">${bytes(message.body_size)}${message.body_encoding === 'base64' && ', in Base64'}${message.truncated && ', cut short here'}</span></h3>
-    <pre class="body" role="group" aria-label="Body" tabindex="0">${message.body}</pre>
+    <${Body} message=${message} />
     <h3>Properties</h3>
     <${Facts} of=${[
       isStream ? ['Partition and offset', message.ref] : ['State', html`<${State} message=${message} />`],

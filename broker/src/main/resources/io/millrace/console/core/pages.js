@@ -14,6 +14,7 @@ import { Routing } from '../views/routing.js';
 import { Stream, Streams } from '../views/streams.js';
 import { Trace } from '../views/trace.js';
 import { Users } from '../views/users.js';
+import { Vhosts } from '../views/vhosts.js';
 
 export const SECTIONS = [
   { pages: [{ at: '', title: 'Overview', icon: 'pulse', view: Overview }] },
@@ -42,6 +43,7 @@ export const SECTIONS = [
       { at: 'links', title: 'Links', icon: 'link', view: Links, tag: 'monitoring' },
       { at: 'policies', title: 'Policies', icon: 'sliders', view: Policies, tag: 'policymaker' },
       { at: 'users', title: 'Users', icon: 'user', view: Users, tag: 'administrator' },
+      { at: 'vhosts', title: 'Virtual hosts', icon: 'layers', view: Vhosts, tag: 'administrator' },
       { at: 'activity', title: 'Activity', icon: 'clock', view: Activity, tag: 'monitoring' },
     ],
   },

@@ -1,5 +1,5 @@
 // Lines over time, drawn by uPlot. The legend gives the latest values, or those under the pointer.
-import { html, useEffect, useRef, useState } from '../lib/preact.js';
+import { html, useEffect, useMemo, useRef, useState } from '../lib/preact.js';
 import uPlot from '../lib/uplot.js';
 import { clock, compact, count, rate } from '../core/format.js';
 import { currentTheme, themeChanges } from '../core/theme.js';
@@ -15,12 +15,18 @@ const RATES = [
 ];
 
 /** The charts of a history, for the broker, a queue or a stream. */
-export function HistoryCharts({ points = [], lines = RATES }) {
+export function HistoryCharts({ points: all, lines = RATES }) {
+  const points = useMemo(() => sinceFirstUse(all ?? []), [all]);
   return html`
     <div class="columns">
       <${Chart} title="Messages held" points=${points} lines=${DEPTH} format=${count} />
       <${Chart} title="Throughput" points=${points} lines=${lines} format=${rate} />
     </div>`;
+}
+
+/** On a new server or queue, the empty minutes before would squeeze all that there is to see. */
+function sinceFirstUse(points) {
+  return points.slice(Math.max(0, points.findIndex((point) => point.messages || point.arrived || point.completed) - 1));
 }
 
 function Chart({ title, points, lines, format }) {
@@ -70,7 +76,7 @@ function options(box, lines, onPoint) {
       y: { range: (plot, min, max) => [0, Math.max(max * 1.1, 4)] },
     },
     axes: [
-      { ...axis, size: 28, space: 90, grid: { show: false }, values: (plot, times) => times.map(clock) },
+      { ...axis, size: 28, space: 72, grid: { show: false }, values: (plot, times) => times.map(clock) },
       { ...axis, size: 48, space: 32, grid: { stroke: colour('line'), width: 1 }, values: (plot, values) => values.map(compact) },
     ],
     series: [{}, ...lines.map((line, index) => ({

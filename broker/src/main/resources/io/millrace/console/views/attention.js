@@ -64,7 +64,7 @@ function queueProblems(queues) {
 
 function Shortage({ queue }) {
   const advice = useResource(path`queues/${queue.vhost}/${queue.name}/advice`, 15_000).data;
-  return advice?.verdict === 'too_few' && html` <b>It needs ${plural(advice.consumers_needed, 'consumer')} and has ${advice.consumers}.</b>`;
+  return advice?.verdict === 'too_few' && html` <b>It needs ${plural(advice.consumers_needed, 'consumer')}, not ${advice.consumers}.</b>`;
 }
 
 /** One for each queue, with its most frequent cause. */

@@ -1,10 +1,12 @@
 // Links to other brokers, which the API calls shovels.
 import { html } from '../lib/preact.js';
-import { path, remove, within } from '../core/api.js';
+import { path, put, remove, within } from '../core/api.js';
 import { words } from '../core/format.js';
 import { useResource } from '../core/resource.js';
+import { useSession } from '../core/session.js';
 import { ask } from '../ui/dialog.js';
-import { IconButton } from '../ui/icon.js';
+import { Field } from '../ui/fields.js';
+import { Button, IconButton } from '../ui/icon.js';
 import { WholeList } from '../ui/list.js';
 import { Badge, Page } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
@@ -19,6 +21,8 @@ function end(link, side) {
 }
 
 export function Links({ vhost, query }) {
+  const { vhosts } = useSession();
+  const links = useResource(within('shovels', vhost), 2000);
   const restart = (link) => attempt(() => remove(path`shovels/vhost/${link.vhost}/${link.name}/restart`), `Restarting ${link.name}.`);
   const columns = [
     { title: 'Name', cell: (link) => html`<strong>${link.name}</strong>` },
@@ -33,11 +37,34 @@ export function Links({ vhost, query }) {
       <${IconButton} icon="trash" label="Delete ${link.name}" onClick=${() => erase(link)} />`),
   ];
   return html`
-    <${Page} title="Links" about="Each forwards messages to another broker, or fetches them from one.">
-      <${WholeList} label="Links" query=${query} resource=${useResource(within('shovels', vhost), 2000)} columns=${columns}
+    <${Page} title="Links" about="Each forwards messages to another broker, or fetches them from one."
+      actions=${html`<${Button} icon="plus" onClick=${() => create(vhosts, vhost, links.data ?? [])}>New link<//>`}>
+      <${WholeList} label="Links" query=${query} resource=${links} columns=${columns}
         rowKey=${(link) => path`${link.vhost}/${link.name}`}
-        empty=${html`<${Empty} icon="link" title="No links">A link is set up as a RabbitMQ shovel is: with a parameter of the component “shovel”.<//>`} />
+        empty=${html`<${Empty} icon="link" title="No links">A link moves the messages of a queue to another broker, and outlasts an outage of either.<//>`} />
     <//>`;
+}
+
+function create(vhosts, chosen, existing) {
+  const address = { placeholder: 'amqp://user:password@host', hint: 'Empty for this broker.' };
+  ask({
+    title: 'New link',
+    verb: 'Create',
+    body: html`
+      <${Field} label="Name" name="name" required />
+      <${Field} label="Virtual host" name="vhost" options=${vhosts.map((name) => [name])} initial=${chosen} />
+      <${Field} label="From the broker" name="fromUri" ...${address} />
+      <${Field} label="From the queue" name="from" required />
+      <${Field} label="To the broker" name="toUri" ...${address} />
+      <${Field} label="To the queue" name="to" required />`,
+    run: async ({ name, vhost, fromUri, from, toUri, to }) => {
+      if (existing.some((other) => other.name === name && other.vhost === vhost)) throw new Error(`There is a link named ${name} already`);
+      const here = path`amqp:///${vhost}`;
+      const value = { 'src-uri': fromUri || here, 'src-queue': from, 'dest-uri': toUri || here, 'dest-queue': to };
+      await put(path`parameters/shovel/${vhost}/${name}`, { value });
+      return `Created ${name}.`;
+    },
+  });
 }
 
 function erase({ vhost, name }) {

@@ -2,7 +2,7 @@
 import { html } from '../lib/preact.js';
 import { withQuery } from '../core/api.js';
 import { deathTitle } from '../core/diagnosis.js';
-import { bytes, count, moment, plural, words } from '../core/format.js';
+import { bytes, clock, count, day, moment, plural, text, words } from '../core/format.js';
 import { refresh, useResource } from '../core/resource.js';
 import { amend, currentPlace, go } from '../core/router.js';
 import { Choice, Filter } from '../ui/fields.js';
@@ -32,6 +32,7 @@ export function Messages({ route, vhost, name, query, partitions }) {
   const page = useResource(withQuery(`${route}/messages`, {
     ...filter,
     partition: query.partition,
+    since_millis: query.since,
     cursor: query.cursor,
     limit: PAGE_SIZE,
     body_bytes: PREVIEW_BYTES,
@@ -59,13 +60,21 @@ function Filters({ query, partitions }) {
   return html`
     <div class="row filters">
       ${partitions ? partitionChoice : html`<${Choice} label="State" options=${STATES} value=${query.state ?? ''} onChange=${(state) => narrow({ state })} />`}
-      <${Filter} label="Search bodies, ids and headers" value=${query.text} onChange=${(text) => narrow({ text })} />
+      <${Filter} label="Search messages" value=${query.text} onChange=${(wanted) => narrow({ text: wanted })} />
+      ${partitions && html`<${Since} millis=${Number(query.since)} />`}
       ${['header', ...CONDITIONS].filter((key) => query[key]).map((key) => html`
         <button type="button" class="condition" title="Remove this condition" onClick=${() => narrow({ [key]: '' })}>
           ${words(key)}: <b>${query[key] === '-' ? 'none' : query[key]}</b><${Icon} name="close" />
         </button>`)}
       <${IconButton} icon="redo" label="Look again" onClick=${refresh} />
     </div>`;
+}
+
+function Since({ millis }) {
+  return html`
+    <input type="datetime-local" step="1" aria-label="From this time on" title="From this time on" value=${millis ? `${day(millis)}T${clock(millis)}` : ''}
+      onChange=${(event) => narrow({ since: new Date(event.target.value).getTime() || '' })} />
+    <${Button} onClick=${() => narrow({ since: Date.now() - 60_000 })}>Last minute<//>`;
 }
 
 function BulkActions({ vhost, queue, filter: { header, ...filter }, found: { messages }, isWhole, isStale }) {
@@ -88,6 +97,7 @@ function Found({ found: { messages, cursor, examined, timed_out: isTimedOut }, q
     <a id="message-${message.ref}" href=${here({ ref: message.ref })} aria-current=${message.ref === query.ref ? 'true' : undefined}>${message.id || message.ref}</a>`;
   const columns = [
     { title: 'Message', class: 'short', cell: open },
+    { title: 'Key', class: 'short', cell: (message) => text(message.headers['x-key']), isHidden: !messages.some(({ headers }) => 'x-key' in headers) },
     { title: 'State', cell: (message) => html`<${State} message=${message} />`, isHidden: isStream },
     { title: 'Cause', class: 'short', cell: (message) => deathTitle(message.reason), isHidden: query.ref || !messages.some(({ reason }) => reason) },
     { title: 'Body', class: 'preview', cell: (message) => (message.body_encoding === 'text' ? html`<code>${message.body}</code>` : html`<span class="faint">binary</span>`) },

@@ -12,7 +12,15 @@ import { PAGE_SIZE, Pager, Table, countColumn, pageIn } from '../ui/table.js';
 import { CONSUMER_COLUMNS } from './consumers.js';
 
 const TARGETS_MILLIS = [100, 1000, 10_000, 60_000];
-const VERDICT_TONES = { enough: 'good', too_few: 'warn', no_consumers: 'warn', paused: 'warn' };
+const VERDICTS = {
+  enough: { tone: 'good', headline: () => 'It has enough consumers' },
+  too_few: { tone: 'warn', headline: (advice) => `Raise the consumers from ${advice.consumers} to ${advice.consumers_needed}` },
+  too_many: { tone: 'info', headline: (advice) => `${plural(advice.consumers_needed, 'consumer')} would do` },
+  no_consumers: { tone: 'warn', headline: () => 'It has no consumers' },
+  paused: { tone: 'warn', headline: () => 'It is paused' },
+  thin_data: { tone: '', headline: () => 'Too little data yet' },
+  idle: { tone: '', headline: () => 'It is idle' },
+};
 
 export function QueueFigures({ route, queue, query }) {
   const history = useResource(`${route}/history`);
@@ -44,8 +52,11 @@ function Advice({ route, target = '' }) {
     </select>`;
   return html`
     <${Card} title="Advice" actions=${choice}>
-      <${Loaded} from=${advice}>${({ verdict, text }) => html`
-        <div class="card-body advice ${VERDICT_TONES[verdict] ?? ''}">${text.map((sentence) => html`<p>${sentence}</p>`)}</div>`}
+      <${Loaded} from=${advice}>${(given) => html`
+        <div class="card-body advice ${VERDICTS[given.verdict].tone}">
+          <p>${VERDICTS[given.verdict].headline(given)}</p>
+          <p>${given.text.join(' ')}</p>
+        </div>`}
       <//>
     <//>`;
 }

@@ -1,6 +1,7 @@
 // One queue: its actions, and a tab for each aspect.
 import { html } from '../lib/preact.js';
 import { path, put, remove } from '../core/api.js';
+import { isUnattended } from '../core/diagnosis.js';
 import { plural } from '../core/format.js';
 import { useResource } from '../core/resource.js';
 import { go, link, queueLink } from '../core/router.js';
@@ -25,7 +26,8 @@ const TABS = [
 export function Queue({ vhost, name, tab, query }) {
   const route = path`queues/${vhost}/${name}`;
   const figures = useResource(`${route}/figures`, 2000);
-  const queue = figures.data;
+  const first = useResource(figures.data && isUnattended(figures.data) ? `${route}/messages?limit=1&body_bytes=0` : undefined, 0);
+  const queue = figures.data && { ...figures.data, holdsDeadLetters: Boolean(first.data?.messages[0]?.reason) };
   const current = TABS.find(({ at }) => at === tab) ?? TABS[0];
   const tabs = TABS.map(({ at, title }) => ({ title, href: queueLink(vhost, name, at), isCurrent: at === current.at }));
 

@@ -1,6 +1,6 @@
 import { html } from '../lib/preact.js';
-import { path, put, withQuery } from '../core/api.js';
-import { diagnose } from '../core/diagnosis.js';
+import { path, put, withQuery, within } from '../core/api.js';
+import { diagnose, isUnattended } from '../core/diagnosis.js';
 import { duration, percent, rate } from '../core/format.js';
 import { useResource } from '../core/resource.js';
 import { amend, go, queueLink } from '../core/router.js';
@@ -25,7 +25,7 @@ export const FIGURE_COLUMNS = [
 ];
 
 function busy(share) {
-  return html`${percent(share)}<${Bar} share=${share ?? 0} tone=${share > 0.9 ? 'warn' : 'info'} />`;
+  return html`${percent(share)}${share !== null && html`<${Bar} share=${share} tone=${share > 0.9 ? 'warn' : 'info'} />`}`;
 }
 
 export function Health({ queue }) {
@@ -38,7 +38,12 @@ export function Queues({ vhost, query }) {
   const sort = query.sort ?? 'name';
   const offset = (pageIn(query) - 1) * PAGE_SIZE;
   const queues = useResource(withQuery('figures/queues', { vhost, name: query.q, sort, limit: PAGE_SIZE, offset }));
-  const name = { title: 'Name', sort: 'name', cell: (queue) => html`<a href=${queueLink(queue.vhost, queue.name)}>${queue.name}</a><${Health} queue=${queue} />` };
+  const causes = useResource(queues.data?.items.some(isUnattended) ? within('dead-letters', vhost) : undefined, 60_000).data?.causes ?? [];
+  const cell = (queue) => {
+    const holdsDeadLetters = causes.some((cause) => cause.queue === queue.name && cause.vhost === queue.vhost);
+    return html`<a href=${queueLink(queue.vhost, queue.name)}>${queue.name}</a><${Health} queue=${{ ...queue, holdsDeadLetters }} />`;
+  };
+  const name = { title: 'Name', sort: 'name', cell };
   return html`
     <${Page} title="Queues" actions=${html`<${Button} icon="plus" onClick=${() => declare(vhosts, vhost)}>New queue<//>`}>
       <${List} label="Queues" query=${query} resource=${queues} columns=${[name, useVhostColumn(), ...FIGURE_COLUMNS]}

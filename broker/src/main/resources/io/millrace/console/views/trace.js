@@ -4,6 +4,7 @@ import { withQuery } from '../core/api.js';
 import { day, duration, moment, preciseClock } from '../core/format.js';
 import { refresh, useResource } from '../core/resource.js';
 import { link, queueLink, streamLink } from '../core/router.js';
+import { fatesOf, stepsOf } from '../core/story.js';
 import { Button } from '../ui/icon.js';
 import { Badge, Card, Page } from '../ui/page.js';
 import { Empty, Loaded, Notice } from '../ui/states.js';
@@ -21,13 +22,17 @@ const EVENTS = {
   acknowledged: { title: 'Acknowledged', tone: 'good', at: 'in' },
   returned: { title: 'Returned', tone: 'warn', at: 'to' },
   rejected: { title: 'Rejected', tone: 'bad', at: 'in' },
-  annotated: { title: 'Failed', tone: 'warn', at: 'in', actor: 'says' },
+  annotated: { title: 'Error attached', tone: 'warn', at: 'in' },
   expired: { title: 'Expired', tone: 'bad', at: 'in' },
   dropped: { title: 'Dropped', tone: 'bad', at: 'from' },
   purged: { title: 'Purged', tone: 'bad', at: 'from' },
   deleted: { title: 'Deleted', tone: 'bad', at: 'from' },
   aborted: { title: 'Aborted', tone: 'bad', at: 'in' },
 };
+
+/** Where a copy stands after these events. After any other, the event's title says it. */
+const WAITING = { title: 'Waiting', tone: 'info' };
+const STANDINGS = { published: WAITING, redriven: WAITING, moved: WAITING, fed: WAITING, returned: WAITING, delivered: { title: 'In flight', tone: 'info' } };
 
 const kindOf = (event) => EVENTS[event.event] ?? { title: 'Noted', tone: '', at: 'in' };
 
@@ -63,23 +68,32 @@ function Report({ report: { messages, problems, since_millis: since } }) {
 
 function Story({ message: { id, correlation_id: correlation, key, related, virtual_host: vhost, events }, scale }) {
   const [first, last] = [events[0], events.at(-1)];
+  const fates = fatesOf(events);
+  const grave = fates.find(({ event }) => event.event === 'dead_lettered')?.copy.name;
   const summary = html`
     <div class="row muted">
       ${correlation && html`<span>Correlation id <a href=${link('trace', { id: correlation })}>${correlation}</a> ·</span>`}
       ${key && html`<span>Key ${key} ·</span>`}
       <span>${day(first.time_millis)}, ${duration(last.time_millis - first.time_millis)} in all</span>
-      <${Badge} tone=${kindOf(last).tone}>${kindOf(last).title}<//>
-      ${id && last.event === 'dead_lettered' && last.at.length > 0 && html`
-        <a class="button" href=${queueLink(vhost, last.at[0].name, 'messages', { id })}>Find it in ${last.at[0].name}</a>`}
+      <${Standings} fates=${fates} />
+      ${id && grave && html`<a class="button" href=${queueLink(vhost, grave, 'messages', { id })}>Find it in ${grave}</a>`}
     </div>`;
   return html`
     <${Card} title="${related ? 'Related message' : 'Message'} ${id}" actions=${summary}>
-      <ol class="timeline">${events.map((event) => html`<${Step} event=${event} vhost=${vhost} scale=${scale} firstDay=${day(first.time_millis)} />`)}</ol>
+      <ol class="timeline">${stepsOf(events).map((event) => html`<${Step} event=${event} vhost=${vhost} scale=${scale} firstDay=${day(first.time_millis)} />`)}</ol>
     <//>`;
 }
 
+/** A message that went to several queues may be done in one and dead in another. */
+function Standings({ fates }) {
+  if (fates.length === 0) return html`<${Badge} tone="bad">In no queue<//>`;
+  const standings = fates.map(({ copy, event }) => (copy.partition >= 0 && event.event in STANDINGS ? { title: 'In a stream' } : STANDINGS[event.event] ?? kindOf(event)));
+  return [...Map.groupBy(standings, ({ title }) => title)].map(([title, all]) => html`
+    <${Badge} tone=${all[0].tone}>${title}${fates.length > 1 && ` in ${all.length} of ${fates.length}`}<//>`);
+}
+
 function Step({ event, vhost, scale, firstDay }) {
-  const { time_millis: time, took_millis: took, from, at, actor, detail } = event;
+  const { time_millis: time, took_millis: took, from, at, actor, detail, error } = event;
   const kind = kindOf(event);
   const length = Math.max(took, 0);
   const bar = { left: `${((time - length - scale.start) / scale.span) * 100}%`, width: `${(length / scale.span) * 100}%` };
@@ -89,8 +103,8 @@ function Step({ event, vhost, scale, firstDay }) {
       <time datetime=${new Date(time).toISOString()}>${day(time) !== firstDay && `${day(time)} `}${preciseClock(time)}</time>
       <div class="step">
         <p><strong>${kind.title}</strong><${Copies} lead="from" copies=${from} vhost=${vhost} /><${Copies} lead=${kind.at} copies=${at} vhost=${vhost} /></p>
-        ${event.event === 'annotated' && html`<pre>${detail}</pre>`}
-        <p class="muted">${[actor && `${kind.actor ?? 'by'} ${actor}`, event.event !== 'annotated' && detail].filter(Boolean).join(' · ')}</p>
+        ${error && html`<pre>${error}</pre>`}
+        <p class="muted">${[actor && `${kind.actor ?? 'by'} ${actor}`, detail].filter(Boolean).join(' · ')}</p>
       </div>
       <span class="took">${took >= 0 && `${event.event === 'delivered' ? 'waited' : 'took'} ${duration(took)}`}</span>
       <span class="span" aria-hidden="true"><i style=${bar} /></span>

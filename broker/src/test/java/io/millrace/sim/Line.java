@@ -9,6 +9,7 @@ import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
 import io.millrace.engine.command.group.JoinGroup;
 import io.millrace.engine.command.group.SyncGroup;
+import io.millrace.engine.command.queue.Borrow;
 import io.millrace.node.Admission;
 import io.millrace.node.Caller;
 import io.millrace.node.Node;
@@ -54,7 +55,10 @@ final class Line {
         // These wait for the other members, but only up to a deadline.
         BooleanSupplier isExcused =
                 () -> (request instanceof JoinGroup || request instanceof SyncGroup) && history.hasTimers();
-        CompletableFuture<Reply> reply = caller.call(request).handle(Line::replyOrRefusal);
+        CompletableFuture<Reply> reply = (request instanceof Borrow
+                        ? caller.call(request, new ArrayList<>())
+                        : caller.call(request))
+                .handle(Line::replyOrRefusal);
         await(request, reply, isExcused, heard -> {
             history.audience().hearReply(user, heard);
             then.accept(heard);

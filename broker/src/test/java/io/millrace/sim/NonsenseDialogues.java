@@ -16,9 +16,11 @@ import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.Subscription;
 import io.millrace.engine.command.group.SyncGroup;
 import io.millrace.engine.command.queue.Annotate;
+import io.millrace.engine.command.queue.Borrow;
 import io.millrace.engine.command.queue.CancelRedrive;
 import io.millrace.engine.command.queue.ClearQueue;
 import io.millrace.engine.command.queue.DefineQueue;
+import io.millrace.engine.command.queue.Enqueue;
 import io.millrace.engine.command.queue.QueueChange;
 import io.millrace.engine.command.queue.QueueRef;
 import io.millrace.engine.command.queue.Ref;
@@ -34,7 +36,13 @@ import io.millrace.engine.command.transaction.EndTransaction;
 import io.millrace.engine.command.transaction.Enlist;
 import io.millrace.engine.command.transaction.InitProducer;
 import io.millrace.engine.command.transaction.ProducerId;
+import io.millrace.message.Body;
+import io.millrace.message.Delay;
+import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
+import io.millrace.message.Format;
+import io.millrace.message.Message;
+import io.millrace.message.Neutral;
 import io.millrace.message.Value;
 import java.util.List;
 import java.util.Optional;
@@ -57,10 +65,11 @@ final class NonsenseDialogues {
     void act(Client.Session session) {
         PartitionRef partition = new PartitionRef(StreamRef.named(name()), 0);
         session.line().call(new CreateStream(partition.stream().name(), 2, new TreeMap<>(), false));
-        switch (dice.below(4)) {
+        switch (dice.below(5)) {
             case 0 -> transact(session.line(), partition);
             case 1 -> joinClassic(session.line(), partition);
             case 2 -> subscribe(session.line(), partition);
+            case 3 -> repair(session.line());
             default -> operateQueue(session, partition);
         }
     }
@@ -132,17 +141,46 @@ final class NonsenseDialogues {
                 .call(new DefineQueue(queue, arguments, new QueueChange(Fields.EMPTY, new TreeMap<>(), List.of())));
         garble(
                 session.line(),
-                new Annotate(queue, new Ref(0, dice.below(3)), "it failed"),
-                new Repair(
-                        queue,
-                        Repair.ANY_QUEUE,
-                        dice.pick(Repair.Action.values()),
-                        "q0",
-                        List.of(new Ref(0, 1), new Ref(0, 0)),
-                        false),
                 new RewindQueue(queue, Value.of("last")),
                 new StartRedrive(queue, "q0", new TreeMap<>(), 1, 1_000, 0),
                 new CancelRedrive(queue, CancelRedrive.CURRENT));
+    }
+
+    /** Messages that stand in line, are delayed, back off or are lent, and then meet every kind of repair. */
+    private void repair(Line line) {
+        QueueRef queue = QueueRef.named("q3");
+        Fields arguments = fields(
+                "x-ordered-groups",
+                true,
+                "x-retry-delay",
+                50,
+                "x-delivery-limit",
+                1,
+                "x-dead-letter-exchange",
+                "",
+                "x-dead-letter-routing-key",
+                dice.pick("q0", "q3"));
+        line.call(new ClearQueue(queue, true));
+        line.call(new DefineQueue(queue.name(), arguments, new QueueChange(Fields.EMPTY, new TreeMap<>(), List.of())));
+        line.call(new Enqueue(Stream.generate(() -> new Enqueue.Item(queue.name(), grouped()))
+                .limit(8)
+                .toList()));
+        for (int round = 0; round < 3; round++) {
+            List<Ref> refs =
+                    Stream.generate(() -> new Ref(0, dice.below(9))).limit(3).toList();
+            garble(
+                    line,
+                    new Annotate(queue.name(), new Ref(0, dice.below(8)), "it failed"),
+                    new Borrow(queue, 2, 1 << 20, dice.pick(0, 50), 0, ""),
+                    new Repair(queue.name(), Repair.ANY_QUEUE, dice.pick(Repair.Action.values()), name(), refs, false));
+        }
+    }
+
+    private Message grouped() {
+        Neutral properties = Neutral.EMPTY.withHeaders(fields("x-group-id", dice.pick("a", "b")));
+        Envelope envelope = Envelope.bare(Format.NEUTRAL, properties.encode());
+        return new Message(
+                envelope.withDelay(dice.oneIn(3) ? Delay.after(50) : Delay.NONE), new Body.InMemory(dice.bytes(3)));
     }
 
     private void garble(Line line, Request<?>... sound) {

@@ -3,6 +3,7 @@ package io.millrace.store.activity;
 import io.millrace.codec.Mixer;
 import java.nio.ByteBuffer;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 
 /** The hashes under which an index lists a page. A chance match only costs the reading of that page. */
@@ -12,13 +13,13 @@ final class Terms {
 
     static final int GAPS = 2;
 
-    /** Offsets are listed by the block of this many bits. */
-    private static final int BLOCK_BITS = 12;
+    /**
+     * A run of offsets is listed by blocks of the first of these sizes, in bits, of which it takes only a few. The smallest bounds the
+     * pages that a trace reads, even for a slow queue that has one event in each. The last stands for a whole place.
+     */
+    private static final int[] BLOCK_BITS = {4, 10, 16, 63};
 
-    /** A longer run is listed once, for its whole place. */
-    private static final long MAX_LISTED_OFFSETS = 64L << BLOCK_BITS;
-
-    private static final long ALL_BLOCKS = -1;
+    private static final int MAX_BLOCKS = 16;
 
     private Terms() {}
 
@@ -43,30 +44,25 @@ final class Terms {
         return (int) hash.getValue();
     }
 
-    /** It goes by the place's name, which is all that a user knows. */
-    static int of(Spot spot) {
-        return of(spot.place(), spot.offset() >>> BLOCK_BITS);
-    }
-
-    static int ofWhole(Place place) {
-        return of(place, ALL_BLOCKS);
+    /** All under which an event at this spot may be listed. They go by the place's name, which is all that a user knows. */
+    static IntStream of(Spot spot) {
+        return IntStream.of(BLOCK_BITS).map(bits -> of(spot.place(), bits, spot.offset() >>> bits));
     }
 
     private static void forEachBlock(Spot first, long count, IntConsumer visitor) {
-        if (count > MAX_LISTED_OFFSETS) {
-            visitor.accept(ofWhole(first.place()));
-            return;
+        int size = 0;
+        while ((count - 1) >>> BLOCK_BITS[size] >= MAX_BLOCKS) {
+            size++;
         }
-        for (long block = first.offset() >>> BLOCK_BITS;
-                block <= (first.offset() + count - 1) >>> BLOCK_BITS;
-                block++) {
-            visitor.accept(of(first.place(), block));
+        int bits = BLOCK_BITS[size];
+        for (long block = first.offset() >>> bits; block <= (first.offset() + count - 1) >>> bits; block++) {
+            visitor.accept(of(first.place(), bits, block));
         }
     }
 
-    private static int of(Place place, long block) {
+    private static int of(Place place, int bits, long block) {
         long name = (long) place.virtualHost().hashCode() << Integer.SIZE
                 ^ place.name().hashCode();
-        return (int) Mixer.mix(Mixer.mix(Mixer.mix(name) + Math.max(0, place.partition())) + block);
+        return (int) Mixer.mix(Mixer.mix(Mixer.mix(name) + Math.max(0, place.partition())) + (block << 6 | bits));
     }
 }

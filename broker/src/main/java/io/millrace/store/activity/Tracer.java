@@ -44,7 +44,7 @@ public final class Tracer {
 
     /** The same for the messages at this offset, in every log that has had the place's name. */
     public Trace byOffset(Place place, long offset) {
-        search.scan(IntStream.of(Terms.of(new Spot(place, offset)), Terms.ofWhole(place)), found -> {
+        search.scan(Terms.of(new Spot(place, offset)), found -> {
             for (Spot first : found.event().spots()) {
                 long position = found.event().positionOf(new Spot(first.place(), offset));
                 if (position >= 0 && first.place().hasNameOf(place) && !add(found.only(position), false)) {
@@ -112,8 +112,7 @@ public final class Tracer {
         spots.forEach(spot -> offsetsByPlace
                 .computeIfAbsent(spot.place().id(), id -> new TreeSet<>())
                 .add(spot.offset()));
-        IntStream terms =
-                spots.stream().flatMapToInt(spot -> IntStream.of(Terms.of(spot), Terms.ofWhole(spot.place())));
+        IntStream terms = spots.stream().flatMapToInt(Terms::of);
         search.scan(terms, found -> {
             Event event = found.event();
             return Stream.concat(event.spots().stream(), Stream.ofNullable(event.source()))

@@ -11,6 +11,8 @@ import io.millrace.sim.FakeDisk;
 import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ActivityFilesTest {
     private static final Place QUEUE = new Place(1, "/", "q", Place.QUEUE);
@@ -107,6 +109,38 @@ class ActivityFilesTest {
 
         assertThat(trace(5).problems()).singleElement().asString().contains("no record");
         assertThat(trace(55).problems()).isEmpty();
+    }
+
+    @Test
+    void aTraceReadsFewPagesHoweverManyHaveAnEventOfItsQueue() {
+        files = new ActivityFiles(disk, new ActivityLimits(64 << 20, DAY), 0);
+        recorder = new Recorder(files, Runnable::run);
+        for (long number = 1; number <= 2_000; number++) {
+            publish(number, number);
+            recorder.flush();
+        }
+        int[] looksAtTheClock = {0};
+
+        Trace trace = new Tracer(files, new Everything(), () -> ++looksAtTheClock[0] < 40).byOffset(QUEUE, 1_000);
+
+        assertThat(trace.problems()).isEmpty();
+        assertThat(trace.stories()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 256, 257, 16_384, 16_385, 1_048_576, 1_048_577, Long.MAX_VALUE / 2})
+    void aRunOfAnyLengthIsFoundAtBothItsEnds(long count) {
+        open(0);
+        recorder.add(
+                new Event(1, Happening.PUBLISHED, "/", "", "", List.of(new Spot(QUEUE, 15)), count, null, Labels.NONE));
+        recorder.flush();
+
+        assertThat(List.of(14L, 15L, 14 + count, 15 + count))
+                .map(offset -> new Tracer(files, new Everything(), () -> true)
+                        .byOffset(QUEUE, offset)
+                        .stories()
+                        .size())
+                .containsExactly(0, 1, 1, 0);
     }
 
     private void open(long checkpointIndex) {

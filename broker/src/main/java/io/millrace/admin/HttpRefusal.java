@@ -29,7 +29,7 @@ public final class HttpRefusal extends RuntimeException {
 
     public static HttpRefusal of(Refusal refusal) {
         return switch (refusal.reason()) {
-            case ACCESS_REFUSED -> notAuthorised(refusal.text());
+            case ACCESS_REFUSED, GROUP_REFUSED, TRANSACTION_REFUSED -> notAuthorised(refusal.text());
             case NOT_FOUND, NOT_ALLOWED -> new HttpRefusal(HttpResponseStatus.NOT_FOUND, refusal.text());
             case PRECONDITION_FAILED, AGAINST_POLICY -> new HttpRefusal(HttpResponseStatus.BAD_REQUEST, refusal.text());
             default -> new HttpRefusal(HttpResponseStatus.CONFLICT, refusal.text());

@@ -13,6 +13,7 @@ import io.millrace.engine.command.access.ClientDetails;
 import io.millrace.engine.command.access.Password;
 import io.millrace.engine.command.access.PasswordHash;
 import io.millrace.engine.command.access.Principal;
+import io.millrace.engine.command.access.ScramCredential;
 import io.millrace.engine.command.access.SeedUser;
 import io.millrace.engine.command.access.User;
 import io.millrace.engine.view.Directory;
@@ -51,6 +52,9 @@ public final class Authenticator {
 
     /** A password that was right, or is being checked, as a keyed digest that is worthless outside this process. */
     private record Attempt(String user, PasswordHash hash, String digest) {}
+
+    /** Without a user, no proof is right. */
+    public record Challenge(@Nullable Principal user, ScramCredential credential) {}
 
     private final LoginSettings settings;
     private final HashQueue hashes = new HashQueue();
@@ -136,7 +140,9 @@ public final class Authenticator {
 
     /** For a client that gives no credentials, in a protocol whose clients are then taken for guest. */
     public CompletableFuture<Principal> guest(ClientDetails from) {
-        return password(LoginSettings.GUEST, LoginSettings.GUEST, from);
+        return afterSeeding(() -> mayHaveGuest(from)
+                ? password(LoginSettings.GUEST, LoginSettings.GUEST, from)
+                : failedFuture(refuse("gave no credentials", "this server needs credentials", from)));
     }
 
     /** For a front end that checks a proof itself. What this node lacks may be new, so it then catches up and looks again. */
@@ -151,16 +157,65 @@ public final class Authenticator {
 
     /** Notes a failed login in the activity log. The refusal does not say whether there is such a user. */
     public RefusedException refuse(String name, ClientDetails from) {
-        Node current = node;
-        if (current != null) {
-            current.activity().note(from.describe(), "failed to log in as '" + name + "'");
-        }
-        return Refusal.Reason.ACCESS_REFUSED.because("wrong user name or password");
+        return refuse("failed to log in as '" + name + "'", "wrong user name or password", from);
     }
 
-    public boolean admitsGuest(ClientDetails from) {
+    /** Whether {@link #guest} is worth asking. */
+    public boolean mayHaveGuest(ClientDetails from) {
+        Directory directory = directory();
+        return admitsGuest(from)
+                && (directory.isSeeded() ? directory.user(LoginSettings.GUEST) != null : settings.namesGuest());
+    }
+
+    /** For a login by SCRAM. Who has no such credential gets one that nothing matches, and that does not give this away. */
+    public CompletableFuture<Challenge> scram(String name, ScramCredential.Mechanism mechanism, ClientDetails from) {
+        boolean isGuest = name.equals(LoginSettings.GUEST);
+        return find(directory -> directory.user(name)).thenCompose(found -> {
+            User user = found.filter(any -> !isGuest || admitsGuest(from)).orElse(null);
+            ScramCredential stored = user == null ? null : user.password().scram(mechanism);
+            if (user != null && stored != null) {
+                return completedFuture(new Challenge(user.principal(), stored));
+            }
+            if (user != null && isGuest && isKnownToMatch(user, LoginSettings.GUEST)) {
+                return hashes.submit(
+                        from.peerHost(),
+                        () -> new Challenge(
+                                user.principal(),
+                                Passwords.scram(mechanism, LoginSettings.GUEST, Passwords.MIN_SCRAM_ITERATIONS)));
+            }
+            return completedFuture(new Challenge(
+                    null,
+                    Passwords.decoy(
+                            mechanism,
+                            Passwords.hmac(256, pepper(), mechanism.label() + name),
+                            settings.iterations())));
+        });
+    }
+
+    private RefusedException refuse(String note, String answer, ClientDetails from) {
+        Node current = node;
+        if (current != null) {
+            current.activity().note(from.describe(), note);
+        }
+        return Refusal.Reason.ACCESS_REFUSED.because(answer);
+    }
+
+    private boolean admitsGuest(ClientDetails from) {
         InetAddress address = NetUtil.createInetAddressFromIpAddressString(from.peerHost());
         return settings.admitsGuestAnywhere() || (address != null && address.isLoopbackAddress());
+    }
+
+    /** For a protocol that names no virtual host, and can tell a client why it is refused only as it logs in. */
+    public Principal requireEntry(Principal user, String virtualHost) {
+        Directory directory = directory();
+        User known = directory.user(user);
+        if (user.isUser()
+                && directory.isSeeded()
+                && (known == null || !known.permissions().containsKey(virtualHost))) {
+            throw Refusal.Reason.ACCESS_REFUSED.because(
+                    "access to vhost '" + virtualHost + "' refused for user '" + user.name() + "'");
+        }
+        return user;
     }
 
     /** Hashes a new password. */

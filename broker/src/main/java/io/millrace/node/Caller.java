@@ -44,6 +44,9 @@ public final class Caller {
     /** Gathers the body of the last enclosure from the disk. */
     private @Nullable ByteBuffer arriving;
 
+    /** Why the engine did not admit the client. */
+    private @Nullable Refusal refusal;
+
     private long lastTicket;
     private boolean closed;
 
@@ -142,7 +145,8 @@ public final class Caller {
                 enclosures.remove(answer.ticket());
                 complete(unanswered.remove(answer.ticket()), answer.reply());
             } else if (effect instanceof Effect.Refused refused) {
-                complete(connected, refused.refusal());
+                refusal = refused.refusal();
+                complete(connected, refusal);
             } else {
                 complete(connected, Reply.DONE);
             }
@@ -155,7 +159,8 @@ public final class Caller {
         link.close();
         List<CompletableFuture<Reply>> abandoned = List.copyOf(unanswered.values());
         unanswered.clear();
-        abandoned.forEach(reply -> reply.completeExceptionally(new LinkLostException()));
+        abandoned.forEach(reply -> reply.completeExceptionally(
+                refusal == null ? new LinkLostException() : refusal.reason().because(refusal.text())));
         connected.completeExceptionally(new LinkLostException());
         List.copyOf(waits).forEach(wait -> wait.complete(true));
     }

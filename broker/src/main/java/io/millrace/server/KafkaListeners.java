@@ -17,12 +17,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Works out where Kafka is served, and what clients are told of it. An advertised name is never resolved. */
 final class KafkaListeners {
-    private static final Logger LOG = LoggerFactory.getLogger(KafkaListeners.class);
     private static final String PLAINTEXT = "PLAINTEXT";
     private static final String SSL = "SSL";
     private static final List<String> PROTOCOLS = List.of(PLAINTEXT, SSL, "SASL_PLAINTEXT", "SASL_SSL");
@@ -34,7 +31,6 @@ final class KafkaListeners {
     /**
      * @param advertisedHost the wildcard address stands for the one that each client has called
      * @param advertisedPort 0 for the one that it gets
-     * @param isConfined it listens on loopback, although the settings asked for more
      * @param protocol its security protocol, by Kafka's name
      */
     record Listener(
@@ -43,8 +39,7 @@ final class KafkaListeners {
             List<InetAddress> addresses,
             int port,
             String advertisedHost,
-            int advertisedPort,
-            boolean isConfined) {
+            int advertisedPort) {
         boolean tls() {
             return protocol.endsWith(SSL);
         }
@@ -125,18 +120,8 @@ final class KafkaListeners {
     private Listener listener(Entry entry, Entry advertised) {
         String protocol = protocolOf(entry.name());
         List<InetAddress> addresses = entry.host().isEmpty() ? bind : List.of(resolve(entry.host()));
-        boolean allowsAnonymous = settings.flag(Setting.KAFKA_ALLOW_ANONYMOUS) || settings.flag(Setting.DEV);
-        if (!allowsAnonymous && !addresses.stream().allMatch(InetAddress::isLoopbackAddress)) {
-            LOG.warn(
-                    "Kafka clients have no login, so the listener {} is on loopback only; to let in anyone who can reach it, set {}=true",
-                    entry.name(),
-                    Setting.KAFKA_ALLOW_ANONYMOUS.key());
-            List<InetAddress> loopback = ServerOptions.loopback();
-            return new Listener(
-                    entry.name(), protocol, loopback, entry.port(), NetUtil.toAddressString(loopback.get(0)), 0, true);
-        }
         String host = advertised.host().isEmpty() ? defaultHost(entry, addresses.get(0)) : advertised.host();
-        return new Listener(entry.name(), protocol, addresses, entry.port(), host, advertised.port(), false);
+        return new Listener(entry.name(), protocol, addresses, entry.port(), host, advertised.port());
     }
 
     private String defaultHost(Entry entry, InetAddress address) {

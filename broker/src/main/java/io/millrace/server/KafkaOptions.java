@@ -69,8 +69,15 @@ record KafkaOptions(List<KafkaListeners.Listener> listeners, KafkaSettings front
                         kafkaName(setting), new KafkaSettings.Shown(inForce.toString(), settings.isDefault(setting))));
         shown.put("log.dirs", new KafkaSettings.Shown(data.toString(), settings.isDefault(Setting.DATA)));
 
+        List<String> mechanisms = settings.list(Setting.KAFKA_SASL_MECHANISMS);
         KafkaSettings frontEnd = new KafkaSettings(
                 ServerOptions.virtualHost(settings, Setting.KAFKA_VIRTUAL_HOST),
+                ServerOptions.allowsAnonymous(settings, Setting.KAFKA_ALLOW_ANONYMOUS),
+                settings.check(
+                        Setting.KAFKA_SASL_MECHANISMS,
+                        "one or more of " + KafkaSettings.SASL_MECHANISMS,
+                        mechanisms,
+                        !mechanisms.isEmpty() && KafkaSettings.SASL_MECHANISMS.containsAll(mechanisms)),
                 settings.integer(Setting.KAFKA_MAX_CONNECTIONS, 1, Integer.MAX_VALUE),
                 maxIdle(settings),
                 maxRequestBytes,

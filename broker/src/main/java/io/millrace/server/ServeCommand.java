@@ -38,11 +38,7 @@ final class ServeCommand implements Runnable {
                                 + (listener.tls() || listener.sasl() ? ", " + listener.protocol() : "")
                                 + remark(listener, address)));
             }
-            String confinement =
-                    options.aws().isConfined() ? ", on loopback only without " + Setting.AWS_ALLOW_ANONYMOUS.key() : "";
-            server.awsAddresses()
-                    .urls("http", "https")
-                    .forEach(url -> out.println("AWS          " + url + confinement));
+            server.awsAddresses().urls("http", "https").forEach(url -> out.println("AWS          " + url));
             server.stompAddresses().urls("tcp", "ssl").forEach(url -> out.println("STOMP        " + url));
             server.httpAddresses().urls("http", "https").forEach(url -> out.println("HTTP         " + url));
             boolean guest = options.logins().namesGuest();
@@ -55,9 +51,6 @@ final class ServeCommand implements Runnable {
     }
 
     private static String remark(KafkaListeners.Listener listener, InetSocketAddress address) {
-        if (listener.isConfined()) {
-            return ", on loopback only without " + Setting.KAFKA_ALLOW_ANONYMOUS.key();
-        }
         String advertised = listener.endpoint(address.getPort());
         boolean isPlain = advertised.equals(NetUtil.toSocketAddressString(
                 NetUtil.toAddressString(listener.addresses().get(0)), address.getPort()));

@@ -82,8 +82,9 @@ final class Server implements AutoCloseable {
         runner.borrowFrom(network::currentLoop);
         this.stomp = new StompServer(options.stomp().frontEnd(), runner.node(), authenticator);
         this.amqp = new AmqpPort(options.amqp(), runner.node(), authenticator);
-        this.kafka = new KafkaServer(options.kafka().frontEnd(), runner.node(), runner.control(), network.anyLoop());
-        this.aws = new AwsServer(options.aws().frontEnd(), runner.node());
+        this.kafka = new KafkaServer(
+                options.kafka().frontEnd(), runner.node(), authenticator, runner.control(), network.anyLoop());
+        this.aws = new AwsServer(options.aws().frontEnd(), runner.node(), authenticator);
         try {
             this.httpAddresses = http.join();
         } catch (RuntimeException e) {
@@ -197,7 +198,7 @@ final class Server implements AutoCloseable {
                             "Kafka",
                             listener.addresses(),
                             listener.ports(),
-                            socket -> kafka.accept(socket, listener.name()))
+                            socket -> kafka.accept(socket, listener.name(), listener.sasl()))
                     .all();
             kafkaAddresses.put(listener.name(), bound);
             endpoints.put(listener.name(), listener.endpoint(bound.get(0).getPort()));

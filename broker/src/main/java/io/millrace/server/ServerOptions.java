@@ -161,6 +161,13 @@ record ServerOptions(
         }
     }
 
+    /** Where guest is the administrator, the setting dev has its effect through guest. */
+    static boolean allowsAnonymous(Settings settings, Setting setting) {
+        return settings.flag(setting)
+                || (settings.flag(Setting.DEV)
+                        && !settings.text(Setting.ADMIN_USER).isEmpty());
+    }
+
     /** The one in which a protocol without virtual hosts works. */
     static String virtualHost(Settings settings, Setting setting) {
         List<String> hosts = settings.list(Setting.VIRTUAL_HOSTS);

@@ -98,7 +98,7 @@ enum Setting {
     AWS_ENABLED("aws.enabled", "true", "Whether to serve the AWS port."),
     AWS_PORT("aws.port", "4566", "0 means any free port, and off means none."),
     AWS_TLS_PORT("aws.tls-port", "4567", "Likewise, with TLS."),
-    AWS_ALLOW_ANONYMOUS("aws.allow-anonymous", "false", "Serves the AWS port, which has no login, beyond loopback."),
+    AWS_ALLOW_ANONYMOUS("aws.allow-anonymous", "false", "Lets clients without a known access key do everything."),
     AWS_VIRTUAL_HOST(
             "aws.virtual-host",
             "/",
@@ -121,7 +121,9 @@ enum Setting {
             "kafka.advertised.listeners", "", "The address that each listener's clients are sent to."),
     KAFKA_PROTOCOL_MAP("kafka.listener.security.protocol.map", "", "A list of LISTENER:PROTOCOL."),
     KAFKA_CONTROLLER_LISTENERS("kafka.controller.listener.names", "", "Listeners that are not opened."),
-    KAFKA_ALLOW_ANONYMOUS("kafka.allow-anonymous", "false", "Serves Kafka, which has no login, beyond loopback."),
+    KAFKA_ALLOW_ANONYMOUS("kafka.allow-anonymous", "false", "Lets clients without credentials do everything."),
+    KAFKA_SASL_MECHANISMS(
+            "kafka.sasl.enabled.mechanisms", "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512", "How clients may log in."),
     KAFKA_VIRTUAL_HOST(
             "kafka.virtual-host",
             "/",

@@ -3,7 +3,6 @@ package io.millrace.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.net.InetAddress;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,12 +10,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class AwsOptionsTest {
     @ParameterizedTest
-    @CsvSource({"aws.region, us-east-1, true", "aws.allow-anonymous, true, false", "dev, true, false"})
-    void thePortStaysOnLoopbackUntilAnyoneIsLetIn(String key, String value, boolean confined) {
+    @CsvSource({"aws.region, us-east-1, false", "aws.allow-anonymous, true, true", "dev, true, true"})
+    void withAnAdministratorAnonymousClientsNeedLeave(String key, String value, boolean allowed) {
         AwsOptions options = options(Map.of("bind", "0.0.0.0", "admin.user", "a", "admin.password", "b", key, value));
 
-        assertThat(options.addresses().stream().allMatch(InetAddress::isLoopbackAddress))
-                .isEqualTo(confined);
+        assertThat(options.frontEnd().allowsAnonymous()).isEqualTo(allowed);
     }
 
     @ParameterizedTest

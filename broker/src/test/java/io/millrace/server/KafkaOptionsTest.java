@@ -33,18 +33,12 @@ class KafkaOptionsTest {
     void beyondLoopbackKafkaNeedsLeaveToTakeAnonymousClients() {
         String open = "bind=0.0.0.0 admin.user=a admin.password=b kafka.advertised.listeners=PLAINTEXT://kafka:1";
 
-        KafkaListeners.Listener confined = options(open).listeners().get(0);
-
-        assertThat(confined.isConfined()).isTrue();
-        assertThat(confined.addresses()).allMatch(InetAddress::isLoopbackAddress);
-        assertThat(confined.endpoint(9092)).isEqualTo("127.0.0.1:9092");
-        assertThat(options("kafka.listeners=A://0.0.0.0:1").listeners().get(0).isConfined())
+        assertThat(options(open).listeners().get(0).addresses()).allMatch(InetAddress::isAnyLocalAddress);
+        assertThat(options(open).frontEnd().allowsAnonymous()).isFalse();
+        assertThat(options("kafka.listeners=A://0.0.0.0:1").frontEnd().allowsAnonymous())
+                .isFalse();
+        assertThat(options(open + " kafka.allow-anonymous=true").frontEnd().allowsAnonymous())
                 .isTrue();
-        assertThat(options(open + " kafka.allow-anonymous=true")
-                        .listeners()
-                        .get(0)
-                        .addresses())
-                .allMatch(InetAddress::isAnyLocalAddress);
     }
 
     @Test

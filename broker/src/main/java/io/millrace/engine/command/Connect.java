@@ -14,6 +14,9 @@ public record Connect(String virtualHost, Principal user, ClientDetails details)
     /** For a client that makes only {@link ClusterRequest}s. */
     public static final String NO_HOST = "";
 
+    /** For a front end that needs a link before it knows who its client is. It is in no virtual host, and is not listed. */
+    public static final Connect NOBODY = new Connect(NO_HOST, Principal.ANONYMOUS, ClientDetails.NONE);
+
     /** For a client within the broker, which is trusted with everything. */
     public Connect(String virtualHost, String name) {
         this(virtualHost, new Principal(Principal.Kind.BROKER, name, Principal.NO_ID), ClientDetails.NONE);

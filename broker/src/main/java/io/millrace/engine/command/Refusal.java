@@ -44,7 +44,11 @@ public record Refusal(Reason reason, String text) implements Reply {
         STALE_MEMBER,
         METADATA_TOO_LARGE,
         STILL_SUBSCRIBED,
-        NOT_LOCKED;
+        NOT_LOCKED,
+        /** Like {@link #ACCESS_REFUSED}, for the name of a group. */
+        GROUP_REFUSED,
+        /** Likewise for the name of a transaction. */
+        TRANSACTION_REFUSED;
 
         public RefusedException because(String text) {
             return new RefusedException(new Refusal(this, text));

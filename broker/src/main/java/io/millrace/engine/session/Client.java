@@ -101,7 +101,7 @@ public final class Client extends Persistent implements Asker, ClientView {
 
     /** Whether it is a connection in an operator's eyes: one that is listed, and counts toward limits. */
     public static boolean isListed(Connect request) {
-        return request.user().kind() != Principal.Kind.BROKER && !request.isVisit();
+        return request.user().kind() != Principal.Kind.BROKER && !request.isVisit() && !request.equals(Connect.NOBODY);
     }
 
     /** Reads the saved clients, by number and in the order of their arrival, with all that they hold. */

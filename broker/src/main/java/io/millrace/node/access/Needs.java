@@ -74,7 +74,7 @@ import org.jspecify.annotations.Nullable;
 final class Needs {
     private static final String QUEUE = "queue";
     private static final String EXCHANGE = "exchange";
-    private static final String GROUP = "group";
+    private static final String GROUP = Rights.GROUP;
     private static final String DEAD_LETTER_EXCHANGE = "x-dead-letter-exchange";
 
     private final Rights rights;
@@ -317,7 +317,7 @@ final class Needs {
     }
 
     private boolean transact(String transaction) {
-        return transaction.isEmpty() || need(WRITE, "transactional id", transaction);
+        return transaction.isEmpty() || need(WRITE, Rights.TRANSACTION, transaction);
     }
 
     private boolean readAll(Stream<PartitionId> partitions) {

@@ -33,11 +33,11 @@ public final class Passwords {
     private Passwords() {}
 
     public static Password hash(String password, int iterations) {
-        int scramIterations = Math.max(MIN_SCRAM_ITERATIONS, Math.min(MAX_SCRAM_ITERATIONS, iterations));
+
         return new Password(
                 slowHash(password, randomBytes(SALT_BYTES), iterations),
                 Stream.of(ScramCredential.Mechanism.values())
-                        .map(each -> scram(each, password, scramIterations))
+                        .map(each -> scram(each, password, scramIterations(iterations)))
                         .toList());
     }
 
@@ -103,6 +103,11 @@ public final class Passwords {
                 encode(hmac(bits, saltedPassword, "Server Key")));
     }
 
+    /** It looks like the credential of a real password. The seed must be the same each time for one name. */
+    public static ScramCredential decoy(ScramCredential.Mechanism mechanism, byte[] seed, int iterations) {
+        return scram(mechanism, Arrays.copyOf(seed, SALT_BYTES), scramIterations(iterations), randomBytes(KEY_BYTES));
+    }
+
     /** With SHA-2 of this many bits. */
     public static byte[] hmac(int bits, byte[] key, String text) {
         try {
@@ -131,6 +136,10 @@ public final class Passwords {
     /** Takes as long as the check of a slow hash. */
     public static void waste(int iterations) {
         slowHash("-", new byte[SALT_BYTES], iterations);
+    }
+
+    private static int scramIterations(int wanted) {
+        return Math.max(MIN_SCRAM_ITERATIONS, Math.min(MAX_SCRAM_ITERATIONS, wanted));
     }
 
     private static PasswordHash slowHash(String password, byte[] salt, int iterations) {

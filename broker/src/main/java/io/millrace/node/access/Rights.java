@@ -20,6 +20,11 @@ public final class Rights {
     /** The name under which permissions know the exchange that has none. */
     public static final String DEFAULT_EXCHANGE = "amq.default";
 
+    /** The kinds of name whose refusals have reasons of their own. */
+    public static final String GROUP = "group";
+
+    public static final String TRANSACTION = "transactional id";
+
     private record Keys(Names write, Names read) {}
 
     private final Principal principal;
@@ -104,7 +109,14 @@ public final class Rights {
     public void require(Right right, String kind, String name) {
         String known = name.isEmpty() && kind.equals("exchange") ? DEFAULT_EXCHANGE : name;
         if (!has(right, known)) {
-            throw refuse(right.label() + " access to " + kind + " '" + known + "'");
+            Refusal.Reason reason = switch (kind) {
+                case GROUP -> Refusal.Reason.GROUP_REFUSED;
+                case TRANSACTION -> Refusal.Reason.TRANSACTION_REFUSED;
+                default -> Refusal.Reason.ACCESS_REFUSED;
+            };
+            throw reason.because(refuse(right.label() + " access to " + kind + " '" + known + "'")
+                    .refusal()
+                    .text());
         }
     }
 

@@ -3,7 +3,9 @@ package io.millrace.protocol.aws;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.access.ClientDetails;
 import io.millrace.engine.command.access.Principal;
+import io.millrace.message.Value;
 import io.millrace.node.Admission;
 import io.millrace.node.Caller;
 import io.millrace.node.LinkLostException;
@@ -51,12 +53,16 @@ final class AwsConnection extends LinkedSocket {
     }
 
     private final AwsServer server;
+    private final ClientDetails details;
     private final RequestReader in = new RequestReader();
     private final long checkMillis;
     private final ScheduledFuture<?> checks;
 
     /** Only a client that has needed the engine is known to it. */
     private @Nullable Caller caller;
+
+    /** The sender of the last request. Before the first, the caller serves only to reserve memory. */
+    private @Nullable Principal user;
 
     private @Nullable CompletableFuture<Admission> admission;
     private State state = State.READING;
@@ -69,6 +75,8 @@ final class AwsConnection extends LinkedSocket {
     private AwsConnection(AwsServer server, Channel socket) {
         super(socket);
         this.server = server;
+        this.details = Peers.details("AWS", socket.remoteAddress(), socket.localAddress())
+                .withFact("ssl", Value.of(isSecure()));
         this.checkMillis = Math.max(1, server.settings().requestTimeout().toMillis() / CHECKS_PER_TIMEOUT);
         this.checks = socket.eventLoop()
                 .scheduleWithFixedDelay(this::checkProgress, checkMillis, checkMillis, TimeUnit.MILLISECONDS);
@@ -84,12 +92,23 @@ final class AwsConnection extends LinkedSocket {
                 .whenCompleteAsync((result, failure) -> {}, socket.eventLoop());
     }
 
+    ClientDetails details() {
+        return details;
+    }
+
+    /** Acts for the user whom the check finds. The result completes on the connection's thread. */
+    CompletableFuture<Principal> logIn(Supplier<CompletableFuture<Principal>> check) {
+        CompletableFuture<Principal> found =
+                CompletableFuture.completedFuture(check).thenCompose(Supplier::get);
+        return (found.isDone() ? found : found.whenCompleteAsync((next, failure) -> {}, socket.eventLoop()))
+                .thenApply(this::actFor);
+    }
+
     Caller caller() {
         if (caller == null) {
-            Connect connect = new Connect(
-                    server.settings().virtualHost(),
-                    Principal.ANONYMOUS,
-                    Peers.details("AWS", socket.remoteAddress(), socket.localAddress()));
+            Connect connect = user == null
+                    ? Connect.NOBODY
+                    : new Connect(server.settings().virtualHost(), user, details);
             caller = new Caller(server.node(), connect, socket.eventLoop(), this::wake);
             if (!socket.isActive()) {
                 caller.close();
@@ -166,6 +185,20 @@ final class AwsConnection extends LinkedSocket {
         } else if (state == State.SERVING ? abandonable : state != State.WRITING) {
             var unused = socket.close();
         }
+    }
+
+    /** A proxy may bring the requests of several users on one connection. */
+    private Principal actFor(Principal next) {
+        boolean isAnother = !next.equals(user);
+        user = next;
+        if (isAnother && caller != null) {
+            caller.close();
+            caller = null;
+            if (reservedBytes > 0 && !caller().link().reserve(reservedBytes, true)) {
+                reservedBytes = 0;
+            }
+        }
+        return next;
     }
 
     private void takeAnswers() {

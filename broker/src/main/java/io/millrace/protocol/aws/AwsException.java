@@ -47,6 +47,10 @@ public final class AwsException extends RuntimeException {
                 "The request must contain the parameter " + parameter + ".");
     }
 
+    static AwsException denied(String message) {
+        return new AwsException(403, "AccessDenied", "AccessDeniedException", message);
+    }
+
     static AwsException unavailable(String why) {
         return new AwsException(503, "ServiceUnavailable", "The request cannot be served now: " + why + ".");
     }

@@ -1,5 +1,6 @@
 package io.millrace.protocol.aws;
 
+import io.millrace.node.Authenticator;
 import io.millrace.node.Node;
 import io.millrace.protocol.aws.sns.Courier;
 import io.millrace.protocol.aws.sns.Sns;
@@ -21,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class AwsServer {
     private final AwsSettings settings;
     private final Node node;
+    private final Authenticator authenticator;
     private final Courier courier;
     private final ExecutorService workers =
             Executors.newFixedThreadPool(2, new DefaultThreadFactory("millrace-aws", true));
     private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private @Nullable Dispatcher dispatcher;
 
-    public AwsServer(AwsSettings settings, Node node) {
+    public AwsServer(AwsSettings settings, Node node, Authenticator authenticator) {
+        this.authenticator = authenticator;
         this.settings = settings;
         this.node = node;
         this.courier = new Courier(settings, node);
@@ -73,7 +76,7 @@ public final class AwsServer {
             services.add(Sqs.service());
             services.add(Sns.service());
             services.add(Sts.service());
-            dispatcher = new Dispatcher(settings, services);
+            dispatcher = new Dispatcher(settings, authenticator, services);
         }
         return dispatcher;
     }

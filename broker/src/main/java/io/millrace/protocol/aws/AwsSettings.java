@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the operator has chosen for the AWS port.
  *
+ * @param allowsAnonymous a client without a known key may do everything; otherwise it is taken for guest
  * @param requestTimeout how long a client may take to send one request, or to read its response
  */
 public record AwsSettings(
         String virtualHost,
+        boolean allowsAnonymous,
         String account,
         String region,
         int maxConnections,

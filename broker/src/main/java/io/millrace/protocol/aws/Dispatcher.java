@@ -1,6 +1,11 @@
 package io.millrace.protocol.aws;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
+import io.millrace.engine.command.access.Principal;
+import io.millrace.node.Authenticator;
 import io.millrace.node.LinkLostException;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -21,23 +26,35 @@ import org.slf4j.LoggerFactory;
 final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final AsciiString TARGET = AsciiString.cached("x-amz-target");
-    private static final AsciiString FETCH_SITE = AsciiString.cached("sec-fetch-site");
 
     private final AwsSettings settings;
+    private final Senders senders;
     private final List<Service> services;
     private final JsonCodec json = new JsonCodec();
     private final QueryCodec query = new QueryCodec();
 
-    Dispatcher(AwsSettings settings, List<Service> services) {
+    Dispatcher(AwsSettings settings, Authenticator authenticator, List<Service> services) {
+        this.senders = new Senders(settings, authenticator);
         this.settings = settings;
         this.services = services;
     }
 
     /** The future completes on the connection's thread, and an error is a response too. */
     CompletableFuture<FullHttpResponse> answer(AwsConnection connection, HttpRequest head, byte[] body) {
+        return connection
+                .logIn(() -> {
+                    requireAcceptable(head);
+                    return isConfirmation(head, body)
+                            ? completedFuture(Principal.ANONYMOUS)
+                            : senders.identify(head, body, connection.details(), connection.isSecure());
+                })
+                .thenCompose(user -> route(connection, head, body))
+                .exceptionally(failure -> refuse(connection, head, null, failure));
+    }
+
+    private CompletableFuture<FullHttpResponse> route(AwsConnection connection, HttpRequest head, byte[] body) {
         Service service = null;
         try {
-            requireAcceptable(head);
             String target = head.headers().get(TARGET);
             if (target != null) {
                 service = byTarget(target);
@@ -82,6 +99,17 @@ final class Dispatcher {
         });
     }
 
+    /** The link that a webhook is sent has no signature. The secret token in it is its proof. */
+    private boolean isConfirmation(HttpRequest head, byte[] body) {
+        int mark = head.uri().indexOf('?');
+        if (mark < 0 || body.length > 0 || head.headers().contains(TARGET)) {
+            return false;
+        }
+        Input input = query.read(head.uri().substring(mark + 1), body);
+        String token = input.text("Token");
+        return "ConfirmSubscription".equals(input.text("Action")) && token != null && !token.isEmpty();
+    }
+
     private Codec codec(@Nullable HttpRequest head) {
         return head != null && head.headers().contains(TARGET) ? json : query;
     }
@@ -113,11 +141,6 @@ final class Dispatcher {
         if (!head.method().equals(HttpMethod.POST) && !head.method().equals(HttpMethod.GET)) {
             throw new AwsException(405, "MethodNotAllowed", "Only GET and POST are served.");
         }
-        // There is no login, so any web page that a user opens could otherwise empty the queues on that user's machine.
-        if (head.headers().contains(HttpHeaderNames.ORIGIN)
-                || head.headers().contains(FETCH_SITE, "cross-site", true)) {
-            throw new AwsException(403, "AccessDenied", "AccessDeniedException", "Web pages may not send requests.");
-        }
     }
 
     private static AwsException invalidAction(String action) {
@@ -128,6 +151,9 @@ final class Dispatcher {
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
         if (cause instanceof AwsException error) {
             return error;
+        }
+        if (cause instanceof RefusedException refused && refused.refusal().reason() == Refusal.Reason.ACCESS_REFUSED) {
+            return AwsException.denied(refused.refusal().text());
         }
         if (cause instanceof RefusedException refused && service != null) {
             return service.errorOf().apply(refused.refusal());

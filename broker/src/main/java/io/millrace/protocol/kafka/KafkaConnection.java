@@ -1,13 +1,10 @@
 package io.millrace.protocol.kafka;
 
 import io.millrace.codec.Printable;
-import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.RefusedException;
-import io.millrace.engine.command.access.Principal;
 import io.millrace.node.Caller;
 import io.millrace.node.Link;
 import io.millrace.node.LinkLostException;
-import io.millrace.node.Peers;
 import io.millrace.protocol.kafka.api.KafkaSettings;
 import io.millrace.protocol.kafka.api.Peer;
 import io.millrace.protocol.shared.LinkedSocket;
@@ -29,6 +26,7 @@ import org.slf4j.LoggerFactory;
 final class KafkaConnection extends LinkedSocket {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaConnection.class);
 
+    private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
 
     /** In the middle of a large request. Others wait for its memory, and must get it before their own 30 s are up. */
@@ -43,11 +41,13 @@ final class KafkaConnection extends LinkedSocket {
 
     private final KafkaServer server;
     private final String listener;
+    private final long openedNanos;
+    private final Login login;
     private final RequestReader in;
     private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
     private final ScheduledFuture<?> checks;
 
-    /** Only a client that has sent a request is known to the engine. */
+    /** Only a client that has logged in, and has sent a request, is known to the engine. */
     private @Nullable Conversation conversation;
 
     /** When it last finished a request or a response. */
@@ -56,11 +56,13 @@ final class KafkaConnection extends LinkedSocket {
     private long partialSinceNanos;
     private long heardNanos;
 
-    KafkaConnection(KafkaServer server, Channel socket, String listener) {
+    KafkaConnection(KafkaServer server, Channel socket, String listener, boolean requiresSasl) {
         super(socket);
+        this.login = new Login(server, socket, requiresSasl, this::wake);
         this.server = server;
         this.listener = listener;
-        this.progressNanos = nowNanos();
+        this.openedNanos = nowNanos();
+        this.progressNanos = openedNanos;
         this.in = new RequestReader(socket.alloc(), server.settings().maxRequestBytes());
         long interval =
                 Math.min(CHECK_INTERVAL.toMillis(), server.settings().maxIdle().toMillis());
@@ -112,12 +114,14 @@ final class KafkaConnection extends LinkedSocket {
         if (conversation != null) {
             sendResponses(conversation);
         }
-        startRequests();
+        if (login.proceed(in)) {
+            startRequests();
+        }
         if (conversation != null) {
             conversation.caller().link().flush();
         }
         // What a client sent before it left is taken, as acks=0 relies on.
-        if (inputEnded() && !in.hasWholeRequest()) {
+        if (inputEnded() && !in.hasWholeRequest() && !login.isBeingChecked()) {
             var unused = socket.close();
         } else {
             readWhile(in.wantsInput());
@@ -169,14 +173,7 @@ final class KafkaConnection extends LinkedSocket {
     private Conversation open() {
         if (conversation == null) {
             KafkaSettings settings = server.settings();
-            Caller caller = new Caller(
-                    server.node(),
-                    new Connect(
-                            settings.virtualHost(),
-                            Principal.ANONYMOUS,
-                            Peers.details("Kafka", socket.remoteAddress(), socket.localAddress())),
-                    socket.eventLoop(),
-                    this::wake);
+            Caller caller = new Caller(server.node(), login.connect(), socket.eventLoop(), this::wake);
             Peer peer = new Peer(
                     settings,
                     server.node(),
@@ -198,6 +195,8 @@ final class KafkaConnection extends LinkedSocket {
                 && (now - partialSinceNanos > STALL_TIMEOUT.toNanos()
                         || now - heardNanos > SILENCE_TIMEOUT.toNanos())) {
             socket.pipeline().fireExceptionCaught(new BadRequestException("it took too long over one request"));
+        } else if (login.awaitsProof() && now - openedNanos > LOGIN_TIMEOUT.toNanos()) {
+            socket.pipeline().fireExceptionCaught(new BadRequestException("it took too long to log in"));
         } else if (!socket.isWritable() && now - progressNanos > STALL_TIMEOUT.toNanos()) {
             socket.pipeline().fireExceptionCaught(new BadRequestException("it does not read its responses"));
         } else if (!awaitsUs

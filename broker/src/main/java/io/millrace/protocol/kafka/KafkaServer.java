@@ -1,5 +1,6 @@
 package io.millrace.protocol.kafka;
 
+import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
 import io.millrace.node.Node;
 import io.millrace.protocol.kafka.admin.AdminApis;
@@ -24,13 +25,20 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaServer {
     private final KafkaSettings settings;
     private final Node node;
+    private final Authenticator authenticator;
     private final Sessions sessions;
     private final ClusterControl cluster;
     private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private @Nullable Apis apis;
 
     /** @param timer keeps time for the members of groups */
-    public KafkaServer(KafkaSettings settings, Node node, ClusterControl cluster, ScheduledExecutorService timer) {
+    public KafkaServer(
+            KafkaSettings settings,
+            Node node,
+            Authenticator authenticator,
+            ClusterControl cluster,
+            ScheduledExecutorService timer) {
+        this.authenticator = authenticator;
         this.settings = settings;
         this.node = node;
         this.cluster = cluster;
@@ -43,13 +51,13 @@ public final class KafkaServer {
     }
 
     /** Takes over a socket that the listener of this name has just accepted. */
-    public void accept(Channel socket, String listener) {
+    public void accept(Channel socket, String listener, boolean requiresSasl) {
         if (sockets.size() >= settings.maxConnections()) {
             var unused = socket.close();
             return;
         }
         sockets.add(socket);
-        socket.pipeline().addLast(new KafkaConnection(this, socket, listener));
+        socket.pipeline().addLast(new KafkaConnection(this, socket, listener, requiresSasl));
     }
 
     public void closeConnections(Duration patience) {
@@ -58,6 +66,10 @@ public final class KafkaServer {
 
     KafkaSettings settings() {
         return settings;
+    }
+
+    Authenticator authenticator() {
+        return authenticator;
     }
 
     Node node() {
@@ -69,6 +81,7 @@ public final class KafkaServer {
         if (apis == null) {
             apis = new Apis();
             MetadataApis.addTo(apis);
+            Login.addTo(apis);
             AdminApis.addTo(apis, cluster);
             ConfigApis configs = ConfigApis.addTo(apis);
             RecordApis.addTo(apis);

@@ -13,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -66,24 +65,16 @@ final class Pipeline {
     }
 
     void start(ByteBuffer bytes) {
-        int end = bytes.limit();
-        RequestHeader header = parse(() -> RequestHeader.parse(bytes.limit(Math.min(end, MAX_HEADER_BYTES))));
-        bytes.limit(end);
+        RequestHeader header = header(bytes);
         ApiCall call = new ApiCall(peer, header);
         Apis.Handler<ApiMessage> handler = apis.handler(header.apiKey(), header.apiVersion());
         if (handler == null && header.apiKey() == ApiKeys.API_VERSIONS) {
-            // A newer client learns from the oldest form which version to try.
-            ApiVersionsResponseData versions =
-                    new ApiVersionsResponseData().setErrorCode(Errors.UNSUPPORTED_VERSION.code());
-            versions.apiKeys().add(ApiKeys.API_VERSIONS.toApiVersion(false).orElseThrow());
-            add(new Pending(call, (short) 0, false, CompletableFuture.completedFuture(versions)));
+            add(new Pending(call, (short) 0, false, CompletableFuture.completedFuture(Apis.versionsToTry())));
         } else if (handler == null) {
             throw new BadRequestException(
                     header.apiKey().name + " version " + header.apiVersion() + " is not supported");
         } else {
-            AbstractRequest request = parse(
-                    () -> AbstractRequest.parseRequest(header.apiKey(), header.apiVersion(), new BoundedInput(bytes))
-                            .request);
+            AbstractRequest request = body(header, bytes);
             boolean silent = request instanceof ProduceRequest produce && produce.acks() == 0;
             add(new Pending(call, header.apiVersion(), silent, respond(handler, call, request)));
         }
@@ -106,6 +97,18 @@ final class Pipeline {
                     .whenComplete((response, failure) -> each.call().cleanUp());
         }
         pending.clear();
+    }
+
+    static RequestHeader header(ByteBuffer bytes) {
+        int end = bytes.limit();
+        RequestHeader header = parse(() -> RequestHeader.parse(bytes.limit(Math.min(end, MAX_HEADER_BYTES))));
+        bytes.limit(end);
+        return header;
+    }
+
+    static AbstractRequest body(RequestHeader header, ByteBuffer bytes) {
+        return parse(() ->
+                AbstractRequest.parseRequest(header.apiKey(), header.apiVersion(), new BoundedInput(bytes)).request);
     }
 
     private void add(Pending started) {
@@ -131,7 +134,7 @@ final class Pipeline {
                 .handle((response, failure) -> failure == null ? response : errorResponse(request, failure));
     }
 
-    private static ApiMessage errorResponse(AbstractRequest request, Throwable failure) {
+    static ApiMessage errorResponse(AbstractRequest request, Throwable failure) {
         AbstractResponse response =
                 request.getErrorResponse(KafkaErrors.of(failure).exception());
         if (response == null) {

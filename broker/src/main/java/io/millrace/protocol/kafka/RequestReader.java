@@ -34,6 +34,24 @@ final class RequestReader {
         input.add(bytes);
     }
 
+    /** The API key of the next request, or -1 until it has come. */
+    int nextKey() {
+        return fill(prefix) ? prefix.getUnsignedShort(Integer.BYTES) : -1;
+    }
+
+    /** The same as {@link #peek} for a client that has not logged in, which gets no reserved memory. */
+    @Nullable
+    ByteBuf peekSmall(boolean isBareToken) {
+        if (request == null) {
+            if (!fill(prefix)) {
+                return null;
+            }
+            int size = checkedSize(isBareToken ? Short.BYTES : MIN_REQUEST_BYTES, UNRESERVED_BYTES);
+            request = allocator.directBuffer(size, size).writeShort(prefix.getShort(Integer.BYTES));
+        }
+        return fill(request) ? request : null;
+    }
+
     /** The next request without its size, once it is whole. It stays the next until {@link #finish}. */
     @Nullable
     ByteBuf peek(Supplier<Link> link) {
@@ -41,7 +59,7 @@ final class RequestReader {
             if (!fill(prefix)) {
                 return null;
             }
-            int size = checkedSize();
+            int size = checkedSize(MIN_REQUEST_BYTES, nextKey() == 0 ? maxProduceBytes : maxProduceBytes / 4);
             if (size > UNRESERVED_BYTES) {
                 if (!link.get().reserve(size, false)) {
                     return null;
@@ -57,6 +75,10 @@ final class RequestReader {
     void finish(Link link) {
         link.release(reservedBytes);
         reservedBytes = 0;
+        finishSmall();
+    }
+
+    void finishSmall() {
         prefix.clear();
         requireNonNull(request).release();
         request = null;
@@ -84,10 +106,9 @@ final class RequestReader {
         }
     }
 
-    private int checkedSize() {
+    private int checkedSize(int min, int max) {
         int size = prefix.getInt(0);
-        int max = prefix.getShort(Integer.BYTES) == 0 ? maxProduceBytes : maxProduceBytes / 4;
-        if (size < MIN_REQUEST_BYTES || size > max) {
+        if (size < min || size > max) {
             throw new BadRequestException("it sent a request of " + size + " bytes, and the limit is " + max
                     + "; or it does not speak Kafka without TLS");
         }

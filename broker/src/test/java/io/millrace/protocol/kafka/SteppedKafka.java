@@ -3,6 +3,7 @@ package io.millrace.protocol.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.admin.FakeCluster;
+import io.millrace.node.Authenticator;
 import io.millrace.server.SteppedNode;
 import io.millrace.server.TestServer;
 import io.netty.buffer.ByteBuf;
@@ -36,7 +37,11 @@ final class SteppedKafka implements AutoCloseable {
     SteppedKafka(Path folder, Map<String, String> settings) {
         node = new SteppedNode(folder, settings);
         server = new KafkaServer(
-                node.kafkaSettings(), node.node(), new FakeCluster(), new EmbeddedChannel().eventLoop());
+                node.kafkaSettings(),
+                node.node(),
+                Authenticator.only("guest", "guest"),
+                new FakeCluster(),
+                new EmbeddedChannel().eventLoop());
     }
 
     SteppedNode node() {
@@ -48,7 +53,7 @@ final class SteppedKafka implements AutoCloseable {
         sockets.add(socket);
         socket.freezeTime();
         socket.config().setAllocator(allocator);
-        server.accept(socket, "PLAINTEXT");
+        server.accept(socket, "PLAINTEXT", false);
         return socket;
     }
 

@@ -15,7 +15,7 @@ final class SqsErrors {
         return switch (refusal.reason()) {
             case NOT_FOUND -> noQueue();
             case NAME_TAKEN, RESOURCE_LOCKED -> nameTaken(refusal.text());
-            case ACCESS_REFUSED -> prefixed("UnsupportedOperation", refusal.text());
+
             default -> AwsException.invalidValue(refusal.text());
         };
     }

@@ -8,13 +8,11 @@ import org.apache.kafka.common.message.DeleteAclsRequestData;
 import org.apache.kafka.common.message.DescribeAclsRequestData;
 import org.apache.kafka.common.message.DescribeClientQuotasRequestData;
 import org.apache.kafka.common.message.DescribeClientQuotasResponseData;
-import org.apache.kafka.common.message.DescribeUserScramCredentialsRequestData;
-import org.apache.kafka.common.message.DescribeUserScramCredentialsResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;
 
-/** There are no ACLs, quotas or SCRAM users. Web consoles ask as they start, and get what such a Kafka would say. */
+/** There are no ACLs or quotas. Web consoles ask as they start, and get what such a Kafka would say. */
 final class AccessApis {
     private AccessApis() {}
 
@@ -27,28 +25,11 @@ final class AccessApis {
                 DescribeClientQuotasRequestData.class,
                 (call, request) -> CompletableFuture.completedFuture(
                         new DescribeClientQuotasResponseData().setErrorMessage(null)));
-        apis.serve(
-                ApiKeys.DESCRIBE_USER_SCRAM_CREDENTIALS,
-                DescribeUserScramCredentialsRequestData.class,
-                AccessApis::scramUsers);
+        ScramApis.addTo(apis);
     }
 
     private static CompletableFuture<ApiMessage> refuseAcls(ApiCall call, ApiMessage request) {
-        throw Errors.SECURITY_DISABLED.exception("there are no ACLs: every Kafka client may do everything");
-    }
-
-    private static CompletableFuture<DescribeUserScramCredentialsResponseData> scramUsers(
-            ApiCall call, DescribeUserScramCredentialsRequestData request) {
-        DescribeUserScramCredentialsResponseData response =
-                new DescribeUserScramCredentialsResponseData().setErrorMessage(null);
-        if (request.users() != null) {
-            request.users()
-                    .forEach(user -> response.results()
-                            .add(new DescribeUserScramCredentialsResponseData.DescribeUserScramCredentialsResult()
-                                    .setUser(user.name())
-                                    .setErrorCode(Errors.RESOURCE_NOT_FOUND.code())
-                                    .setErrorMessage("there are no SCRAM users")));
-        }
-        return CompletableFuture.completedFuture(response);
+        throw Errors.SECURITY_DISABLED.exception(
+                "there are no ACLs: a user's permissions are set with 'millrace user grant'");
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.protocol.kafka.admin;
 
 import com.typesafe.config.Config;
+import io.millrace.engine.command.access.Tag;
 import io.millrace.engine.command.stream.ConfigureDefaults;
 import io.millrace.message.Value;
 import io.millrace.protocol.kafka.api.ApiCall;
@@ -70,6 +71,7 @@ final class BrokerConfigs implements ConfigResources {
 
     @Override
     public CompletableFuture<?> alter(ApiCall call, String broker, Change change) {
+        call.require(Tag.POLICYMAKER);
         if (!broker.equals(WHOLE_CLUSTER)) {
             requireThisBroker(call, broker);
         }

@@ -52,7 +52,11 @@ final class ProducerApis {
                         .queryCurrent(host -> new DescribeTransactionsResponseData()
                                 .setTransactionStates(request.transactionalIds().stream()
                                         .distinct()
-                                        .map(name -> transaction(name, host.transactor(name)))
+                                        .map(name -> call.rights().hasAny(name)
+                                                ? transaction(name, host.transactor(name))
+                                                : transaction(name, null)
+                                                        .setErrorCode(
+                                                                Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED.code()))
                                         .toList())));
         apis.serve(ApiKeys.LIST_TRANSACTIONS, ListTransactionsRequestData.class, ProducerApis::list);
     }

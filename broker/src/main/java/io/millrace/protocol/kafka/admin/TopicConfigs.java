@@ -67,8 +67,8 @@ final class TopicConfigs implements ConfigResources {
         return call.caller()
                 .queryCurrent(host -> Optional.ofNullable(host.stream(StreamRef.named(topic)))
                         .map(stream -> new State(stream.settings(), Defaults.of(host))))
-                .thenApply(state -> state.orElseThrow(
-                        () -> Errors.UNKNOWN_TOPIC_OR_PARTITION.exception("there is no topic '" + topic + "'")));
+                .thenApply(state -> state.orElseThrow(() ->
+                        call.missing(topic).exception("there is no topic '" + topic + "' that this client may see")));
     }
 
     private static TopicSetting require(String name) {

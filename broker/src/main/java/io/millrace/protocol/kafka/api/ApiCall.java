@@ -1,10 +1,15 @@
 package io.millrace.protocol.kafka.api;
 
+import io.millrace.engine.command.access.Right;
+import io.millrace.engine.command.access.Tag;
+import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.view.HostView;
 import io.millrace.node.Caller;
+import io.millrace.node.access.Rights;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.RequestHeader;
 
 /** One request on its way to its response. */
@@ -42,6 +47,28 @@ public final class ApiCall {
 
     public Caller caller() {
         return peer.caller();
+    }
+
+    public Rights rights() {
+        return caller().link().rights();
+    }
+
+    /** The error for a topic that a query did not find. Without any right to its name, a client is not told whether it exists. */
+    public Errors missing(String topic) {
+        return rights().hasAny(topic) ? Errors.UNKNOWN_TOPIC_OR_PARTITION : Errors.TOPIC_AUTHORIZATION_FAILED;
+    }
+
+    public boolean isUnreadable(StreamRef stream) {
+        Rights rights = rights();
+        String name = rights.hasForAll(Right.READ) ? null : rights.nameOf(stream);
+        return name != null && !rights.has(Right.READ, name);
+    }
+
+    /** For what concerns the whole cluster. */
+    public void require(Tag tag) {
+        if (!rights().has(tag)) {
+            throw Errors.CLUSTER_AUTHORIZATION_FAILED.exception("this needs the tag " + tag.label());
+        }
     }
 
     public Ids ids() {

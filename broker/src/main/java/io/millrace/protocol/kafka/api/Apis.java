@@ -11,6 +11,7 @@ import org.apache.kafka.common.message.ApiVersionsResponseData.FinalizedFeatureK
 import org.apache.kafka.common.message.ApiVersionsResponseData.SupportedFeatureKey;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that are served. Each is served in all the versions that the library has, and nothing else is advertised. */
@@ -38,6 +39,14 @@ public final class Apis {
     public @Nullable Handler<ApiMessage> handler(ApiKeys key, short version) {
         // The library's own test lets every version of ApiVersions pass.
         return version >= key.oldestVersion() && version <= key.latestVersion(false) ? handlers.get(key) : null;
+    }
+
+    /** A newer client learns from this, in the oldest form, which version of ApiVersions to try. */
+    public static ApiVersionsResponseData versionsToTry() {
+        ApiVersionsResponseData versions =
+                new ApiVersionsResponseData().setErrorCode(Errors.UNSUPPORTED_VERSION.code());
+        versions.apiKeys().add(ApiKeys.API_VERSIONS.toApiVersion(false).orElseThrow());
+        return versions;
     }
 
     public ApiVersionsResponseData describe() {

@@ -11,21 +11,44 @@ import static org.apache.kafka.common.acl.AclOperation.IDEMPOTENT_WRITE;
 import static org.apache.kafka.common.acl.AclOperation.READ;
 import static org.apache.kafka.common.acl.AclOperation.WRITE;
 
+import io.millrace.engine.command.access.Right;
+import io.millrace.engine.command.access.Tag;
+import io.millrace.node.access.Rights;
 import java.util.Arrays;
 import org.apache.kafka.common.acl.AclOperation;
 
-/** What a client may do with each kind of thing, which is everything, in the bit fields in which Kafka reports it. */
+/** What a client may do with each kind of thing, in the bit fields in which Kafka reports it. */
 public final class Operations {
-    public static final int TOPIC = bits(READ, WRITE, CREATE, DELETE, ALTER, DESCRIBE, DESCRIBE_CONFIGS, ALTER_CONFIGS);
-    public static final int GROUP = bits(READ, DELETE, DESCRIBE, DESCRIBE_CONFIGS, ALTER_CONFIGS);
-    public static final int CLUSTER =
-            bits(CREATE, ALTER, DESCRIBE, CLUSTER_ACTION, DESCRIBE_CONFIGS, ALTER_CONFIGS, IDEMPOTENT_WRITE);
-
     private Operations() {}
 
-    private static int bits(AclOperation... operations) {
-        return Arrays.stream(operations)
-                .mapToInt(operation -> 1 << operation.code())
-                .sum();
+    public static int onTopic(Rights rights, String name) {
+        return bits(rights.hasAny(name), DESCRIBE, DESCRIBE_CONFIGS)
+                | bits(rights.has(Right.READ, name), READ)
+                | bits(rights.has(Right.WRITE, name), WRITE)
+                | bits(rights.has(Right.CONFIGURE, name), CREATE, DELETE, ALTER, ALTER_CONFIGS);
+    }
+
+    public static int onGroup(ApiCall call, String name, boolean isWanted) {
+        Rights rights = call.rights();
+        return !isWanted
+                ? Integer.MIN_VALUE
+                : bits(rights.hasAny(name), DESCRIBE, DESCRIBE_CONFIGS)
+                        | bits(rights.has(Right.READ, name), READ)
+                        | bits(rights.has(Right.CONFIGURE, name), DELETE, ALTER_CONFIGS);
+    }
+
+    public static int onCluster(Rights rights) {
+        return bits(true, DESCRIBE, DESCRIBE_CONFIGS, IDEMPOTENT_WRITE)
+                | bits(rights.hasForAll(Right.CONFIGURE), CREATE)
+                | bits(rights.has(Tag.POLICYMAKER), ALTER_CONFIGS)
+                | bits(rights.has(Tag.ADMINISTRATOR), ALTER, CLUSTER_ACTION);
+    }
+
+    private static int bits(boolean allowed, AclOperation... operations) {
+        return allowed
+                ? Arrays.stream(operations)
+                        .mapToInt(operation -> 1 << operation.code())
+                        .sum()
+                : 0;
     }
 }

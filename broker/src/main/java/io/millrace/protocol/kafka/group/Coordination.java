@@ -12,6 +12,7 @@ import io.millrace.engine.view.GroupView;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.MembershipView;
 import io.millrace.engine.view.NodeView;
+import io.millrace.node.access.Rights;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.KafkaErrors;
 import java.util.Objects;
@@ -43,6 +44,7 @@ public final class Coordination {
 
     /** Refuses a group that another node coordinates. */
     public static @Nullable GroupView find(ApiCall call, HostView host, String group) {
+        call.rights().requireAny(Rights.GROUP, group);
         if (!isCoordinator(call, host, group)) {
             throw NOT_COORDINATOR.because("another node coordinates group '" + group + "'");
         }

@@ -58,8 +58,8 @@ final class GroupAdminApis {
                                 .setGroups(request.groups().stream()
                                         .distinct()
                                         .map(name -> describeClassic(call, host, name)
-                                                .setAuthorizedOperations(
-                                                        operations(request.includeAuthorizedOperations())))
+                                                .setAuthorizedOperations(Operations.onGroup(
+                                                        call, name, request.includeAuthorizedOperations())))
                                         .toList())));
         apis.serve(
                 ApiKeys.CONSUMER_GROUP_DESCRIBE,
@@ -69,8 +69,8 @@ final class GroupAdminApis {
                                 .setGroups(request.groupIds().stream()
                                         .distinct()
                                         .map(name -> describeConsumers(call, host, name)
-                                                .setAuthorizedOperations(
-                                                        operations(request.includeAuthorizedOperations())))
+                                                .setAuthorizedOperations(Operations.onGroup(
+                                                        call, name, request.includeAuthorizedOperations())))
                                         .toList())));
         apis.serve(
                 ApiKeys.DELETE_GROUPS,
@@ -226,9 +226,5 @@ final class GroupAdminApis {
                         .toList())
                 .thenApply(results ->
                         new DeleteGroupsResponseData().setResults(new DeletableGroupResultCollection(results)));
-    }
-
-    private static int operations(boolean wanted) {
-        return wanted ? Operations.GROUP : Integer.MIN_VALUE;
     }
 }

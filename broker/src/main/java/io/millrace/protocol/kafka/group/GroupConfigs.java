@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import io.millrace.engine.command.group.ConfigureGroup;
 import io.millrace.engine.command.group.GroupRules;
 import io.millrace.message.Value;
+import io.millrace.node.access.Rights;
 import io.millrace.protocol.kafka.admin.ConfigResources;
 import io.millrace.protocol.kafka.api.ApiCall;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class GroupConfigs implements ConfigResources {
     @Override
     public CompletableFuture<List<Config>> describe(ApiCall call, String resource) {
         String name = checked(resource);
+        call.rights().requireAny(Rights.GROUP, name);
         return call.caller()
                 .queryCurrent(host ->
                         Map.entry(host.groups().settings(name), host.groups().rules()))

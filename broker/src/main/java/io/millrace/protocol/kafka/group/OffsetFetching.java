@@ -1,7 +1,5 @@
 package io.millrace.protocol.kafka.group;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.group.Offset;
 import io.millrace.engine.command.group.PartitionId;
@@ -85,14 +83,19 @@ final class OffsetFetching {
         }
         Map<Long, OffsetFetchResponseTopics> topics = new LinkedHashMap<>();
         if (group != null) {
-            group.forEachOffset((partition, offset) -> topics.computeIfAbsent(
-                            partition.stream(),
-                            id -> new OffsetFetchResponseTopics()
-                                    .setName(requireNonNull(host.stream(StreamRef.withId(id)))
-                                            .name())
-                                    .setTopicId(call.ids().topic(id)))
-                    .partitions()
-                    .add(entry(group, partition, offset)));
+            group.forEachOffset((partition, offset) -> {
+                StreamView stream = host.stream(StreamRef.withId(partition.stream()));
+                // One that the client may not see is left out.
+                if (stream != null) {
+                    topics.computeIfAbsent(
+                                    stream.id(),
+                                    id -> new OffsetFetchResponseTopics()
+                                            .setName(stream.name())
+                                            .setTopicId(call.ids().topic(id)))
+                            .partitions()
+                            .add(entry(group, partition, offset));
+                }
+            });
         }
         return List.copyOf(topics.values());
     }

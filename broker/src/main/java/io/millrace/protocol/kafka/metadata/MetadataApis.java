@@ -1,8 +1,10 @@
 package io.millrace.protocol.kafka.metadata;
 
+import io.millrace.node.Node;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Apis;
 import io.millrace.protocol.kafka.api.Brokers;
+import io.millrace.protocol.kafka.api.Ids;
 import io.millrace.protocol.kafka.api.Operations;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +31,8 @@ public final class MetadataApis {
         apis.serve(
                 ApiKeys.API_VERSIONS,
                 ApiVersionsRequestData.class,
-                (call, request) -> CompletableFuture.completedFuture(versions(apis, call, request)));
+                (call, request) -> CompletableFuture.completedFuture(
+                        versions(apis, call.peer().node(), call.version(), request)));
         apis.serve(
                 ApiKeys.METADATA,
                 MetadataRequestData.class,
@@ -42,14 +45,13 @@ public final class MetadataApis {
         apis.serve(ApiKeys.FIND_COORDINATOR, FindCoordinatorRequestData.class, MetadataApis::findCoordinator);
     }
 
-    private static ApiVersionsResponseData versions(Apis apis, ApiCall call, ApiVersionsRequestData request) {
-        if (!new ApiVersionsRequest(request, call.version()).isValid()) {
+    public static ApiVersionsResponseData versions(
+            Apis apis, Node node, short version, ApiVersionsRequestData request) {
+        if (!new ApiVersionsRequest(request, version).isValid()) {
             throw Errors.INVALID_REQUEST.exception();
         }
         String cluster = request.clusterId();
-        if (cluster != null
-                && !(cluster.equals(call.ids().cluster())
-                        && request.nodeId() == call.peer().node().id())) {
+        if (cluster != null && !(cluster.equals(new Ids(node.identity()).cluster()) && request.nodeId() == node.id())) {
             throw Errors.REBOOTSTRAP_REQUIRED.exception();
         }
         return apis.describe();
@@ -74,7 +76,7 @@ public final class MetadataApis {
                                 .setPort(broker.port()));
             }
             return request.includeClusterAuthorizedOperations()
-                    ? response.setClusterAuthorizedOperations(Operations.CLUSTER)
+                    ? response.setClusterAuthorizedOperations(Operations.onCluster(call.rights()))
                     : response;
         });
     }
@@ -90,11 +92,17 @@ public final class MetadataApis {
                             ? request.coordinatorKeys()
                             : List.of(request.key()))
                     .stream()
-                            .map(key -> describe(
-                                    key,
-                                    forTransactions
-                                            ? brokers.findOrStandIn(host.coordinator(key))
-                                            : brokers.find(host.coordinator(key))))
+                            .map(key -> !call.rights().hasAny(key)
+                                    ? describe(key, null)
+                                            .setErrorCode((forTransactions
+                                                            ? Errors.TRANSACTIONAL_ID_AUTHORIZATION_FAILED
+                                                            : Errors.GROUP_AUTHORIZATION_FAILED)
+                                                    .code())
+                                    : describe(
+                                            key,
+                                            forTransactions
+                                                    ? brokers.findOrStandIn(host.coordinator(key))
+                                                    : brokers.find(host.coordinator(key))))
                             .toList();
             if (batched) {
                 return new FindCoordinatorResponseData().setCoordinators(found);

@@ -62,12 +62,12 @@ final class PartitionPage {
             StreamView stream = host.stream(StreamRef.named(name));
             var topic = new DescribeTopicPartitionsResponseTopic()
                     .setName(name)
-                    .setTopicAuthorizedOperations(Operations.TOPIC);
+                    .setTopicAuthorizedOperations(Operations.onTopic(call.rights(), name));
             response.topics().add(topic);
             if (!Topic.isValid(name) || host.isNameTaken(name)) {
                 topic.setErrorCode(Errors.INVALID_TOPIC_EXCEPTION.code());
             } else if (stream == null) {
-                topic.setErrorCode(Errors.UNKNOWN_TOPIC_OR_PARTITION.code());
+                topic.setErrorCode(call.missing(name).code());
             } else {
                 topic.setTopicId(call.ids().topic(stream.id()));
                 for (int index = name.equals(firstTopic) ? firstPartition : 0;

@@ -62,7 +62,8 @@ final class TopicMetadata {
     private List<String> toCreate(HostView host) {
         List<String> missing = requireNonNull(named).stream()
                 .map(MetadataRequestTopic::name)
-                .filter(name -> name != null && Topic.isValid(name))
+                .filter(name ->
+                        name != null && Topic.isValid(name) && call.rights().hasAny(name))
                 .filter(name -> host.stream(StreamRef.named(name)) == null && !host.isNameTaken(name))
                 .toList();
         int room = Math.max(
@@ -83,7 +84,7 @@ final class TopicMetadata {
                 call.settings().maxAutoCreatedTopics(),
                 Placement.NONE);
         return KafkaErrors.outcome(call.caller().call(stream)).thenApply(outcome -> {
-            if (outcome.is(Errors.POLICY_VIOLATION)) {
+            if (outcome.is(Errors.POLICY_VIOLATION) || outcome.is(Errors.TOPIC_AUTHORIZATION_FAILED)) {
                 refusals.put(name, outcome.error());
             }
             return outcome.error();
@@ -102,7 +103,7 @@ final class TopicMetadata {
                             .setPort(broker.port()));
         }
         if (request.includeClusterAuthorizedOperations()) {
-            response.setClusterAuthorizedOperations(Operations.CLUSTER);
+            response.setClusterAuthorizedOperations(Operations.onCluster(call.rights()));
         }
         if (named == null) {
             host.streams().stream()
@@ -137,8 +138,8 @@ final class TopicMetadata {
                 ? describe(stream, brokers)
                 : new MetadataResponseTopic()
                         .setName(name)
-                        .setErrorCode(refusals.getOrDefault(name, Errors.UNKNOWN_TOPIC_OR_PARTITION)
-                                .code());
+                        .setErrorCode(
+                                refusals.getOrDefault(name, call.missing(name)).code());
     }
 
     private MetadataResponseTopic describe(StreamView stream, Brokers brokers) {
@@ -146,7 +147,7 @@ final class TopicMetadata {
                 .setName(stream.name())
                 .setTopicId(call.ids().topic(stream.id()));
         if (request.includeTopicAuthorizedOperations()) {
-            topic.setTopicAuthorizedOperations(Operations.TOPIC);
+            topic.setTopicAuthorizedOperations(Operations.onTopic(call.rights(), stream.name()));
         }
         List<Integer> offline = brokers.offline();
         for (int index = 0; index < stream.partitions().size(); index++) {

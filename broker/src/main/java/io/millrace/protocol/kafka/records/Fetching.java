@@ -137,7 +137,9 @@ final class Fetching {
                         .setRecords(MemoryRecords.EMPTY);
                 results.partitions().add(result);
                 PartitionView partition = stream == null ? null : stream.partition(asked.partition());
-                if (partition == null) {
+                if (call.isUnreadable(ref)) {
+                    result.setErrorCode(Errors.TOPIC_AUTHORIZATION_FAILED.code());
+                } else if (partition == null) {
                     result.setErrorCode(KafkaErrors.unknown(host, new PartitionRef(ref, asked.partition()))
                             .code());
                 } else if (asked.fetchOffset() < partition.start() || asked.fetchOffset() > partition.end()) {

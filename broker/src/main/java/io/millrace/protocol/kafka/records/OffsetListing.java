@@ -61,7 +61,7 @@ final class OffsetListing {
                 if (repeated.contains(new TopicPartition(topic.name(), asked.partitionIndex()))) {
                     result.setErrorCode(Errors.INVALID_REQUEST.code());
                 } else if (partition == null) {
-                    result.setErrorCode(Errors.UNKNOWN_TOPIC_OR_PARTITION.code());
+                    result.setErrorCode(call.missing(topic.name()).code());
                 } else if (timestamp == ListOffsetsRequest.LATEST_TIMESTAMP) {
                     found(result, end(partition));
                 } else if (timestamp == ListOffsetsRequest.EARLIEST_TIMESTAMP

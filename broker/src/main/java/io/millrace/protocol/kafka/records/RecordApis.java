@@ -16,7 +16,6 @@ import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData.OffsetForLeaderTopicResult;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.protocol.ApiKeys;
-import org.apache.kafka.common.protocol.Errors;
 
 public final class RecordApis {
     private RecordApis() {}
@@ -46,7 +45,8 @@ public final class RecordApis {
                     result.partitions()
                             .add(
                                     partition == null
-                                            ? end.setErrorCode(Errors.UNKNOWN_TOPIC_OR_PARTITION.code())
+                                            ? end.setErrorCode(
+                                                    call.missing(topic.topic()).code())
                                             : end.setLeaderEpoch(Brokers.LEADER_EPOCH)
                                                     .setEndOffset(partition.end()));
                 }

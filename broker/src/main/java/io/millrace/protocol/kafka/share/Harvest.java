@@ -190,7 +190,9 @@ final class Harvest {
                 .queryCurrent(host -> {
                     Map<Place, Errors> errors = new LinkedHashMap<>();
                     for (Place place : suspects) {
-                        if (host.partition(place.ref(call.ids())) == null) {
+                        if (call.isUnreadable(place.ref(call.ids()).stream())) {
+                            errors.put(place, Errors.TOPIC_AUTHORIZATION_FAILED);
+                        } else if (host.partition(place.ref(call.ids())) == null) {
                             errors.put(place, KafkaErrors.unknown(host, place.ref(call.ids())));
                         }
                     }

@@ -49,12 +49,13 @@ final class ShareMembers {
 
     static CompletableFuture<ShareGroupDescribeResponseData> describe(
             ApiCall call, ShareGroupDescribeRequestData request) {
-        int operations = request.includeAuthorizedOperations() ? Operations.GROUP : Integer.MIN_VALUE;
         return call.caller()
                 .queryCurrent(host -> new ShareGroupDescribeResponseData()
                         .setGroups(request.groupIds().stream()
                                 .distinct()
-                                .map(name -> describe(call, host, name).setAuthorizedOperations(operations))
+                                .map(name -> describe(call, host, name)
+                                        .setAuthorizedOperations(
+                                                Operations.onGroup(call, name, request.includeAuthorizedOperations())))
                                 .toList()));
     }
 

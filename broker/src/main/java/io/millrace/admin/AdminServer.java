@@ -4,7 +4,9 @@ import io.millrace.admin.access.AccessApi;
 import io.millrace.admin.browse.BrowseRoutes;
 import io.millrace.admin.figures.FiguresApi;
 import io.millrace.admin.figures.MetricsApi;
+import io.millrace.admin.management.ManagementApi;
 import io.millrace.admin.management.ParameterComponent;
+import io.millrace.admin.management.ServerFacts;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
 import io.millrace.node.Node;
@@ -12,8 +14,6 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
@@ -29,7 +29,8 @@ public final class AdminServer {
     private final Semaphore freeBodyBytes = new Semaphore(HttpLimits.MAX_LARGE_BODY_BYTES);
     private final Authenticator authenticator;
     private final Routes routes;
-    private final Map<String, ParameterComponent> components = new ConcurrentHashMap<>();
+    private final ManagementApi management;
+    private volatile @Nullable ServerFacts facts;
     private volatile @Nullable ClusterControl cluster;
     private volatile @Nullable Broker broker;
 
@@ -46,6 +47,9 @@ public final class AdminServer {
         this.routes = new Routes(logins, worker);
         new LoginApi(logins, worker).addTo(routes);
         AccessApi.addTo(routes, () -> started(broker));
+        this.management =
+                new ManagementApi(routes, () -> started(broker), () -> started(cluster), () -> started(facts));
+        management.addRoutes(worker(limits.maxConnections(), "millrace-import"));
         new HealthApi(this::whyNotReady).addTo(routes);
         new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);
@@ -71,9 +75,17 @@ public final class AdminServer {
         this.broker = new Broker(node, thread);
     }
 
+    public void attach(ServerFacts server) {
+        this.facts = server;
+    }
+
+    public ManagementApi management() {
+        return management;
+    }
+
     /** From now on, parameters may be set for it. */
     public void register(ParameterComponent component) {
-        components.put(component.name(), component);
+        management.register(component);
     }
 
     public Routes routes() {

@@ -94,6 +94,11 @@ record CatalogReader(Map<String, VirtualHost> hostsByName, Map<Long, Client> cli
         }
 
         @Override
+        public int exchangeCount() {
+            return host.router().names().size();
+        }
+
+        @Override
         public @Nullable ExchangeInfo exchange(String name) {
             Exchange exchange = findExchange(name);
             return exchange == null ? null : new ExchangeInfo(exchange.declaration(), exchange.ruling());

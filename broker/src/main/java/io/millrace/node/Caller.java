@@ -3,7 +3,9 @@ package io.millrace.node;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.engine.command.Call;
+import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Connect;
+import io.millrace.engine.command.OpenSession;
 import io.millrace.engine.command.Parcel;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
@@ -15,6 +17,7 @@ import io.millrace.engine.view.Watch;
 import io.millrace.message.Body;
 import io.millrace.message.Message;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * thread, which also calls every method here.
  */
 public final class Caller {
+    private static final int SESSION = 1;
+
     private final Link link;
     private final ScheduledExecutorService thread;
     private final Runnable wake;
@@ -41,11 +46,14 @@ public final class Caller {
     private final CompletableFuture<Reply> connected = new CompletableFuture<>();
     private final Long2ObjectHashMap<List<Message>> enclosures = new Long2ObjectHashMap<>();
 
-    /** Gathers the body of the last enclosure from the disk. */
+    /** Gathers the body of the last message from the disk. */
     private @Nullable ByteBuffer arriving;
 
     /** Why the engine did not admit the client. */
     private @Nullable Refusal refusal;
+
+    /** What its one session has heard since the last command; null until that is opened. */
+    private @Nullable List<Effect> heard;
 
     private long lastTicket;
     private boolean closed;
@@ -90,6 +98,28 @@ public final class Caller {
     public <R extends Reply> CompletableFuture<R> call(Request<R> request, List<Message> enclosed) {
         enclosures.put(lastTicket + 1, enclosed);
         return call(request);
+    }
+
+    /**
+     * Gives a command to the caller's one session, and returns what that then hears, with bodies in memory. The next must wait for
+     * this answer. A refusal fails the future, and ends the session.
+     */
+    public CompletableFuture<List<Effect>> converse(Command command) {
+        wake.run();
+        if (heard == null) {
+            link.submit(SESSION, new OpenSession(false));
+        }
+        List<Effect> answers = new ArrayList<>();
+        heard = answers;
+        link.submit(SESSION, command);
+        return call(new Request.CatchUp()).thenApply(done -> {
+            for (Effect answer : answers) {
+                if (answer instanceof Effect.Refused refused) {
+                    throw refused.refusal().reason().because(refused.refusal().text());
+                }
+            }
+            return answers;
+        });
     }
 
     /** Asks this node's replica, which may lag behind the cluster. The question runs on the engine's thread, and must be quick. */
@@ -144,6 +174,11 @@ public final class Caller {
             } else if (effect instanceof Effect.Answer answer) {
                 enclosures.remove(answer.ticket());
                 complete(unanswered.remove(answer.ticket()), answer.reply());
+            } else if (heard != null && effect.session() == SESSION) {
+                heard.add(
+                        effect instanceof Effect.Delivery delivery
+                                ? delivery.with(inMemory(delivery.message()))
+                                : effect);
             } else if (effect instanceof Effect.Refused refused) {
                 refusal = refused.refusal();
                 complete(connected, refusal);
@@ -181,12 +216,16 @@ public final class Caller {
     }
 
     private void enclose(Effect.Enclosure enclosure) {
-        Message message = enclosure.message();
-        if (!(message.body() instanceof Body.InMemory)) {
-            arriving = ByteBuffer.allocate(message.body().size());
-            message = new Message(message.envelope(), new Body.InMemory(arriving.array()));
+        requireNonNull(enclosures.get(enclosure.ticket())).add(inMemory(enclosure.message()));
+    }
+
+    /** The body is whole before the next effect is taken. */
+    private Message inMemory(Message message) {
+        if (message.body() instanceof Body.InMemory) {
+            return message;
         }
-        requireNonNull(enclosures.get(enclosure.ticket())).add(message);
+        arriving = ByteBuffer.allocate(message.body().size());
+        return new Message(message.envelope(), new Body.InMemory(arriving.array()));
     }
 
     private static void complete(@Nullable CompletableFuture<Reply> future, Reply reply) {

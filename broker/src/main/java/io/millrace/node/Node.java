@@ -53,6 +53,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
     private final ConcurrentLinkedQueue<Throwable> failures = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
 
+    private final Flow flow;
     private final Links links;
     private final ActivityDesk activity;
     private final BackupDesk backups;
@@ -85,7 +86,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
         this.time = platform.time();
         this.startNanos = time.monotonicNanos();
         this.wake = wake;
-        Flow flow = new Flow(settings.budgets());
+        this.flow = new Flow(settings.budgets());
         this.links = new Links(id, flow, platform, this::fail, wake);
         this.activity = new ActivityDesk(time, wake);
         this.backups = new BackupDesk(wake);
@@ -134,6 +135,20 @@ public final class Node implements Turns.Worker, AutoCloseable {
     /** From any thread: the users and virtual hosts, as this node's replica has them. */
     public Directory directory() {
         return links.gate().directory();
+    }
+
+    /** From any thread: whether a client that only publishes may do so now. */
+    public Admission admission() {
+        return flow.admission(Flow.Role.PUBLISHER);
+    }
+
+    public long diskReserveBytes() {
+        return settings.budgets().diskReserveBytes();
+    }
+
+    /** From any thread. */
+    public long uptimeMillis() {
+        return nowMillis();
     }
 
     public ActivityDesk activity() {

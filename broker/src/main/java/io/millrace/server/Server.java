@@ -3,6 +3,7 @@ package io.millrace.server;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.admin.AdminServer;
+import io.millrace.admin.management.ManagementApi;
 import io.millrace.engine.CommandFailedException;
 import io.millrace.node.Authenticator;
 import io.millrace.node.Node;
@@ -36,6 +37,7 @@ final class Server implements AutoCloseable {
     private final Network network;
     private final Authenticator authenticator;
     private final CompletableFuture<Boolean> serving = new CompletableFuture<>();
+    private final ManagementApi management;
     private final StompServer stomp;
     private final AmqpPort amqp;
     private final KafkaServer kafka;
@@ -93,6 +95,8 @@ final class Server implements AutoCloseable {
         }
         admin.attach(runner.node(), network.anyLoop());
         admin.attach(runner.control());
+        admin.attach(new RunningFacts(this, options, credentials));
+        this.management = admin.management();
     }
 
     /**
@@ -184,6 +188,10 @@ final class Server implements AutoCloseable {
             return null;
         }
         CompletableFuture<?> seeded = authenticator.seed(options.nodeId(), network.anyLoop(), serving);
+        if (options.definitions() != null) {
+            seeded.join();
+            StartingDefinitions.apply(options.definitions(), management, authenticator, options.logins());
+        }
         amqpAddresses = network.listen("AMQP", options.addresses(), options.amqpPorts(), amqp::accept);
         stompAddresses =
                 network.listen("STOMP", options.addresses(), options.stomp().ports(), stomp::accept);

@@ -33,6 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 record ServerOptions(
         Path data,
+        @Nullable Path definitions,
         List<InetAddress> addresses,
         LoginSettings logins,
         Configure engine,
@@ -106,6 +107,7 @@ record ServerOptions(
         AmqpSettings amqp = amqp(settings);
         return new ServerOptions(
                 folder,
+                settings.text(Setting.DEFINITIONS).isEmpty() ? null : Path.of(settings.text(Setting.DEFINITIONS)),
                 addresses,
                 new LoginSettings(
                         user.isEmpty() ? LoginSettings.GUEST : user,

@@ -21,6 +21,7 @@ enum Setting {
             "Of PBKDF2, in the hash of each new password."),
     HOST_NAMES("host-names", "", "Public names of this server under which guest and anonymous AWS clients are served."),
     VIRTUAL_HOSTS("virtual-hosts", "/", "Created at start-up if they are missing. These cannot be deleted."),
+    DEFINITIONS("definitions", "", "A JSON file of users, queues and the like, imported at each start."),
     CONSUMER_TIMEOUT("consumer-timeout", "30m", "How long a delivery may stay unacknowledged. 0 means for ever."),
     MAX_UNACKNOWLEDGED(
             "max-unacknowledged",

@@ -23,6 +23,14 @@ final class SettingFlags {
         shortcuts.put(Setting.DATA.key(), folder);
     }
 
+    @Option(
+            names = "--definitions",
+            paramLabel = "FILE",
+            description = "Definitions to import before clients are served.")
+    void definitions(String path) {
+        shortcuts.put(Setting.DEFINITIONS.key(), path);
+    }
+
     @Option(names = "--bind", paramLabel = "ADDRESS", description = "The address to listen on (default: loopback).")
     void bind(String address) {
         shortcuts.put(Setting.BIND.key(), address);

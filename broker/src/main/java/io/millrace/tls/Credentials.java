@@ -59,6 +59,11 @@ public final class Credentials implements AutoCloseable {
         return credentials;
     }
 
+    /** Of the certificate in use. */
+    public Instant expiry() {
+        return inUse.expiry();
+    }
+
     /** For the arithmetic of handshakes, which would hold up every other socket of an event loop. */
     Executor workers() {
         return workers;

@@ -181,6 +181,10 @@ public sealed interface Effect {
             long remaining,
             Message message)
             implements Carrier {
+        public Delivery with(Message other) {
+            return new Delivery(session, consumerTag, lease, offset, redelivered, deliveryCount, remaining, other);
+        }
+
         @Override
         public long fingerprint() {
             long history = 2L * deliveryCount + (redelivered ? 1 : 0);

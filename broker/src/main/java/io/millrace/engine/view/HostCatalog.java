@@ -22,6 +22,8 @@ public interface HostCatalog {
     /** By name. */
     List<String> exchangeNames();
 
+    int exchangeCount();
+
     @Nullable
     ExchangeInfo exchange(String name);
 

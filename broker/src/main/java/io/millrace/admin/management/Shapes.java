@@ -1,0 +1,110 @@
+package io.millrace.admin.management;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.millrace.admin.HttpRefusal;
+import io.millrace.admin.Response;
+import io.millrace.message.Fields;
+import io.millrace.message.Value;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The small pieces that many answers share. */
+final class Shapes {
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+    private Shapes() {}
+
+    static ObjectNode object() {
+        return NODES.objectNode();
+    }
+
+    static JsonNode text(String text) {
+        return TextNode.valueOf(text);
+    }
+
+    static ArrayNode array(Stream<? extends JsonNode> items) {
+        return NODES.arrayNode().addAll(items.toList());
+    }
+
+    static ObjectNode texts(Map<String, String> entries) {
+        ObjectNode json = object();
+        entries.forEach(json::put);
+        return json;
+    }
+
+    static ObjectNode fields(Fields fields) {
+        ObjectNode json = object();
+        fields.entries().forEach((name, value) -> json.set(name, value(value)));
+        return json;
+    }
+
+    /** Null unless the bytes are UTF-8. */
+    static @Nullable String decode(byte[] bytes) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException e) {
+            return null;
+        }
+    }
+
+    static String nodeName(int id) {
+        return "millrace@node" + id;
+    }
+
+    static Response ok(JsonNode json) {
+        return Response.json(HttpResponseStatus.OK, json.toString());
+    }
+
+    static Response created() {
+        return new Response(HttpResponseStatus.CREATED, Map.of(), new byte[0]);
+    }
+
+    /** The answer to a PUT. */
+    static Response put(boolean existed) {
+        return existed ? Response.noContent() : created();
+    }
+
+    /** The answer to a DELETE. */
+    static Response deleted(boolean existed, String what) {
+        if (!existed) {
+            throw Errand.notFound(what);
+        }
+        return Response.noContent();
+    }
+
+    static HttpRefusal badRequest(String reason) {
+        return new HttpRefusal(HttpResponseStatus.BAD_REQUEST, reason);
+    }
+
+    private static JsonNode value(Value value) {
+        if (value instanceof Fields fields) {
+            return fields(fields);
+        } else if (value instanceof Value.Array array) {
+            return array(array.items().stream().map(Shapes::value));
+        } else if (value instanceof Value.Octets octets) {
+            String text = decode(octets.bytes());
+            return text(
+                    text != null
+                            ? text
+                            : "Not UTF-8, base64 is: " + Base64.getEncoder().encodeToString(octets.bytes()));
+        }
+        long bits = ((Value.Scalar) value).bits();
+        return switch (value.type()) {
+            case NULL -> NODES.nullNode();
+            case BOOLEAN -> NODES.booleanNode(bits != 0);
+            case FLOAT, DOUBLE, DECIMAL -> NODES.numberNode(Double.parseDouble(value.toString()));
+            default -> NODES.numberNode(bits);
+        };
+    }
+}

@@ -33,6 +33,11 @@ public final class TypeReader {
         return value(0);
     }
 
+    /** Goes through the next value and its descriptors, without decoding them, and refuses them if they nest too deep. */
+    public void checkDepth() {
+        walk(walkConstructor(0), 0);
+    }
+
     int position() {
         return at;
     }
@@ -137,6 +142,34 @@ public final class TypeReader {
             int length = length(code);
             at += length;
         }
+    }
+
+    private int walkConstructor(int depth) {
+        int code = octet();
+        for (int inner = depth + 1; code == Codes.DESCRIBED; inner++) {
+            requireShallow(inner);
+            walk(walkConstructor(inner), inner);
+            code = octet();
+        }
+        return code;
+    }
+
+    private void walk(int code, int depth) {
+        if (code < Codes.LIST) {
+            int length = length(code);
+            at += length;
+            return;
+        }
+        requireShallow(depth + 1);
+        int outerEnd = end;
+        int count = count(code);
+        boolean isArray = Codes.narrow(code) == Codes.ARRAY && hasMore();
+        int shared = isArray ? walkConstructor(depth + 1) : 0;
+        for (int i = 0; i < count; i++) {
+            walk(isArray ? shared : walkConstructor(depth + 1), depth + 1);
+        }
+        at = end;
+        end = outerEnd;
     }
 
     private Value value(int depth) {

@@ -19,7 +19,7 @@ import io.netty.channel.ChannelHandlerContext;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
+import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBuffer;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Close;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
@@ -145,7 +145,7 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
         if (body.length == 0) {
             return true;
         }
-        ProtonBuffer buffer = Codec.wrap(body);
+        ProtonByteArrayBuffer buffer = Codec.wrap(body);
         if (!(codec.read(buffer) instanceof Performative performative)) {
             throw Condition.DECODE_ERROR.because("a frame must start with a performative");
         }

@@ -34,8 +34,10 @@ final class Codec {
     private final DecoderState decoding = decoder.newDecoderState().setDepthLimit(TypeReader.MAX_DEPTH);
     private final EncoderState encoding = encoder.newEncoderState();
 
-    static ProtonBuffer wrap(byte[] bytes) {
-        return new ProtonByteArrayBuffer(bytes).setWriteOffset(bytes.length);
+    static ProtonByteArrayBuffer wrap(byte[] bytes) {
+        ProtonByteArrayBuffer buffer = new ProtonByteArrayBuffer(bytes);
+        buffer.setWriteOffset(bytes.length);
+        return buffer;
     }
 
     static byte[] toArray(ProtonBuffer buffer) {
@@ -80,13 +82,14 @@ final class Codec {
     }
 
     @Nullable
-    Object read(ProtonBuffer buffer) {
+    Object read(ProtonByteArrayBuffer buffer) {
         return read(decoder, decoding, buffer);
     }
 
     /** Decodes a message whole, which only a request to the broker itself needs. */
     List<Object> readSections(byte[] bytes, int from) {
-        ProtonBuffer buffer = wrap(bytes).setReadOffset(from);
+        ProtonByteArrayBuffer buffer = wrap(bytes);
+        buffer.setReadOffset(from);
         List<Object> sections = new ArrayList<>();
         while (buffer.isReadable()) {
             if (!(read(buffer) instanceof Section<?> section)) {
@@ -121,8 +124,10 @@ final class Codec {
         return read(wrap(new TypeWriter(64).value(value).toArray()));
     }
 
-    private static @Nullable Object read(Decoder decoder, DecoderState state, ProtonBuffer buffer) {
+    private static @Nullable Object read(Decoder decoder, DecoderState state, ProtonByteArrayBuffer buffer) {
         try {
+            // The library's own limit leaves out descriptors, and it would follow those until the stack overflows.
+            new TypeReader(buffer.getReadableArray(), buffer.getReadOffset(), buffer.getWriteOffset()).checkDepth();
             return decoder.readObject(buffer, state);
         } catch (RuntimeException e) {
             // Besides its own exception, the library throws whatever a bad index or cast leads to.

@@ -29,15 +29,13 @@ class EveryPairTest {
 
     /** Senders, receivers, and the headers as received: text in quotes, bytes in hexadecimal, and a dash for none. */
     private static final String TABLE = """
-        amqp091 | amqp091     | 'grüße' 42   true   2.5   ff00
-        amqp091 | sqs         | 'grüße' 42   'true' 2.5   ff00
-        amqp091 | kafka       | 'grüße' '42' 'true' '2.5' ff00
-        sqs sns | amqp091     | 'grüße' 42   'true' '2.5' ff00
-        sqs sns | sqs         | 'grüße' 42   'true' 2.5   ff00
-        sqs sns | kafka       | 'grüße' '42' 'true' '2.5' ff00
-        kafka   | amqp091 sqs kafka | 'grüße' '42' 'true' '2.5' ff00
-        amqp091 sqs sns kafka | stomp | 'grüße' '42' 'true' '2.5' '/wA='
-        stomp   | amqp091 stomp sqs kafka | 'grüße' '42' 'true' '2.5' -
+        amqp091 amqp10               | amqp091 amqp10                 | 'grüße' 42   true   2.5   ff00
+        amqp091 amqp10 sqs sns       | sqs                            | 'grüße' 42   'true' 2.5   ff00
+        amqp091 amqp10 sqs sns       | kafka                          | 'grüße' '42' 'true' '2.5' ff00
+        sqs sns                      | amqp091 amqp10                 | 'grüße' 42   'true' '2.5' ff00
+        kafka                        | amqp091 amqp10 sqs kafka       | 'grüße' '42' 'true' '2.5' ff00
+        amqp091 amqp10 sqs sns kafka | stomp                          | 'grüße' '42' 'true' '2.5' '/wA='
+        stomp                        | amqp091 amqp10 stomp sqs kafka | 'grüße' '42' 'true' '2.5' -
         """;
 
     private final Map<String, Speaker> speakers = new LinkedHashMap<>();
@@ -49,6 +47,7 @@ class EveryPairTest {
         server = new TestServer(data);
         plumbing = server.connect().createChannel();
         speakers.put("amqp091", new Speakers.Amqp091(server));
+        speakers.put("amqp10", new Speakers.Amqp10(server));
         speakers.put("stomp", new Speakers.Stomp(server));
         speakers.put("kafka", new Speakers.Kafka(server));
         speakers.put("sqs", new Speakers.Sqs(server));

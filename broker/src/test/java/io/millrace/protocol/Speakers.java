@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -25,6 +26,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.qpid.protonj2.client.Client;
+import org.apache.qpid.protonj2.client.Connection;
+import org.apache.qpid.protonj2.client.exceptions.ClientException;
+import org.apache.qpid.protonj2.types.Binary;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.sns.SnsClient;
@@ -88,6 +93,61 @@ final class Speakers {
         @Override
         public void close() throws IOException {
             channel.getConnection().close();
+        }
+    }
+
+    static final class Amqp10 implements Speaker {
+        private final Client client = Client.create();
+        private final Connection connection;
+
+        Amqp10(TestServer server) throws ClientException {
+            connection = client.connect(TestServer.HOST, server.port());
+        }
+
+        @Override
+        public @Nullable Kind sendsTo() {
+            return null;
+        }
+
+        @Override
+        public Kind readsFrom() {
+            return Kind.QUEUE;
+        }
+
+        @Override
+        public void send(String name) throws ClientException {
+            var message = org.apache.qpid.protonj2.client.Message.create(BODY.getBytes(UTF_8))
+                    .property("text", TEXT)
+                    .property("integer", INTEGER)
+                    .property("flag", FLAG)
+                    .property("decimal", DECIMAL)
+                    .property("bytes", new Binary(Speaker.bytes()))
+                    .messageId(ID)
+                    .correlationId(CORRELATION)
+                    .contentType(CONTENT_TYPE);
+            connection.openSender("/queues/" + name).send(message).awaitAccepted();
+        }
+
+        @Override
+        public Heard receive(String name) throws ClientException {
+            var message = connection
+                    .openReceiver("/queues/" + name)
+                    .receive(30, TimeUnit.SECONDS)
+                    .<byte[]>message();
+            Map<String, Object> headers = new HashMap<>();
+            message.forEachProperty(
+                    (key, value) -> headers.put(key, value instanceof Binary bytes ? bytes.asByteArray() : value));
+            return new Heard(
+                    new String(message.body(), UTF_8),
+                    headers,
+                    message.messageId(),
+                    message.correlationId(),
+                    message.contentType());
+        }
+
+        @Override
+        public void close() {
+            client.close();
         }
     }
 

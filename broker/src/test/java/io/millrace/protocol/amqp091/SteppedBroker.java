@@ -40,7 +40,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The real front end and node on the caller's thread, with a clock and a free disk space that the caller sets. */
-final class SteppedBroker implements AutoCloseable, TimeSource {
+public final class SteppedBroker implements AutoCloseable, TimeSource {
     static final long RESERVE_BYTES = 100 << 20;
 
     private final Node node;
@@ -48,7 +48,7 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
     private long freeBytes = 10 * RESERVE_BYTES;
     private long nowMillis;
 
-    SteppedBroker(Path folder) {
+    public SteppedBroker(Path folder) {
         Disk disk = new LocalDisk(folder);
         Disk measured = (Disk) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
@@ -88,7 +88,11 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
         pass(Duration.ofSeconds(1));
     }
 
-    void pass(Duration time) {
+    public Node node() {
+        return node;
+    }
+
+    public void pass(Duration time) {
         nowMillis += time.toMillis();
         work();
     }
@@ -119,7 +123,8 @@ final class SteppedBroker implements AutoCloseable, TimeSource {
         node.close();
     }
 
-    private boolean work() {
+    /** Runs the node until it rests, and returns whether it had anything to do. */
+    public boolean work() {
         boolean worked = false;
         while (node.step()) {
             worked = true;

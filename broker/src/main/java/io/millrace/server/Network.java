@@ -41,7 +41,7 @@ final class Network implements AutoCloseable {
 
     /** What ALPN offers, the best first. */
     private static final Map<String, List<String>> APPLICATION_PROTOCOLS =
-            Map.of(HTTP, List.of("http/1.1"), AWS, List.of("http/1.1"));
+            Map.of(HTTP, List.of("http/1.1"), AWS, List.of("h2", "http/1.1"));
 
     private final EventLoopGroup loops;
     private final List<Channel> listeners = new ArrayList<>();

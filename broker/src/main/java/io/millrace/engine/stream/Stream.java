@@ -34,6 +34,7 @@ public final class Stream extends Persistent implements StreamView, Target, Gove
     private final Streams streams;
     private final Meter meter;
     private final String name;
+    private final long createdMillis;
     private final List<Partition> partitions = new ArrayList<>(1);
     private SortedMap<String, String> settings;
     private StreamOptions options;
@@ -56,6 +57,7 @@ public final class Stream extends Persistent implements StreamView, Target, Gove
         this.streams = streams;
         this.meter = new Meter(streams.hostMeter());
         this.name = name;
+        this.createdMillis = context.nowMillis();
         this.settings = settings;
         this.options = streams.optionsFor(settings);
     }
@@ -66,6 +68,7 @@ public final class Stream extends Persistent implements StreamView, Target, Gove
         this.streams = streams;
         this.meter = new Meter(streams.hostMeter());
         this.name = saved.state().text();
+        this.createdMillis = saved.state().signed();
         this.settings = saved.state().textMap();
         this.everCompacted = saved.state().flag();
         this.creator = saved.state().number();
@@ -83,6 +86,16 @@ public final class Stream extends Persistent implements StreamView, Target, Gove
     @Override
     public SortedMap<String, String> settings() {
         return settings;
+    }
+
+    @Override
+    public long createdMillis() {
+        return createdMillis;
+    }
+
+    @Override
+    public long retentionMillis() {
+        return options.retentionMillis();
     }
 
     @Override
@@ -253,6 +266,7 @@ public final class Stream extends Persistent implements StreamView, Target, Gove
     protected void write(Encoder out) {
         out.number(streams.hostId())
                 .text(name)
+                .signed(createdMillis)
                 .textMap(settings)
                 .flag(everCompacted)
                 .number(creator);

@@ -13,6 +13,11 @@ public interface StreamView {
     /** Its own, without the defaults. The map never changes. */
     SortedMap<String, String> settings();
 
+    long createdMillis();
+
+    /** As its settings, the defaults and a policy make it. For ever is a very long time. */
+    long retentionMillis();
+
     Placement placement();
 
     List<? extends PartitionView> partitions();

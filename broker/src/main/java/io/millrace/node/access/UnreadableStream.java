@@ -29,6 +29,16 @@ record UnreadableStream(StreamView stream, Rights rights) implements StreamView 
     }
 
     @Override
+    public long createdMillis() {
+        return stream.createdMillis();
+    }
+
+    @Override
+    public long retentionMillis() {
+        return stream.retentionMillis();
+    }
+
+    @Override
     public Placement placement() {
         return stream.placement();
     }

@@ -2,19 +2,19 @@ package io.millrace.protocol.aws;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.access.ClientDetails;
 import io.millrace.engine.command.access.Principal;
-import io.millrace.message.Value;
 import io.millrace.node.Admission;
 import io.millrace.node.Caller;
 import io.millrace.node.LinkLostException;
-import io.millrace.node.Peers;
+import io.millrace.node.Node;
 import io.millrace.protocol.shared.LinkedSocket;
 import io.millrace.tls.Secured;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
@@ -28,16 +28,17 @@ import io.netty.util.NetUtil;
 import io.netty.util.ReferenceCountUtil;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Answers one client's requests, one at a time. */
+/** Answers one client's requests, one at a time. Under HTTP/2 its socket is a stream, which has just one. */
 final class AwsConnection extends LinkedSocket {
 
-    private static final Duration MAX_IDLE = Duration.ofMinutes(10);
+    static final Duration MAX_IDLE = Duration.ofMinutes(10);
     private static final int CHECKS_PER_TIMEOUT = 4;
     private static final int USUAL_RESPONSE_BYTES = 4 << 10;
 
@@ -53,7 +54,7 @@ final class AwsConnection extends LinkedSocket {
     }
 
     private final AwsServer server;
-    private final ClientDetails details;
+    private final Callers callers;
     private final RequestReader in = new RequestReader();
     private final long checkMillis;
     private final ScheduledFuture<?> checks;
@@ -72,19 +73,29 @@ final class AwsConnection extends LinkedSocket {
     private boolean awaitsMemory;
     private boolean abandonable;
 
-    private AwsConnection(AwsServer server, Channel socket) {
+    AwsConnection(AwsServer server, Channel socket, Callers callers) {
         super(socket);
         this.server = server;
-        this.details = Peers.details("AWS", socket.remoteAddress(), socket.localAddress())
-                .withFact("ssl", Value.of(isSecure()));
+        this.callers = callers;
+        this.user = callers.lastUser();
         this.checkMillis = Math.max(1, server.settings().requestTimeout().toMillis() / CHECKS_PER_TIMEOUT);
         this.checks = socket.eventLoop()
                 .scheduleWithFixedDelay(this::checkProgress, checkMillis, checkMillis, TimeUnit.MILLISECONDS);
     }
 
     static void install(AwsServer server, Channel socket) {
-        AwsConnection connection = new AwsConnection(server, socket);
-        socket.pipeline().addLast(new HttpResponseEncoder(), connection.in.decoder(), connection);
+        Callers callers = new Callers(server, socket);
+        AwsConnection connection = new AwsConnection(server, socket, callers);
+        List<ChannelHandler> http1 = List.of(new HttpResponseEncoder(), connection.in.decoder(), connection);
+        socket.pipeline().addLast(new Preface(() -> {
+            http1.forEach(socket.pipeline()::remove);
+            Http2Socket.install(server, socket, callers);
+        }));
+        http1.forEach(socket.pipeline()::addLast);
+    }
+
+    Node node() {
+        return server.node();
     }
 
     <T> CompletableFuture<T> compute(Supplier<T> work) {
@@ -93,7 +104,7 @@ final class AwsConnection extends LinkedSocket {
     }
 
     ClientDetails details() {
-        return details;
+        return callers.details();
     }
 
     /** Acts for the user whom the check finds. The result completes on the connection's thread. */
@@ -106,12 +117,9 @@ final class AwsConnection extends LinkedSocket {
 
     Caller caller() {
         if (caller == null) {
-            Connect connect = user == null
-                    ? Connect.NOBODY
-                    : new Connect(server.settings().virtualHost(), user, details);
-            caller = new Caller(server.node(), connect, socket.eventLoop(), this::wake);
+            caller = callers.open(user, this::wake);
             if (!socket.isActive()) {
-                caller.close();
+                callers.close(caller);
             }
         }
         return caller;
@@ -163,10 +171,13 @@ final class AwsConnection extends LinkedSocket {
     }
 
     @Override
-    public void channelUnregistered(ChannelHandlerContext context) {
+    public void handlerRemoved(ChannelHandlerContext context) {
         checks.cancel(false);
-        if (caller != null) {
-            caller.close();
+        if (caller != null && state != State.SERVING && reservedBytes == 0) {
+            callers.giveBack(caller);
+            caller = null;
+        } else if (caller != null) {
+            callers.close(caller);
         }
     }
 
@@ -192,7 +203,7 @@ final class AwsConnection extends LinkedSocket {
         boolean isAnother = !next.equals(user);
         user = next;
         if (isAnother && caller != null) {
-            caller.close();
+            callers.close(caller);
             caller = null;
             if (reservedBytes > 0 && !caller().link().reserve(reservedBytes, true)) {
                 reservedBytes = 0;
@@ -210,7 +221,7 @@ final class AwsConnection extends LinkedSocket {
         current.takeAnswers();
         if (isLost || current.connected().isCompletedExceptionally()) {
             // What it awaited fails. Its next request connects anew.
-            current.close();
+            callers.close(current);
             failAdmission(new LinkLostException());
             caller = null;
             reservedBytes = 0;
@@ -302,7 +313,9 @@ final class AwsConnection extends LinkedSocket {
         } else {
             enter(State.DRAINING);
             in.end();
-            Secured.endOutput(socket);
+            if (socket instanceof DuplexChannel) {
+                Secured.endOutput(socket);
+            }
         }
         work();
     }

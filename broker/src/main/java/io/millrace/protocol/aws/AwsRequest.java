@@ -2,6 +2,7 @@ package io.millrace.protocol.aws;
 
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.view.PartitionView;
 import io.millrace.node.Caller;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
@@ -43,7 +44,17 @@ public final class AwsRequest {
 
     /** Makes a call that stores messages, once the node has room for them. */
     public <R extends Reply> CompletableFuture<R> publish(Request<R> call) {
-        return connection.admission().thenCompose(open -> caller().call(call));
+        return whenAdmitted(() -> caller().call(call));
+    }
+
+    /** The same for several calls. */
+    public <T> CompletableFuture<T> whenAdmitted(Supplier<CompletableFuture<T>> calls) {
+        return connection.admission().thenCompose(open -> calls.get());
+    }
+
+    /** For the trace. */
+    public void noteFetched(PartitionView partition, long from, long to, String client) {
+        connection.node().activity().fetched(partition, from, to, client);
     }
 
     /** Does work that may take long on another thread, where it holds up no socket. The result comes back to this one. */

@@ -2,6 +2,7 @@ package io.millrace.protocol.aws;
 
 import io.millrace.node.Authenticator;
 import io.millrace.node.Node;
+import io.millrace.protocol.aws.kinesis.Kinesis;
 import io.millrace.protocol.aws.sns.Courier;
 import io.millrace.protocol.aws.sns.Sns;
 import io.millrace.protocol.aws.sqs.Sqs;
@@ -76,6 +77,7 @@ public final class AwsServer {
             services.add(Sqs.service());
             services.add(Sns.service());
             services.add(Sts.service());
+            services.add(Kinesis.service());
             dispatcher = new Dispatcher(settings, authenticator, services);
         }
         return dispatcher;

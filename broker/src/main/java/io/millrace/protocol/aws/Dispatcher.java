@@ -7,6 +7,7 @@ import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.access.Principal;
 import io.millrace.node.Authenticator;
 import io.millrace.node.LinkLostException;
+import io.millrace.protocol.aws.kinesis.Kinesis;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -30,13 +31,19 @@ final class Dispatcher {
     private final AwsSettings settings;
     private final Senders senders;
     private final List<Service> services;
-    private final JsonCodec json = new JsonCodec();
+    private final JsonCodec json10 = JsonCodec.json(JsonCodec.JSON_1_0);
+    private final JsonCodec json11 = JsonCodec.json(JsonCodec.JSON_1_1);
+    private final JsonCodec cbor = JsonCodec.cbor();
     private final QueryCodec query = new QueryCodec();
 
     Dispatcher(AwsSettings settings, Authenticator authenticator, List<Service> services) {
         this.senders = new Senders(settings, authenticator);
         this.settings = settings;
         this.services = services;
+    }
+
+    static boolean isForKinesis(HttpRequest head) {
+        return head.headers().get(TARGET, "").startsWith(Kinesis.TARGET);
     }
 
     /** The future completes on the connection's thread, and an error is a response too. */
@@ -59,7 +66,7 @@ final class Dispatcher {
             if (target != null) {
                 service = byTarget(target);
                 String action = target.substring(target.indexOf('.') + 1);
-                return serve(connection, head, service, action, json.read(body));
+                return serve(connection, head, service, action, jsonCodec(head).read(body));
             }
             int mark = head.uri().indexOf('?');
             Input input = query.read(mark < 0 ? "" : head.uri().substring(mark + 1), body);
@@ -111,7 +118,16 @@ final class Dispatcher {
     }
 
     private Codec codec(@Nullable HttpRequest head) {
-        return head != null && head.headers().contains(TARGET) ? json : query;
+        return head != null && head.headers().contains(TARGET) ? jsonCodec(head) : query;
+    }
+
+    private JsonCodec jsonCodec(HttpRequest head) {
+        if (!isForKinesis(head)) {
+            return json10;
+        }
+        return head.headers().get(HttpHeaderNames.CONTENT_TYPE, "").startsWith(JsonCodec.CBOR.toString())
+                ? cbor
+                : json11;
     }
 
     private Service byTarget(String target) {
@@ -134,7 +150,7 @@ final class Dispatcher {
     }
 
     private Optional<Service> find(Predicate<Service> test) {
-        return services.stream().filter(test).findFirst();
+        return services.stream().filter(Service::speaksQuery).filter(test).findFirst();
     }
 
     private static void requireAcceptable(HttpRequest head) {

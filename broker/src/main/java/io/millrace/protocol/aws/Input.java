@@ -11,17 +11,23 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A structure among a request's parameters, read alike from either protocol. Each member is text, a structure, or in JSON a
- * list of these. In Query, a list is a structure whose members have numbers for names.
+ * A structure among a request's parameters, read alike from each protocol. Each member is text, a structure, in JSON and
+ * CBOR a list, or in CBOR bytes. In Query, a list is a structure whose members have numbers for names.
  */
 public final class Input {
     private static final int MAX_INDEX_DIGITS = 6;
 
-    private final boolean isJson;
+    enum Format {
+        QUERY,
+        JSON,
+        CBOR
+    }
+
+    private final Format format;
     private final Map<String, Object> members = new LinkedHashMap<>();
 
-    Input(boolean isJson) {
-        this.isJson = isJson;
+    Input(Format format) {
+        this.format = format;
     }
 
     public @Nullable String text(String name) {
@@ -51,7 +57,25 @@ public final class Input {
         return Boolean.parseBoolean(text(name));
     }
 
+    /** In milliseconds, which CBOR's clients send as they are. The others send seconds. */
+    public @Nullable Long time(String name) {
+        String text = text(name);
+        try {
+            return text == null ? null : Math.round(Double.parseDouble(text) * (format == Format.CBOR ? 1 : 1_000));
+        } catch (NumberFormatException e) {
+            throw AwsException.invalidValue(name, text, "Must be a time since 1970.");
+        }
+    }
+
+    /** One that is absent has no members. */
+    public Input structure(String name) {
+        return asStructure(name, members.getOrDefault(name, new Input(format)));
+    }
+
     public byte @Nullable [] binary(String name) {
+        if (members.get(name) instanceof byte[] bytes) {
+            return bytes;
+        }
         String text = text(name);
         try {
             return text == null ? null : Base64.getDecoder().decode(text);
@@ -91,7 +115,7 @@ public final class Input {
     }
 
     private Map<String, Object> entries(Shape map) {
-        if (isJson) {
+        if (format != Format.QUERY) {
             Object member = members.get(map.name());
             return member == null ? Map.of() : asStructure(map.name(), member).members;
         }
@@ -107,7 +131,7 @@ public final class Input {
     }
 
     private Collection<?> items(Shape list) {
-        if (isJson) {
+        if (format != Format.QUERY) {
             if (members.getOrDefault(list.name(), List.of()) instanceof List<?> items) {
                 return items;
             }

@@ -1,15 +1,20 @@
 package io.millrace.protocol.aws;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.dataformat.cbor.CBORGenerator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the members of a JSON object. */
+/** Writes the members of an object, in JSON or CBOR. */
 final class JsonOutput implements Output {
+    private static final int EPOCH_TIME_TAG = 1;
+
     private interface Writing {
         void run() throws IOException;
     }
@@ -41,6 +46,29 @@ final class JsonOutput implements Output {
     }
 
     @Override
+    public Output binary(String name, byte[] value) {
+        return member(name, () -> json.writeBinary(value));
+    }
+
+    /** In CBOR, Kinesis counts milliseconds where the tag's standard has seconds. */
+    @Override
+    public Output time(String name, long millis) {
+        return member(name, () -> {
+            if (json instanceof CBORGenerator cbor) {
+                cbor.writeTag(EPOCH_TIME_TAG);
+                cbor.writeNumber(millis);
+            } else {
+                json.writeNumber(BigDecimal.valueOf(millis, 3));
+            }
+        });
+    }
+
+    @Override
+    public Output structure(String name, Consumer<Output> writer) {
+        return member(name, () -> object(writer, Consumer::accept));
+    }
+
+    @Override
     public Output texts(Shape list, Collection<String> items) {
         return member(list.name(), () -> json.writeArray(items.toArray(String[]::new), 0, items.size()));
     }
@@ -50,7 +78,7 @@ final class JsonOutput implements Output {
         return member(list.name(), () -> {
             json.writeStartArray();
             for (T item : items) {
-                structure(item, writer);
+                object(item, writer);
             }
             json.writeEndArray();
         });
@@ -58,19 +86,19 @@ final class JsonOutput implements Output {
 
     @Override
     public Output textMap(Shape map, Map<String, String> entries) {
-        return member(map.name(), () -> structure(entries, (all, out) -> all.forEach(out::text)));
+        return member(map.name(), () -> object(entries, (all, out) -> all.forEach(out::text)));
     }
 
     @Override
     public <T> Output structureMap(Shape map, Map<String, T> entries, BiConsumer<T, Output> writer) {
         return member(map.name(), () -> {
             json.writeStartObject();
-            entries.forEach((key, value) -> member(key, () -> structure(value, writer)));
+            entries.forEach((key, value) -> member(key, () -> object(value, writer)));
             json.writeEndObject();
         });
     }
 
-    private <T> void structure(T value, BiConsumer<T, Output> writer) throws IOException {
+    private <T> void object(T value, BiConsumer<T, Output> writer) throws IOException {
         json.writeStartObject();
         writer.accept(value, this);
         json.writeEndObject();

@@ -4,6 +4,7 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the members of a structure in a response. A null value is left out. */
@@ -16,6 +17,10 @@ public interface Output {
     Output flag(String name, boolean value);
 
     Output number(String name, long value);
+
+    Output time(String name, long millis);
+
+    Output structure(String name, Consumer<Output> writer);
 
     Output texts(Shape list, Collection<String> items);
 

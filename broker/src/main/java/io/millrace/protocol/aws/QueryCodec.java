@@ -18,7 +18,7 @@ final class QueryCodec implements Codec {
 
     /** Reads the parameters in the URL and those in the body. */
     Input read(String urlForm, byte[] body) {
-        Input input = new Input(false);
+        Input input = new Input(Input.Format.QUERY);
         readForm(urlForm, input);
         readForm(new String(body, UTF_8), input);
         return input;
@@ -70,7 +70,8 @@ final class QueryCodec implements Codec {
         }
         Input holder = root;
         for (int i = 0; i < steps.length - 1; i++) {
-            if (!(holder.members().computeIfAbsent(steps[i], absent -> new Input(false)) instanceof Input inner)) {
+            if (!(holder.members().computeIfAbsent(steps[i], absent -> new Input(Input.Format.QUERY))
+                    instanceof Input inner)) {
                 throw malformed("The parameter " + steps[i] + " has both a value and members.");
             }
             holder = inner;

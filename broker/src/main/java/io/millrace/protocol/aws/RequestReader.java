@@ -18,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** Gathers one connection's requests, each whole. After one that it refuses, it drops all input. */
 final class RequestReader {
     /** The largest message, in the most wasteful encoding that a client has reason to use. */
-    static final int MAX_BODY_BYTES = (4 << 20) + (128 << 10);
+    private static final int MAX_BODY_BYTES = (4 << 20) + (128 << 10);
+
+    /** The most records that one request may put, in Base64. */
+    private static final int MAX_KINESIS_BODY_BYTES = 15 << 20;
 
     private static final int MAX_LINE_BYTES = 32 << 10;
-    private static final int MAX_HEADER_BYTES = 16 << 10;
+    static final int MAX_HEADER_BYTES = 16 << 10;
     private static final int MAX_CHUNK_BYTES = 64 << 10;
     private static final byte[] NO_BYTES = {};
 
@@ -35,6 +38,7 @@ final class RequestReader {
     private @Nullable HttpRequest head;
     private byte[] body = NO_BYTES;
     private int size;
+    private int maxBytes;
     private int expectedBytes;
     private boolean partial;
     private boolean ended;
@@ -62,7 +66,9 @@ final class RequestReader {
             refuse(malformed(piece.decoderResult().cause()));
         } else if (piece instanceof HttpRequest request) {
             begin(request);
-        } else if (piece instanceof HttpContent content && head != null) {
+        }
+        // Over HTTP/2, a request without a body is one piece of both kinds.
+        if (piece instanceof HttpContent content && head != null) {
             append(content);
         }
     }
@@ -98,19 +104,20 @@ final class RequestReader {
 
     private void begin(HttpRequest request) {
         head = request;
+        maxBytes = Dispatcher.isForKinesis(request) ? MAX_KINESIS_BODY_BYTES : MAX_BODY_BYTES;
         partial = true;
         long length = HttpUtil.getContentLength(request, 0L);
-        if (length > MAX_BODY_BYTES) {
+        if (length > maxBytes) {
             refuse(tooLarge());
         } else {
-            expectedBytes = HttpUtil.isTransferEncodingChunked(request) ? MAX_BODY_BYTES : (int) length;
+            expectedBytes = HttpUtil.isTransferEncodingChunked(request) ? maxBytes : (int) length;
         }
     }
 
     private void append(HttpContent content) {
         ByteBuf bytes = content.content();
         int needed = size + bytes.readableBytes();
-        if (needed > MAX_BODY_BYTES) {
+        if (needed > maxBytes) {
             refuse(tooLarge());
             return;
         }
@@ -134,8 +141,8 @@ final class RequestReader {
         partial = false;
     }
 
-    private static AwsException tooLarge() {
-        return new AwsException(413, "RequestEntityTooLarge", "A body may have " + MAX_BODY_BYTES + " bytes.");
+    private AwsException tooLarge() {
+        return new AwsException(413, "RequestEntityTooLarge", "A body may have " + maxBytes + " bytes.");
     }
 
     private static AwsException malformed(Throwable cause) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name as in an ARN, and in a signature's scope
  * @param version of the API, as a Query request names it
- * @param namespace of its XML
+ * @param namespace of its XML, or empty if it does not speak Query
  * @param jsonTarget what X-Amz-Target starts with, or null if it speaks only Query
  * @param errorOf words a refusal of the engine that an action has let through
  */
@@ -26,5 +26,9 @@ public record Service(
     /** It runs on the connection's thread, and refuses with an {@link AwsException}, thrown or in its future. */
     public interface Action {
         CompletableFuture<Result> serve(AwsRequest request);
+    }
+
+    boolean speaksQuery() {
+        return !namespace.isEmpty();
     }
 }

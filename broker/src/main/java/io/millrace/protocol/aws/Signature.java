@@ -32,6 +32,10 @@ record Signature(
         String keyId, String scope, List<String> signedHeaders, String value, String time, String lifeSeconds) {
     private static final String ALGORITHM = "AWS4-HMAC-SHA256";
     private static final String IN_QUERY = "X-Amz-Signature";
+
+    /** What HTTP/2 has for Host. Some SDKs sign it under this name. */
+    private static final String AUTHORITY = ":authority";
+
     private static final Duration MAX_SKEW = Duration.ofMinutes(15);
     private static final Duration MAX_LIFE = Duration.ofDays(7);
     private static final DateTimeFormatter TIME =
@@ -66,7 +70,7 @@ record Signature(
 
     /** Throws what is wrong with it. */
     void check(HttpRequest head, byte[] body, String secret, Instant now) {
-        if (!signedHeaders.contains("host")
+        if (!(signedHeaders.contains("host") || signedHeaders.contains(AUTHORITY))
                 || (head.headers().contains("x-amz-target") && !signedHeaders.contains("x-amz-target"))) {
             throw incomplete("The headers Host and X-Amz-Target must be signed.");
         }
@@ -123,7 +127,7 @@ record Signature(
         String headers = signedHeaders.stream()
                 .distinct()
                 .map(name -> name + ":"
-                        + head.headers().getAll(name).stream()
+                        + head.headers().getAll(name.equals(AUTHORITY) ? "host" : name).stream()
                                 .map(each -> each.strip().replaceAll("\\s+", " "))
                                 .collect(Collectors.joining(","))
                         + "\n")

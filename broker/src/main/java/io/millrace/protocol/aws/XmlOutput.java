@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.message.aws.AwsText;
 import io.netty.buffer.ByteBuf;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the XML of the Query protocol. Names are ours; all that a client gave goes out as text. */
@@ -52,6 +54,16 @@ final class XmlOutput implements Output {
     @Override
     public Output number(String name, long value) {
         return text(name, String.valueOf(value));
+    }
+
+    @Override
+    public Output time(String name, long millis) {
+        return text(name, Instant.ofEpochMilli(millis).toString());
+    }
+
+    @Override
+    public Output structure(String name, Consumer<Output> writer) {
+        return element(name, () -> writer.accept(this));
     }
 
     @Override

@@ -76,7 +76,11 @@ public final class RawHttp implements AutoCloseable {
     }
 
     public void send(String text) throws IOException {
-        socket.getOutputStream().write(text.getBytes(UTF_8));
+        send(text.getBytes(UTF_8));
+    }
+
+    public void send(byte[] bytes) throws IOException {
+        socket.getOutputStream().write(bytes);
     }
 
     public Response read() throws IOException {

@@ -45,6 +45,7 @@ class ArchitectureTest {
         "protocol, tls codec message node engine.command engine.effect engine.view",
         "admin, tls codec message store.activity node journal.peer engine.command engine.effect engine.view",
         "backup, codec store journal",
+        "federation, tls codec message node admin protocol.amqp091 protocol.shared engine.command engine.view",
         "cli, backup tls codec admin store.activity node journal.peer engine.command",
         "bench, tls codec"
     })

@@ -88,6 +88,11 @@ public final class AdminServer {
         management.register(component);
     }
 
+    /** Throws an {@link HttpRefusal} while the node is starting. */
+    public Broker broker() {
+        return started(broker);
+    }
+
     public Routes routes() {
         return routes;
     }

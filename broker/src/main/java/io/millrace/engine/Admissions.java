@@ -37,6 +37,7 @@ final class Admissions {
     private final Map<String, VirtualHost> hosts;
     private final Accounts accounts;
     private final Map<Long, Client> clients;
+    private final Duties duties;
 
     /** Empty between commands. */
     private final List<Doom> doomed = new ArrayList<>();
@@ -46,12 +47,18 @@ final class Admissions {
             LeaseLimit leaseLimit,
             Map<String, VirtualHost> hosts,
             Accounts accounts,
-            Map<Long, Client> clients) {
+            Map<Long, Client> clients,
+            Duties duties) {
         this.context = context;
         this.leaseLimit = leaseLimit;
         this.hosts = hosts;
         this.accounts = accounts;
         this.clients = clients;
+        this.duties = duties;
+    }
+
+    Duties duties() {
+        return duties;
     }
 
     Effect connect(int node, long number, Connect request) {
@@ -132,6 +139,7 @@ final class Admissions {
     private void end(Client client, String reason) {
         if (clients.remove(client.number(), client)) {
             client.close(true);
+            duties.onClientEnded(client);
             context.emit(client.number(), new Effect.Ended(reason));
         }
     }

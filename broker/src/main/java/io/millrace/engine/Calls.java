@@ -82,7 +82,7 @@ final class Calls {
         return switch (request.kind()) {
             case CATCH_UP -> Reply.DONE;
             case CHANGE_POLICY -> changePolicy(client, (ChangePolicy) request);
-            case REFUSE, CHANGE_PARAMETER, IMPORT_DEFINITIONS, CHANGE_ACCESS, SEED_USER, END_CLIENT ->
+            case CLAIM, REFUSE, CHANGE_PARAMETER, IMPORT_DEFINITIONS, CHANGE_ACCESS, SEED_USER, END_CLIENT ->
                 throw new IllegalStateException("it is for ClusterCalls");
             case ENQUEUE -> Intake.enqueue(host, (Enqueue) request, client.describe());
             case DEFINE_QUEUE -> {

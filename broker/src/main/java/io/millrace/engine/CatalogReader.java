@@ -12,6 +12,7 @@ import io.millrace.engine.view.BindingView;
 import io.millrace.engine.view.Catalog;
 import io.millrace.engine.view.ClientView;
 import io.millrace.engine.view.ConsumerInfo;
+import io.millrace.engine.view.Duty;
 import io.millrace.engine.view.ExchangeInfo;
 import io.millrace.engine.view.HostCatalog;
 import io.millrace.engine.view.Parameter;
@@ -21,10 +22,15 @@ import io.millrace.engine.view.Traffic;
 import io.millrace.engine.view.Watch;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the whole engine to surveys. */
-record CatalogReader(Map<String, VirtualHost> hostsByName, Map<Long, Client> clientsByNumber, Parameters allParameters)
+record CatalogReader(
+        Map<String, VirtualHost> hostsByName,
+        Map<Long, Client> clientsByNumber,
+        Duties allDuties,
+        Parameters allParameters)
         implements Catalog {
     @Override
     public List<String> hosts() {
@@ -40,6 +46,11 @@ record CatalogReader(Map<String, VirtualHost> hostsByName, Map<Long, Client> cli
     @Override
     public List<Parameter> parameters() {
         return allParameters.list();
+    }
+
+    @Override
+    public SortedMap<String, Duty> duties() {
+        return allDuties.view();
     }
 
     @Override

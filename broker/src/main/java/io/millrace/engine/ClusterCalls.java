@@ -1,6 +1,7 @@
 package io.millrace.engine;
 
 import io.millrace.engine.command.Call;
+import io.millrace.engine.command.Claim;
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.Refuse;
 import io.millrace.engine.command.RefusedException;
@@ -70,6 +71,7 @@ final class ClusterCalls {
                 return importDefinitions(client, (ImportDefinitions) request);
             }
             case SEED_USER -> administration.seed(client.node(), (SeedUser) request);
+            case CLAIM -> admissions.duties().carryOut(client, (Claim) request);
             case END_CLIENT -> admissions.end((EndClient) request, client);
             case CATCH_UP -> {}
             default -> throw Refusal.Reason.NOT_ALLOWED.because("this request needs a vhost");

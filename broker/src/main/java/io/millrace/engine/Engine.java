@@ -79,9 +79,10 @@ public final class Engine {
         this.hosts = VirtualHost.loadAll(context, streams, restored);
         Accounts accounts = new Accounts(store);
         this.clients = Client.loadAll(context, leaseLimit, accounts, restored);
-        this.admissions = new Admissions(context, leaseLimit, hosts, accounts, clients);
+        Duties duties = new Duties(store, restored);
+        this.admissions = new Admissions(context, leaseLimit, hosts, accounts, clients, duties);
         Parameters parameters = new Parameters(store);
-        this.catalog = new CatalogReader(hosts, clients, parameters);
+        this.catalog = new CatalogReader(hosts, clients, duties, parameters);
         this.administration = new Administration(context, streams, hosts, accounts, admissions, parameters);
         this.clusterCalls = new ClusterCalls(context, hosts, parameters, administration, admissions);
         ReaderGroups.loadMembers(context, restored);
@@ -318,6 +319,7 @@ public final class Engine {
         Client client = clients.remove(number);
         if (client != null) {
             client.close(lostByBroker);
+            admissions.duties().onClientEnded(client);
         }
         context.emit(number, new Effect.Disconnected(Parcel.NO_SESSION));
     }

@@ -31,6 +31,7 @@ import io.millrace.engine.command.SettleRun;
 import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Publication;
 import io.millrace.engine.queue.Queue;
+import io.millrace.engine.queue.Receipts;
 import io.millrace.engine.queue.StreamsAsQueues;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.routing.Destination;
@@ -41,6 +42,9 @@ import io.millrace.engine.session.Session;
 import io.millrace.engine.stream.PlannedAppends;
 import io.millrace.engine.stream.Stream;
 import io.millrace.engine.view.Count;
+import io.millrace.message.Message;
+import io.millrace.message.Stamp;
+import io.millrace.message.Value;
 import io.millrace.store.Invariant;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,8 +145,36 @@ final class SessionCommands {
         return new Effect.Done(session.number());
     }
 
+    /** A link sends again what was refused, so such a message enters all of its queues or none. */
+    private static @Nullable Effect publishOnce(Session session, Publish stamped, String stamp) {
+        Receipts receipts = session.client().host().receipts();
+        String user = session.client().userName();
+        if (receipts.has(user, stamp)) {
+            return stamped.confirm() ? new Effect.Accepted(session.number(), 1) : null;
+        }
+        Message message = new Message(
+                stamped.message().envelope().withoutNote(Stamp.HEADER),
+                stamped.message().body());
+        Publication publication = session.client().host().prepare(message);
+        if (!publication.fitsEverywhere()) {
+            return stamped.confirm() ? new Effect.Rejected(session.number()) : null;
+        }
+        Effect answer =
+                publish(session, new Publish(message, stamped.returnIfUnroutable(), stamped.confirm()), publication);
+        if (publication.copies() > 0) {
+            receipts.add(user, stamp);
+        }
+        return answer;
+    }
+
     private static @Nullable Effect publish(Session session, Publish publish) {
-        Publication publication = session.client().host().prepare(publish.message());
+        Value stamp = publish.message().envelope().notes().get(Stamp.HEADER);
+        return stamp != null
+                ? publishOnce(session, publish, stamp.toString())
+                : publish(session, publish, session.client().host().prepare(publish.message()));
+    }
+
+    private static @Nullable Effect publish(Session session, Publish publish, Publication publication) {
         publication.plan(new PlannedAppends());
         boolean accepted = carryOut(session, publish, publication);
         if (!publish.confirm()) {

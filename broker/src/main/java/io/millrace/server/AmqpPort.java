@@ -54,6 +54,10 @@ final class AmqpPort {
         }
     }
 
+    AmqpServer amqp091() {
+        return amqp091;
+    }
+
     void closeConnections(Duration patience) {
         sockets.closeAll(patience);
     }

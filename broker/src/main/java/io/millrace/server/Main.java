@@ -5,6 +5,7 @@ import io.millrace.cli.AdviceCommand;
 import io.millrace.cli.BackupCommand;
 import io.millrace.cli.FiguresCommand;
 import io.millrace.cli.GroupsCommand;
+import io.millrace.cli.LinkCommand;
 import io.millrace.cli.MessageCommand;
 import io.millrace.cli.QueueCommand;
 import io.millrace.cli.ReceiveCommand;
@@ -54,6 +55,7 @@ public final class Main {
             StreamsCommand.class,
             GroupsCommand.class,
             TraceCommand.class,
+            LinkCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
             VerifyCommand.class,

@@ -12,6 +12,7 @@ import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
@@ -127,7 +128,7 @@ final class Network implements AutoCloseable {
         return null;
     }
 
-    ScheduledExecutorService anyLoop() {
+    EventLoop anyLoop() {
         return loops.next();
     }
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.admin.AdminServer;
 import io.millrace.admin.management.ManagementApi;
 import io.millrace.engine.CommandFailedException;
+import io.millrace.federation.Federation;
+import io.millrace.federation.ShovelApi;
 import io.millrace.node.Authenticator;
 import io.millrace.node.Node;
 import io.millrace.node.NodeRunner;
@@ -40,6 +42,7 @@ final class Server implements AutoCloseable {
     private final ManagementApi management;
     private final StompServer stomp;
     private final AmqpPort amqp;
+    private final Federation federation;
     private final KafkaServer kafka;
     private final AwsServer aws;
     private final Listening httpAddresses;
@@ -65,6 +68,9 @@ final class Server implements AutoCloseable {
         }
         this.authenticator = new Authenticator(options.logins());
         AdminServer admin = new AdminServer(authenticator);
+        ShovelApi shovels = new ShovelApi(admin::broker);
+        shovels.addTo(admin.routes());
+        admin.register(shovels);
         // Each of the two spends a while loading its native library.
         CompletableFuture<Network> starting =
                 CompletableFuture.supplyAsync(() -> new Network(options.tls(), credentials));
@@ -87,6 +93,12 @@ final class Server implements AutoCloseable {
         this.kafka = new KafkaServer(
                 options.kafka().frontEnd(), runner.node(), authenticator, runner.control(), network.anyLoop());
         this.aws = new AwsServer(options.aws().frontEnd(), runner.node(), authenticator);
+        this.federation = new Federation(
+                runner.node(),
+                network.anyLoop(),
+                amqp.amqp091(),
+                options.logins().user());
+
         try {
             this.httpAddresses = http.join();
         } catch (RuntimeException e) {
@@ -122,6 +134,7 @@ final class Server implements AutoCloseable {
             return false;
         }
         serving.complete(true);
+        federation.start();
         return true;
     }
 
@@ -172,6 +185,7 @@ final class Server implements AutoCloseable {
         if (!closed) {
             closed = true;
             network.stopListening();
+            federation.close();
             runner.close();
             kafka.closeConnections(HANG_UP_PATIENCE);
             aws.closeConnections(HANG_UP_PATIENCE);

@@ -11,7 +11,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Harm to the files of a node that is down. */
-final class Folders {
+public final class Folders {
     private static final List<String> PARTS = List.of("journal", "segments", "table");
 
     /** Several, since much of a journal file is unused. */
@@ -19,7 +19,7 @@ final class Folders {
 
     private Folders() {}
 
-    static void delete(Path folder) {
+    public static void delete(Path folder) {
         try (Stream<Path> paths = Files.walk(folder)) {
             for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(path);

@@ -15,7 +15,7 @@ import java.util.concurrent.RejectedExecutionException;
  * Carries one node's connections to another. A stalled direction is silent: it holds back bytes, new connections and
  * the news of a close. It drops nothing, so a connection that outlives the stall goes on unharmed.
  */
-final class LinkProxy implements AutoCloseable {
+public final class LinkProxy implements AutoCloseable {
     private static final int BACKLOG = 128;
     private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -26,7 +26,7 @@ final class LinkProxy implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
-    LinkProxy(int port, int targetPort) {
+    public LinkProxy(int port, int targetPort) {
         this.targetPort = targetPort;
         try {
             listener = new ServerSocket(port, BACKLOG, Ports.ADDRESS);
@@ -36,25 +36,25 @@ final class LinkProxy implements AutoCloseable {
         threads.execute(this::accept);
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
-    void stallForward() {
+    public void stallForward() {
         forward.shut();
     }
 
-    void stallBackward() {
+    public void stallBackward() {
         backward.shut();
     }
 
-    void resume() {
+    public void resume() {
         forward.open();
         backward.open();
     }
 
     /** Breaks the open connections with a TCP reset. New ones are welcome. */
-    void reset() {
+    public void reset() {
         for (Socket socket : sockets) {
             try {
                 socket.setSoLinger(true, 0);

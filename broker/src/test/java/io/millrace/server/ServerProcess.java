@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The {@code millrace} command in a process of its own. */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
     private final Process process;
     private final BufferedReader output;
     private final StringBuilder printed = new StringBuilder();
 
-    ServerProcess(Map<String, String> environment, List<String> arguments) throws IOException {
+    public ServerProcess(Map<String, String> environment, List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
@@ -63,7 +63,7 @@ final class ServerProcess implements AutoCloseable {
     }
 
     /** Returns the port on which it serves. */
-    int awaitReady() throws IOException {
+    public int awaitReady() throws IOException {
         readUntil("Millrace ready");
         assertThat(printed).contains("Millrace ready");
         return Pattern.compile("amqp://.*:(\\d+)")
@@ -110,7 +110,7 @@ final class ServerProcess implements AutoCloseable {
     }
 
     /** SIGKILL. */
-    void kill() {
+    public void kill() {
         process.destroyForcibly().onExit().join();
     }
 

@@ -22,8 +22,10 @@ final class Leftovers {
     static void requireNoMessages(Machine machine) {
         List<String> segments = machine.disk().list("segments");
         check(segments.isEmpty(), "segments were not freed", segments);
-        List<Row> rows = machine.table().scan(Keys.of(Store.FIRST_FREE_TAG), Keys.of(0xFF), 1);
-        check(rows.isEmpty(), "rows of the table were not freed");
+        // Receipts outlive their messages, since a link may send those again.
+        List<Row> before = machine.table().scan(Keys.of(Store.FIRST_FREE_TAG), Keys.of(Stored.RECEIPT_ROW), 1);
+        List<Row> after = machine.table().scan(Keys.of(Stored.RECEIPT_ROW + 1), Keys.of(0xFF), 1);
+        check(before.isEmpty() && after.isEmpty(), "rows of the table were not freed");
     }
 
     static void requireShortJournal(Machine machine) {
@@ -36,8 +38,8 @@ final class Leftovers {
     static void requireNoClients(Machine machine, int queues) {
         Store store =
                 new Store(machine.disk(), machine.table(), machine.budgets().store());
-        for (int kind :
-                List.of(Stored.CLIENT, Stored.SESSION, Stored.CONSUMER, Stored.LEASE_PAGE, Stored.SETTLEMENTS)) {
+        for (int kind : List.of(
+                Stored.CLIENT, Stored.SESSION, Stored.CONSUMER, Stored.LEASE_PAGE, Stored.SETTLEMENTS, Stored.DUTY)) {
             check(count(store, kind) == 0, "an object outlived its client", kind);
         }
         for (int kind : List.of(

@@ -35,6 +35,8 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.message.Address;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
+import io.millrace.message.Message;
+import io.millrace.message.Stamp;
 import io.millrace.message.Value;
 import java.util.HashSet;
 import java.util.List;
@@ -80,6 +82,7 @@ final class Nonsense {
             "x-count-returns",
             "x-sole-selector",
             "x-sticky-groups",
+            "x-link-stamps",
             "x-selector",
             "x-stream-offset",
             "x-expected-offset",
@@ -197,8 +200,9 @@ final class Nonsense {
     private Publish publish() {
         Address address = new Address(name(), name(), List.of(name()), dice.flip() ? List.of() : List.of(name()));
         long ttlMillis = dice.pick(Envelope.NO_TTL, 0L, Envelope.MAX_TTL_MILLIS);
+        Message message = messages.create(address, fields(0), dice.below(256), ttlMillis, dice.bytes(dice.below(3)));
         return new Publish(
-                messages.create(address, fields(0), dice.below(256), ttlMillis, dice.bytes(dice.below(3))),
+                dice.oneIn(4) ? Stamp.add(message, 1, dice.below(2), dice.below(3), 0) : message,
                 dice.flip(),
                 dice.flip());
     }

@@ -113,7 +113,8 @@ public interface Request<R extends Reply> {
         IMPORT_DEFINITIONS,
         CHANGE_ACCESS,
         SEED_USER,
-        END_CLIENT
+        END_CLIENT,
+        CLAIM
     }
 
     Kind kind();
@@ -183,6 +184,7 @@ public interface Request<R extends Reply> {
             case IMPORT_DEFINITIONS -> ImportDefinitions.read(in);
             case CHANGE_ACCESS -> ChangeAccess.read(in);
             case SEED_USER -> SeedUser.read(in);
+            case CLAIM -> Claim.read(in);
             case END_CLIENT -> EndClient.read(in);
         };
     }

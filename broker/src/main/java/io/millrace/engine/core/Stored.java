@@ -31,6 +31,8 @@ public final class Stored {
     public static final int ASSIGNED_MEMBERSHIP = 36;
     public static final int ASSIGNED_MEMBER = 37;
     public static final int SHARE_PARTITION = 38;
+    public static final int RECEIPTS = 110;
+    public static final int DUTY = 111;
     public static final int TOPIC = 70;
     public static final int SUBSCRIPTION = 71;
     public static final int STREAM_DEFAULTS = 29;
@@ -77,6 +79,9 @@ public final class Stored {
 
     /** Keyed by group, stream and partition index. */
     public static final int OFFSET_ROW = Store.FIRST_FREE_TAG + 24;
+
+    /** Keyed by generation and the digest of a stamp. */
+    public static final int RECEIPT_ROW = Store.FIRST_FREE_TAG + 60;
 
     private Stored() {}
 }

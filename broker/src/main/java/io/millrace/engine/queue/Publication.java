@@ -69,6 +69,11 @@ public final class Publication {
         return exchange;
     }
 
+    public boolean fitsEverywhere() {
+        return targets.stream()
+                .allMatch(queue -> queue.hasRoomFor(1, message.body().size()) || queue.isRepeat(message));
+    }
+
     public int copies() {
         return targets.size();
     }

@@ -71,6 +71,7 @@ public final class VirtualHost extends Persistent {
     private final ReaderGroups groups;
     private final Shares shares;
     private final Topics topics;
+    private final Receipts receipts;
     private final Usage usage = new Usage();
     private HostProfile profile;
 
@@ -89,6 +90,7 @@ public final class VirtualHost extends Persistent {
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
         this.topics = new Topics(context, this);
+        this.receipts = new Receipts(context, id());
         streams.listen(groups::onStreamChanged);
         listenForPolicies();
         router.createStandardExchanges();
@@ -106,6 +108,7 @@ public final class VirtualHost extends Persistent {
         this.groups = new ReaderGroups(context, id(), streams);
         this.shares = new Shares(context, id(), streams, groups);
         this.topics = new Topics(context, this);
+        this.receipts = new Receipts(context, id());
         streams.listen(groups::onStreamChanged);
         listenForPolicies();
     }
@@ -146,6 +149,7 @@ public final class VirtualHost extends Persistent {
         ReaderGroups.load(context, restored, id -> restored.get(VirtualHost.class, id).groups);
         Shares.load(context, restored, id -> restored.get(VirtualHost.class, id).shares);
         Topics.load(context, restored);
+        Receipts.load(context, id -> restored.get(VirtualHost.class, id).receipts);
         Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
         return hosts;
     }
@@ -198,6 +202,7 @@ public final class VirtualHost extends Persistent {
     /** Deletes all that is in it. Its clients must have gone. */
     public void delete() {
         transactors.deleteAll();
+        receipts.deleteAll();
         groups.deleteAll();
         queues.values().stream()
                 .sorted(Comparator.comparingLong(Queue::id))
@@ -255,6 +260,10 @@ public final class VirtualHost extends Persistent {
 
     public ReaderGroups groups() {
         return groups;
+    }
+
+    public Receipts receipts() {
+        return receipts;
     }
 
     public Topics topics() {

@@ -16,6 +16,7 @@ import io.millrace.engine.queue.Taken;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.view.ConsumerInfo;
 import io.millrace.engine.view.Workforce;
+import io.millrace.message.Stamp;
 import io.millrace.message.selector.Selector;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
@@ -47,6 +48,7 @@ final class Consumer extends Persistent implements Subscriber {
     private long deliveries;
     private long creditLimit;
     private boolean countsReturns;
+    private boolean wantsStamps;
     private @Nullable BitSet groupSlots;
     private @Nullable Selection selection;
 
@@ -85,6 +87,7 @@ final class Consumer extends Persistent implements Subscriber {
         this.deliveries = in.number();
         this.creditLimit = in.number();
         this.countsReturns = in.flag();
+        this.wantsStamps = in.flag();
         this.selection = restored.find(Selection.class, in.number());
         this.groupSlots = in.flag() ? BitSet.valueOf(in.bytes()) : null;
     }
@@ -96,6 +99,7 @@ final class Consumer extends Persistent implements Subscriber {
         long leaseTimeoutMillis = arguments.integer("x-consumer-timeout", 1, Long.MAX_VALUE, 0);
         long creditLimit = arguments.integer(SetCredit.ARGUMENT, 0, Long.MAX_VALUE, Long.MAX_VALUE);
         boolean countsReturns = arguments.flag(Consume.COUNT_RETURNS);
+        boolean wantsStamps = arguments.flag(Stamp.ARGUMENT);
         Selector selector = arguments.selector();
         boolean sole = arguments.flag(Consume.SOLE_SELECTOR);
         Queue queue = host.openToConsume(request, session.client().id());
@@ -104,6 +108,7 @@ final class Consumer extends Persistent implements Subscriber {
         consumer.prefetch = prefetch;
         consumer.creditLimit = creditLimit;
         consumer.countsReturns = countsReturns;
+        consumer.wantsStamps = wantsStamps;
         consumer.selection = selection;
         consumer.attach();
         consumer.resume();
@@ -162,6 +167,10 @@ final class Consumer extends Persistent implements Subscriber {
 
     boolean countsReturns() {
         return countsReturns;
+    }
+
+    boolean wantsStamps() {
+        return wantsStamps;
     }
 
     void setCreditLimit(long limit) {
@@ -288,7 +297,11 @@ final class Consumer extends Persistent implements Subscriber {
                 .flag(exclusive)
                 .signed(priority);
         out.number(leaseTimeoutMillis).number(prefetch).number(previousPrefetch).number(turn);
-        out.number(deliveries).number(creditLimit).flag(countsReturns).number(selection == null ? 0 : selection.id());
+        out.number(deliveries)
+                .number(creditLimit)
+                .flag(countsReturns)
+                .flag(wantsStamps)
+                .number(selection == null ? 0 : selection.id());
         out.flag(groupSlots != null);
         if (groupSlots != null) {
             out.bytes(groupSlots.toByteArray());

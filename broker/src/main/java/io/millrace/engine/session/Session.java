@@ -25,6 +25,7 @@ import io.millrace.engine.queue.Taken;
 import io.millrace.engine.view.Count;
 import io.millrace.engine.view.SessionInfo;
 import io.millrace.message.Message;
+import io.millrace.message.Stamp;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
 import io.millrace.store.activity.Happening;
@@ -277,6 +278,14 @@ public final class Session extends Persistent {
         touch();
         lastLease++;
         Message message = taken.ledger().withNotes(taken);
+        if (consumer != null && consumer.wantsStamps()) {
+            message = Stamp.add(
+                    message,
+                    context.progress().identity(),
+                    taken.ledger().id(),
+                    taken.offset(),
+                    taken.entry().timeMillis());
+        }
         context.witness()
                 .saw(Happening.DELIVERED, taken.spot(), client.describe(), consumer == null ? "" : consumer.describe());
         queue.meter().onDelivery(consumer != null, settleOnSend, taken.redelivered());

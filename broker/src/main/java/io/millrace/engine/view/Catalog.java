@@ -1,6 +1,7 @@
 package io.millrace.engine.view;
 
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public interface Catalog {
     }
 
     void watchParameters(Watch watch);
+
+    /** By name. */
+    SortedMap<String, Duty> duties();
 
     /** The connections of all nodes, in the order of their arrival. */
     List<ClientView> clients();

@@ -6,6 +6,7 @@ import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Format;
+import io.millrace.message.Stamp;
 import io.millrace.message.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +23,18 @@ public final class BasicEnvelope {
         Fields headers = properties.headers();
         Address full =
                 new Address(address.exchange(), address.key(), routingKeys(headers, "CC"), routingKeys(headers, "BCC"));
-        if (headers.get("BCC") != null) {
-            properties = properties.withHeaders(headers.without("BCC"));
+        Value stamp = headers.get(Stamp.HEADER);
+        if (headers.get("BCC") != null || stamp != null) {
+            properties = properties.withHeaders(headers.without("BCC").without(Stamp.HEADER));
         }
-        return new Envelope(
+        Envelope envelope = new Envelope(
                         Format.AMQP_091,
                         full.hasOneKey() ? address : full,
                         properties.priority(),
                         ttlMillis(properties.expiration()),
                         properties.bytes())
                 .withDelay(delay(headers));
+        return stamp == null ? envelope : envelope.withNote(Stamp.HEADER, stamp);
     }
 
     private static Delay delay(Fields headers) {

@@ -6,7 +6,9 @@ import io.millrace.codec.MalformedException;
 import io.millrace.message.Fields;
 import io.millrace.message.Neutral;
 import io.millrace.message.Traits;
+import io.millrace.message.Value;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A view of the property flags and list of a content header. Properties that nobody asks for stay undecoded. */
@@ -27,6 +29,22 @@ public final class BasicProperties {
     private static final int COUNT = 14;
     private static final byte TRANSIENT = 1;
     private static final byte PERSISTENT = 2;
+
+    private static final List<String> NAMES = List.of(
+            "content_type",
+            "content_encoding",
+            "headers",
+            "delivery_mode",
+            "priority",
+            "correlation_id",
+            "reply_to",
+            "expiration",
+            "message_id",
+            "timestamp",
+            "type",
+            "user_id",
+            "app_id",
+            "cluster_id");
 
     private final byte[] bytes;
     private final int flags;
@@ -107,6 +125,28 @@ public final class BasicProperties {
 
     public BasicProperties withHeaders(Fields headers) {
         return with(HEADERS, new FieldWriter().table(headers).toArray());
+    }
+
+    /** Sets a property other than the headers, by RabbitMQ's name for it. Throws a {@link MalformedException} if that cannot be. */
+    public BasicProperties withProperty(String name, Value value) {
+        int property = NAMES.indexOf(name);
+        if (property < 0 || property == HEADERS) {
+            throw new MalformedException("there is no property '" + name + "'");
+        }
+        boolean isOctet = property == DELIVERY_MODE || property == PRIORITY;
+        if (!isOctet && property != TIMESTAMP) {
+            if (value instanceof Value.Octets text && text.bytes().length <= FieldWriter.MAX_SHORT_STRING_BYTES) {
+                return withText(property, text.toString());
+            }
+            throw new MalformedException(name + " must be text of up to 255 bytes");
+        }
+        long number = value instanceof Value.Scalar scalar && value.type().isInteger() ? scalar.bits() : -1;
+        if (number < 0 || (isOctet && number > 0xFF)) {
+            throw new MalformedException(name + " must be a whole number" + (isOctet ? " from 0 to 255" : ""));
+        }
+        return with(
+                property,
+                (isOctet ? new FieldWriter().octet((int) number) : new FieldWriter().int64(number)).toArray());
     }
 
     public BasicProperties withReplyTo(String replyTo) {

@@ -126,7 +126,7 @@ final class Needs {
     private boolean check(Request<?> request) {
         return switch (request.kind()) {
             case CATCH_UP, REFUSE -> true;
-            case SEED_USER, POSTPONE -> onlyForTheBroker();
+            case CLAIM, SEED_USER, POSTPONE -> onlyForTheBroker();
             case CHANGE_POLICY -> need(((ChangePolicy) request).ofOperator() ? Tag.ADMINISTRATOR : Tag.POLICYMAKER);
             case CHANGE_PARAMETER -> need(Tag.POLICYMAKER);
             case CHANGE_ACCESS, IMPORT_DEFINITIONS -> need(Tag.ADMINISTRATOR);

@@ -101,7 +101,7 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
     @Override
     public void onProtocolHeader(boolean supported) {
         if (supported) {
-            handshake.start();
+            handshake.start(server.node().identity());
         } else {
             LOG.info("Closing {}: it does not speak AMQP 0-9-1", socket.remoteAddress());
             out.protocolHeader();

@@ -46,7 +46,10 @@ final class Envelopes {
         } catch (IllegalArgumentException e) {
             throw PRECONDITION_FAILED.because(String.valueOf(e.getMessage()));
         }
-        last = bytes.length <= MAX_REMEMBERED_BYTES ? envelope : null;
+        last = bytes.length <= MAX_REMEMBERED_BYTES
+                        && envelope.notes().entries().isEmpty()
+                ? envelope
+                : null;
         return envelope;
     }
 }

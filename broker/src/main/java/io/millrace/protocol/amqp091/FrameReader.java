@@ -31,6 +31,11 @@ final class FrameReader {
         this.listener = listener;
     }
 
+    /** A server does not begin with a protocol header. */
+    void expectServer() {
+        greeted = true;
+    }
+
     void setMaxFrameBytes(int bytes) {
         maxFrameBytes = bytes;
     }

@@ -39,7 +39,7 @@ final class FrameWriter extends WriteBuffer {
         end(begin(channel, method).writeBytes(arguments.toArray()));
     }
 
-    /** A {@code basic.ack} or {@code basic.nack} for publishes. */
+    /** A {@code basic.ack} or {@code basic.nack}. */
     void confirm(int channel, Method method, long number, boolean multiple) {
         end(begin(channel, method).writeLong(number).writeBoolean(multiple));
     }
@@ -73,6 +73,19 @@ final class FrameWriter extends WriteBuffer {
             int length = Math.min(part.limit() - at, maxFrameBytes - Frames.OVERHEAD_BYTES);
             end(begin(Frames.BODY, channel).writeBytes(part.array(), part.arrayOffset() + at, length));
         }
+    }
+
+    /** A client's whole message. */
+    void publish(int channel, String exchange, String key, boolean mandatory, byte[] properties, byte[] body) {
+        ByteBuf out = begin(channel, Method.BASIC_PUBLISH).writeShort(0);
+        shortString(out, exchange);
+        shortString(out, key);
+        end(out.writeBoolean(mandatory));
+        end(begin(Frames.HEADER, channel)
+                .writeInt(Method.BASIC_CLASS << 16)
+                .writeLong(body.length)
+                .writeBytes(properties));
+        body(channel, ByteBuffer.wrap(body));
     }
 
     private void contentHeader(int channel, Message message, int deliveryCount) {

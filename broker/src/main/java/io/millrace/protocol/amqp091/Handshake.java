@@ -40,7 +40,8 @@ final class Handshake {
             "consumer_priorities",
             "authentication_failure_close",
             "per_consumer_qos",
-            "direct_reply_to");
+            "direct_reply_to",
+            AmqpServer.STAMPS);
 
     private final AmqpSettings settings;
     private final Authenticator authenticator;
@@ -60,19 +61,22 @@ final class Handshake {
     Handshake(AmqpSettings settings, Authenticator authenticator, FrameWriter out, Channel socket, Runnable wake) {
         this.details = Peers.details("AMQP 0-9-1", socket.remoteAddress(), socket.localAddress())
                 .withFact("ssl", Value.of(Secured.isOn(socket)));
-        this.certificateName = Secured.clientName(socket);
+        this.certificateName = socket.hasAttr(AmqpServer.KNOWN_USER)
+                ? socket.attr(AmqpServer.KNOWN_USER).get()
+                : Secured.clientName(socket);
         this.wake = wake;
         this.settings = settings;
         this.authenticator = authenticator;
         this.out = out;
     }
 
-    void start() {
+    void start(long cluster) {
         Map<String, Value> capabilities = new LinkedHashMap<>();
         CAPABILITIES.forEach(name -> capabilities.put(name, Value.of(true)));
         Fields properties = Fields.EMPTY
                 .with("capabilities", new Fields(capabilities))
                 .with("cluster_name", Value.of("millrace"))
+                .with(AmqpServer.CLUSTER_ID, Value.of(Long.toHexString(cluster)))
                 .with("copyright", Value.of("The Millrace authors"))
                 .with("information", Value.of("Licensed under the Apache License 2.0"))
                 .with("platform", Value.of("Java " + Runtime.version().feature()))

@@ -1,7 +1,5 @@
 package io.millrace.store.table;
 
-import io.millrace.engine.command.share.Range;
-import io.millrace.protocol.kafka.admin.ConfigResources.Change;
 import io.millrace.store.disk.DamageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

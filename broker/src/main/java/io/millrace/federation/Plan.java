@@ -1,0 +1,70 @@
+package io.millrace.federation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.codec.Digest;
+import io.millrace.codec.Printable;
+import io.millrace.message.Fields;
+import io.millrace.message.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * A link, with the names that follow from its definition.
+ *
+ * @param cluster the identity of the cluster that runs it
+ * @param owner the user who set it up
+ */
+record Plan(long cluster, String virtualHost, String name, String owner, Definition definition) {
+    private static final int MAX_STEM_LENGTH = 50;
+
+    /**
+     * The queue that it consumes. For an exchange that is a durable one of its own, which stores while the link is down. No other
+     * link or binding comes to have the same.
+     */
+    String sourceQueue() {
+        End source = definition.source();
+        if (source.queue() != null) {
+            return source.queue();
+        }
+        String whole = List.of(cluster, virtualHost, name, String.valueOf(source.exchange()), sourceKey())
+                .toString();
+        return stem() + "." + Long.toHexString(Digest.of(whole.getBytes(UTF_8)).high());
+    }
+
+    String sourceKey() {
+        return Objects.requireNonNullElse(definition.source().key(), "");
+    }
+
+    /** At the destination. */
+    String loopedQueue() {
+        return stem() + ".looped";
+    }
+
+    Fields forwardHeader() {
+        Map<String, Value> fields = new LinkedHashMap<>();
+        fields.put("shovelled-by", Value.of(Long.toHexString(cluster)));
+        fields.put("shovel-type", Value.of("dynamic"));
+        fields.put("shovel-name", Value.of(name));
+        fields.put("shovel-vhost", Value.of(virtualHost));
+        definition.source().describe(0).forEach((key, text) -> fields.put("src-" + key, Value.of(text)));
+        definition.destination().describe(0).forEach((key, text) -> fields.put("dest-" + key, Value.of(text)));
+        return new Fields(fields);
+    }
+
+    @Override
+    public String toString() {
+        return "link '" + Printable.of(name) + "' in vhost '" + Printable.of(virtualHost) + "'";
+    }
+
+    private String stem() {
+        return "link."
+                + name.codePoints()
+                        .limit(MAX_STEM_LENGTH)
+                        .mapToObj(Character::toString)
+                        .collect(Collectors.joining());
+    }
+}

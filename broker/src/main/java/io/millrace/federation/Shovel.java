@@ -1,0 +1,147 @@
+package io.millrace.federation;
+
+import io.millrace.codec.Printable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A link that this node runs. It makes one attempt after another. */
+final class Shovel {
+    private static final Logger LOG = LoggerFactory.getLogger(Shovel.class);
+    private static final int MAX_REASON_LENGTH = 500;
+
+    private final Plan plan;
+    private final Surroundings surroundings;
+    private final Tally tally = new Tally();
+    private @Nullable Attempt attempt;
+    private int attempts;
+    private int shownAttempt;
+    private Report.State state = Report.State.STARTING;
+    private String reason = "";
+    private long sinceMillis;
+
+    /** Of the messages after which it deletes itself. */
+    private long remaining;
+
+    /**
+     * Whether the last attempt consumed and got nothing through. The next then takes one message alone, so that a message that
+     * cannot pass does not use up the delivery limit of all those behind it.
+     */
+    private boolean isWary;
+
+    private boolean isStopped;
+
+    Shovel(Plan plan, Surroundings surroundings) {
+        this.plan = plan;
+        this.surroundings = surroundings;
+        this.remaining = plan.definition().deleteAfter();
+        this.sinceMillis = surroundings.node().wallMillis();
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    /** Whether it has moved all that it was set up for. */
+    boolean isDone() {
+        return remaining == 0 && attempt == null;
+    }
+
+    void start() {
+        if (isStopped || remaining == 0) {
+            return;
+        }
+        Attempt next = new Attempt(plan, surroundings, attempts, tally);
+        attempt = next;
+        var unused = next.over().thenAccept(failure -> onOver(next, failure.orElse(null)));
+        int prefetch = plan.definition().prefetch();
+        next.start(prefetch == 0 ? 0xFFFF : prefetch, waiting -> {
+            remaining = remaining == Definition.QUEUE_LENGTH ? waiting : remaining;
+            return isWary ? Math.min(1, remaining) : remaining;
+        });
+    }
+
+    CompletableFuture<?> stop() {
+        isStopped = true;
+        Attempt last = attempt;
+        if (last == null) {
+            return CompletableFuture.completedFuture(true);
+        }
+        last.stop();
+        return last.over();
+    }
+
+    /** For a link that is gone for good: its queue at a source exchange would otherwise fill for ever. */
+    void dismantle() {
+        if (plan.definition().source().exchange() != null) {
+            String queue = Printable.of(plan.sourceQueue());
+            var unused = new Attempt(plan, surroundings, attempts, tally)
+                    .dismantle()
+                    .whenComplete((left, failure) -> {
+                        if (failure != null) {
+                            LOG.warn(
+                                    "The queue '{}' of {} could not be removed from its source; delete it there",
+                                    queue,
+                                    plan);
+                        } else if (left > 0) {
+                            LOG.warn(
+                                    "The queue '{}' of {} stays at its source, unbound, with {} messages",
+                                    queue,
+                                    plan,
+                                    left);
+                        }
+                    });
+        }
+    }
+
+    Report report() {
+        Attempt current = attempt;
+        if (current != null && current.isRunning() && state != Report.State.RUNNING) {
+            LOG.info("The {} runs", plan);
+            enter(Report.State.RUNNING, "", current);
+        }
+        return new Report(
+                state,
+                reason,
+                sinceMillis,
+                shownAttempt,
+                tally.forwarded(),
+                tally.looped(),
+                current == null ? 0 : current.pending(),
+                current != null && current.isHeldUp());
+    }
+
+    private void onOver(Attempt ended, @Nullable String failure) {
+        attempt = null;
+        surroundings.onChange().run();
+        if (remaining > 0 && remaining != Definition.NEVER) {
+            remaining -= ended.settled();
+        }
+        if (ended.hasConsumed()) {
+            isWary = ended.settled() == 0;
+        }
+        if (failure == null || isStopped) {
+            surroundings.loop().execute(this::start);
+            return;
+        }
+        String why = Printable.of(failure.substring(0, Math.min(failure.length(), MAX_REASON_LENGTH)));
+        if (!why.equals(reason)) {
+            LOG.warn("The {} is down, because of {}", plan, why);
+            enter(Report.State.TERMINATED, why, ended);
+        }
+        attempts = (attempts + 1) & Integer.MAX_VALUE;
+        long seconds = plan.definition().reconnectSeconds();
+        if (seconds > 0) {
+            var unused = surroundings.loop().schedule(this::start, seconds, TimeUnit.SECONDS);
+        }
+    }
+
+    private void enter(Report.State next, String why, Attempt by) {
+        state = next;
+        reason = why;
+        shownAttempt = by.number();
+        sinceMillis = surroundings.node().wallMillis();
+    }
+}

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class EveryPairTest {
     private static final List<String> HEADERS = List.of("text", "integer", "flag", "decimal", "bytes");
 
-    /** Senders, receivers, and the headers as received: text in quotes, bytes in hexadecimal, and a dash for none. */
+    /** Senders, receivers, and the headers as received: text in quotes, bytes in hexadecimal, and a dash for none. A star is every receiver. */
     private static final String TABLE = """
         amqp091 amqp10               | amqp091 amqp10                 | 'grüße' 42   true   2.5   ff00
         amqp091 amqp10 sqs sns       | sqs                            | 'grüße' 42   'true' 2.5   ff00
@@ -36,6 +36,9 @@ class EveryPairTest {
         kafka                        | amqp091 amqp10 sqs kafka       | 'grüße' '42' 'true' '2.5' ff00
         amqp091 amqp10 sqs sns kafka | stomp                          | 'grüße' '42' 'true' '2.5' '/wA='
         stomp                        | amqp091 amqp10 stomp sqs kafka | 'grüße' '42' 'true' '2.5' -
+        kinesis                      | *                              | -       -    -      -     -
+        amqp091 amqp10 sqs sns       | kinesis                        | -       -    -      -     -
+        kafka stomp                  | kinesis                        | -       -    -      -     -
         """;
 
     private final Map<String, Speaker> speakers = new LinkedHashMap<>();
@@ -52,6 +55,7 @@ class EveryPairTest {
         speakers.put("kafka", new Speakers.Kafka(server));
         speakers.put("sqs", new Speakers.Sqs(server));
         speakers.put("sns", new Speakers.Sns(server));
+        speakers.put("kinesis", new Speakers.Kinesis(server));
     }
 
     @AfterAll
@@ -82,8 +86,10 @@ class EveryPairTest {
         assertThat(heard.body()).isEqualTo(Speaker.BODY);
         assertThat(HEADERS.stream().map(name -> show(heard.headers().get(name))))
                 .containsExactly(expected(from, to));
-        assertThat(Arrays.asList(heard.id(), heard.correlation(), heard.contentType()))
-                .containsExactly(Speaker.ID, Speaker.CORRELATION, Speaker.CONTENT_TYPE);
+        if (!from.equals("kinesis") && !to.equals("kinesis")) {
+            assertThat(Arrays.asList(heard.id(), heard.correlation(), heard.contentType()))
+                    .containsExactly(Speaker.ID, Speaker.CORRELATION, Speaker.CONTENT_TYPE);
+        }
     }
 
     /** Makes the target, and returns the name of something of the sender's kind that leads there. */
@@ -116,7 +122,8 @@ class EveryPairTest {
         List<String[]> rows = TABLE.lines()
                 .map(line -> line.split(" *\\| *", -1))
                 .filter(cells -> List.of(cells[0].split(" ", -1)).contains(from)
-                        && List.of(cells[1].split(" ", -1)).contains(to))
+                        && (cells[1].equals("*")
+                                || List.of(cells[1].split(" ", -1)).contains(to)))
                 .toList();
         assertThat(rows).as("the rows for this pair").hasSize(1);
         return rows.get(0)[2].split(" +", -1);

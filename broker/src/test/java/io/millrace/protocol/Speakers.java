@@ -32,6 +32,7 @@ import org.apache.qpid.protonj2.client.exceptions.ClientException;
 import org.apache.qpid.protonj2.types.Binary;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.kinesis.KinesisClient;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
@@ -396,6 +397,51 @@ final class Speakers {
         public void close() {
             super.close();
             sns.close();
+        }
+    }
+
+    /** Its records have data and a key, and nothing else. */
+    static final class Kinesis implements Speaker {
+        private final KinesisClient kinesis;
+
+        Kinesis(TestServer server) {
+            kinesis = AwsClients.of(KinesisClient.builder(), server);
+        }
+
+        @Override
+        public Kind sendsTo() {
+            return Kind.STREAM;
+        }
+
+        @Override
+        public Kind readsFrom() {
+            return Kind.STREAM;
+        }
+
+        @Override
+        public void send(String name) {
+            kinesis.putRecord(
+                    request -> request.streamName(name).partitionKey(ID).data(SdkBytes.fromUtf8String(BODY)));
+        }
+
+        @Override
+        public Heard receive(String name) {
+            String iterator = kinesis.getShardIterator(request -> request.streamName(name)
+                            .shardId("shardId-000000000000")
+                            .shardIteratorType("TRIM_HORIZON"))
+                    .shardIterator();
+            return new Heard(
+                    kinesis.getRecords(request -> request.shardIterator(iterator))
+                            .records()
+                            .get(0)
+                            .data()
+                            .asUtf8String(),
+                    Map.of());
+        }
+
+        @Override
+        public void close() {
+            kinesis.close();
         }
     }
 }

@@ -27,7 +27,7 @@ final class Flow {
     private final LongAdder connections = new LongAdder();
     private final LongAdder failures = new LongAdder();
     private final Thread sender;
-    private volatile Exception lastFailure;
+    private volatile Throwable lastFailure;
     private volatile boolean sending = true;
     private volatile boolean receiving = true;
     private int next;
@@ -124,7 +124,7 @@ final class Flow {
             while (goesOn.getAsBoolean() && Poll.since(startNanos).compareTo(stay) < 0) {
                 turn.take(client);
             }
-        } catch (Exception e) {
+        } catch (Exception | AssertionError e) {
             failures.increment();
             lastFailure = e;
             Poll.sleep(Duration.ofMillis(500));

@@ -22,6 +22,7 @@ public final class Member {
     private final int amqpPort;
     private final int kafkaPort;
     private final int awsPort;
+    private final int stompPort;
     private final int peerPort;
     private final AdminClient admin;
     private final List<String> badExits = new CopyOnWriteArrayList<>();
@@ -37,6 +38,7 @@ public final class Member {
         amqpPort = ports.take();
         kafkaPort = ports.take();
         awsPort = ports.take();
+        stompPort = ports.take();
         peerPort = ports.take();
         admin = new AdminClient(ports.take());
     }
@@ -59,6 +61,10 @@ public final class Member {
 
     int awsPort() {
         return awsPort;
+    }
+
+    int stompPort() {
+        return stompPort;
     }
 
     long pid() {
@@ -161,7 +167,7 @@ public final class Member {
                 "--set=amqp.port=" + amqpPort,
                 "--set=kafka.port=" + kafkaPort,
                 "--set=aws.port=" + awsPort,
-                "--set=stomp.port=0",
+                "--set=stomp.port=" + stompPort,
                 "--set=http.port=" + admin.url().getPort());
         try {
             process = launch.with(arguments)

@@ -29,7 +29,7 @@ record SoakScenario(Duration length) implements Scenario {
     public void play(Stage stage) {
         Member spared = stage.cluster().members().get(0);
         stage.workload().run(Load.GENTLE, Route.values());
-        List<Flow> flows = Stream.of(new KafkaLane(), new SqsLane(), new JmsLane())
+        List<Flow> flows = Stream.of(new KafkaLane(), new SqsLane(), new JmsLane(), new KinesisLane(), new StompLane())
                 .map(lane -> new Flow(lane, stage))
                 .toList();
         List<Gauges> readings = new ArrayList<>();

@@ -3,6 +3,7 @@ import { Activity } from '../views/activity.js';
 import { Connections } from '../views/connections.js';
 import { Consumers } from '../views/consumers.js';
 import { DeadLetters } from '../views/dead-letters.js';
+import { Exchanges } from '../views/exchanges.js';
 import { Group, Groups } from '../views/groups.js';
 import { Links } from '../views/links.js';
 import { Nodes } from '../views/nodes.js';
@@ -25,6 +26,7 @@ export const SECTIONS = [
       { at: 'streams', title: 'Streams', icon: 'stream', view: Streams, detail: Stream },
       { at: 'dead-letters', title: 'Dead letters', icon: 'dead', view: DeadLetters },
       { at: 'trace', title: 'Trace', icon: 'trace', view: Trace },
+      { at: 'exchanges', title: 'Exchanges', icon: 'exchange', view: Exchanges },
       { at: 'routing', title: 'Routing', icon: 'routing', view: Routing },
     ],
   },

@@ -1,5 +1,5 @@
 // A card with a long list: a filter, a table, and its pages. The address holds the filter, the order and the page.
-import { html } from '../lib/preact.js';
+import { html, useEffect } from '../lib/preact.js';
 import { withQuery } from '../core/api.js';
 import { count } from '../core/format.js';
 import { useResource } from '../core/resource.js';
@@ -44,6 +44,10 @@ export function ServerList({ route, query, sort = 'name', ...list }) {
     sort: order.sort,
     sort_reverse: order.isFalling,
   }));
+  // The server refuses a page past the end, which is where a list that shrinks leaves its reader.
+  useEffect(() => {
+    if (resource.error?.status === 400 && pageIn(query) > 1) amend({ page: '' });
+  }, [resource.error]);
   const data = resource.data && { items: resource.data.items, total: resource.data.filtered_count };
   return html`<${List} query=${query} resource=${{ ...resource, data }} order=${order} onSort=${onSort} ...${list} />`;
 }

@@ -12,17 +12,17 @@ const titleOf = (connection) => connection.user_provided_name || connection.name
 
 export function Connections({ vhost, query }) {
   const columns = [
-    { title: 'Client', sort: 'name', cell: (one) => html`<strong>${titleOf(one)}</strong>${one.user_provided_name && html`<p class="muted">${one.name}</p>`}` },
+    { title: 'Client', sort: 'user_provided_name', cell: (one) => html`<strong>${titleOf(one)}</strong>${one.user_provided_name && html`<p class="muted">${one.name}</p>`}` },
     { title: 'Protocol', sort: 'protocol', cell: (one) => html`<span>${one.protocol}</span>${one.ssl && html`<${Badge} tone="good">TLS<//>`}` },
     { title: 'User', sort: 'user', cell: (one) => one.user },
     useVhostColumn(),
-    countColumn('Channels', (one) => one.channels, 'channels'),
+    countColumn('Channels', (one) => one.channels || null, 'channels'),
     { title: 'Since', sort: 'connected_at', class: 'time', cell: (one) => moment(one.connected_at) },
     actionColumn((one) => html`<${IconButton} icon="close" label="Close ${titleOf(one)}" onClick=${() => close(one)} />`),
   ];
   return html`
     <${Page} title="Connections">
-      <${ServerList} label="Connections" route=${vhost ? path`vhosts/${vhost}/connections` : 'connections'} query=${query}
+      <${ServerList} label="Connections" route=${vhost ? path`vhosts/${vhost}/connections` : 'connections'} query=${query} sort="user_provided_name"
         columns=${columns} rowKey=${(one) => one.name}
         empty=${html`<${Empty} icon="plug" title="Nobody is connected">Clients of every protocol show here.<//>`} />
     <//>`;

@@ -13,7 +13,7 @@ export const CONSUMER_COLUMNS = [
   { title: 'Tag', sort: 'consumer_tag', cell: (one) => html`<code>${one.consumer_tag}</code>` },
   { title: 'Connection', cell: (one) => connection(one.channel_details) },
   { title: 'User', sort: 'channel_details.user', cell: (one) => one.channel_details.user },
-  { title: 'Acknowledges', cell: (one) => (one.ack_required ? 'itself' : 'automatically') },
+  { title: 'Acknowledges', cell: (one) => (one.ack_required ? 'manually' : 'automatically') },
   { title: 'Prefetch', sort: 'prefetch_count', isNumber: true, cell: (one) => (one.prefetch_count ? count(one.prefetch_count) : 'no limit') },
   { title: 'State', cell: (one) => html`<${Badge} tone=${one.active ? 'good' : ''}>${words(one.activity_status)}<//>` },
 ];

@@ -48,7 +48,7 @@ export function Group({ vhost, name, query }) {
   ];
   const memberColumns = [
     { title: 'Client', cell: (member) => member.client_id },
-    { title: 'Host', cell: (member) => member.host },
+    { title: 'Host', cell: (member) => member.host.replace(/^\//, '') },
     { title: 'Member id', cell: (member) => html`<code>${member.id}</code>` },
   ];
   return html`

@@ -24,7 +24,7 @@ function Members({ cluster: { node, leader, term, members } }) {
     { title: 'Role', cell: (member) => html`<${Badge} tone=${ROLE_TONES[member.role]}>${words(member.role)}<//>` },
     { title: 'Votes', cell: (member) => yesOrNo(member.votes) },
     { title: 'Takes clients', cell: (member) => yesOrNo(member.ready) },
-    { title: 'Safe to stop', cell: (member) => yesOrNo(member.safe_to_stop) },
+    { title: 'Safe to stop', cell: (member) => yesOrNo(member.safe_to_stop), isHidden: members.length === 1 },
     countColumn('Batches behind', (member) => (member.lag < 0 ? null : member.lag)),
     countColumn('Feature level', (member) => member.feature_level || null),
   ];
@@ -39,7 +39,6 @@ function Resources({ node }) {
       <${Stat} label="Running for" value=${duration(node.uptime)} />
       <${Stat} label="Memory" value=${bytes(node.mem_used)} note="of ${bytes(node.mem_limit)}" />
       <${Stat} label="Free disk" value=${bytes(node.disk_free)} note="publishers wait below ${bytes(node.disk_free_limit)}" tone=${node.disk_free_alarm ? 'bad' : ''} />
-      <${Stat} label="Open files" value=${count(node.fd_used)} note="of ${count(node.fd_total)}" />
       <${Stat} label="Processors" value=${count(node.processors)} />
     <//>`;
 }

@@ -3,16 +3,22 @@ import { html } from '../lib/preact.js';
 import { layOut } from '../core/graph.js';
 import { Icon } from '../ui/icon.js';
 
-const BOX = { width: 176, height: 48 };
-const STEP = { x: 330, y: 66 };
+const BOX = { width: 184, height: 48 };
+const STEP = { x: 392, y: 66 };
 const MARGIN = 20;
+const ARROW_LENGTH = 8;
+
+/** The level stretch of a way that carries its label. */
+const LABEL_WIDTH = 144;
 
 /** An edge is `{ from, to, label, isFallback }`. `describe` gives a node's `{ name, note, icon, href }`. */
 export function RoutingPicture({ edges, describe }) {
   const corners = new Map([...layOut(edges)].map(([node, { column, row }]) => [node, { x: MARGIN + column * STEP.x, y: MARGIN + row * STEP.y }]));
   const width = Math.max(...[...corners.values()].map(({ x }) => x)) + BOX.width + 3 * MARGIN;
   const height = Math.max(...[...corners.values()].map(({ y }) => y)) + BOX.height + 2 * MARGIN;
-  const lines = edges.map((edge) => ({ ...edge, ...course(corners.get(edge.from), corners.get(edge.to)) }));
+  const [leaving, arriving] = ['from', 'to'].map((end) => Map.groupBy(edges, (edge) => edge[end]));
+  const labelPlace = ({ from, to }) => (arriving.get(to).length === 1 ? 'end' : leaving.get(from).length === 1 ? 'start' : 'middle');
+  const lines = edges.map((edge) => ({ ...edge, ...course(corners.get(edge.from), corners.get(edge.to), labelPlace(edge)) }));
 
   return html`
     <div class="scroll picture" role="group" aria-label="Picture of the routing" tabindex="0">
@@ -33,14 +39,20 @@ export function RoutingPicture({ edges, describe }) {
     </div>`;
 }
 
-/** A way that leads back swings under its boxes. */
-function course(from, to) {
+/** A label stands beside the end that its way shares with no other. A way that leads back swings under its boxes. */
+function course(from, to, labelPlace) {
   if (to.x <= from.x) {
     const [x1, y1, x2, y2] = [from.x + BOX.width * 0.7, from.y + BOX.height, to.x + BOX.width * 0.3, to.y + BOX.height];
     const low = Math.max(y1, y2) + 2 * MARGIN;
     return { curve: `M${x1} ${y1}C${x1} ${low} ${x2} ${low} ${x2} ${y2}`, middle: { left: (x1 + x2) / 2, top: (y1 + y2 + 6 * low) / 8 } };
   }
   const [x1, y1, x2, y2] = [from.x + BOX.width, from.y + BOX.height / 2, to.x, to.y + BOX.height / 2];
-  const x = (x1 + x2) / 2;
-  return { curve: `M${x1} ${y1}C${x} ${y1} ${x} ${y2} ${x2} ${y2}`, middle: { left: x, top: (y1 + y2) / 2 } };
+  const [bendStart, bendEnd] = [labelPlace === 'start' ? x1 + LABEL_WIDTH : x1, labelPlace === 'end' ? x2 - LABEL_WIDTH : x2 - ARROW_LENGTH];
+  const x = (bendStart + bendEnd) / 2;
+  const middles = {
+    start: { left: x1 + LABEL_WIDTH / 2, top: y1 },
+    middle: { left: x, top: (y1 + y2) / 2 },
+    end: { left: x2 - (LABEL_WIDTH + ARROW_LENGTH) / 2, top: y2 },
+  };
+  return { curve: `M${x1} ${y1}H${bendStart}C${x} ${y1} ${x} ${y2} ${bendEnd} ${y2}H${x2}`, middle: middles[labelPlace] };
 }

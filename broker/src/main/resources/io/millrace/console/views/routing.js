@@ -1,7 +1,7 @@
 // Where messages go in one virtual host: bindings, alternate exchanges, dead-lettering, and queues that a stream feeds.
 import { html } from '../lib/preact.js';
 import { path, withQuery } from '../core/api.js';
-import { plural } from '../core/format.js';
+import { compact, plural } from '../core/format.js';
 import { useResource } from '../core/resource.js';
 import { go, link, queueLink, streamLink } from '../core/router.js';
 import { useSession } from '../core/session.js';
@@ -52,9 +52,9 @@ function Ways({ vhost, focus, lists: [exchanges, queues, bindings] }) {
   const known = new Map([...exchanges.map((one) => [exchangeNode(one.name), one]), ...queues.map((one) => [queueNode(one.name), one])]);
   const describe = (node) => {
     const [name, { type = '', messages, consumers } = {}] = [node.slice(1), known.get(node)];
-    if (node === exchangeNode(name)) return { name, icon: 'routing', note: `${type} exchange`, href: link('routing', { exchange: name }) };
+    if (node === exchangeNode(name)) return { name, icon: 'exchange', note: `${type} exchange`, href: link('routing', { exchange: name }) };
     if (type === 'stream') return { name, icon: 'stream', note: 'stream', href: streamLink(vhost, name) };
-    return { name, icon: 'queue', note: type ? `${plural(messages, 'message')}, ${consumers} reading` : 'queue', href: queueLink(vhost, name) };
+    return { name, icon: 'queue', note: type ? `${compact(messages)} held, ${plural(consumers, 'consumer')}` : 'queue', href: queueLink(vhost, name) };
   };
   const edges = all.slice(0, MAX_DRAWN);
   const end = (node) => html`<a href=${describe(node).href}>${describe(node).name}</a>`;

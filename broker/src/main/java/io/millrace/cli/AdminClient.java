@@ -36,7 +36,7 @@ final class AdminClient {
     private static final int UNAUTHORIZED = 401;
     private static final int CONFLICT = 409;
 
-    record Failure(String reason) {}
+    record Failure(String error, String reason) {}
 
     private record Answer(int status, String version, byte[] body) {}
 
@@ -109,9 +109,11 @@ final class AdminClient {
         if (answer.status() / 100 == 2) {
             return answer.body();
         }
-        String reason = Json.read(answer.body(), Failure.class)
-                .map(failure -> Terminal.printable(failure.reason()))
-                .orElse("no reason was given");
+        Failure failure = Json.read(answer.body(), Failure.class).orElse(new Failure("", "no reason was given"));
+        String reason = Terminal.printable(failure.reason());
+        if (failure.error().equals("not_authorised")) {
+            throw new IllegalStateException("not allowed: " + reason);
+        }
         throw new IllegalStateException(
                 switch (answer.status()) {
                     case UNAUTHORIZED ->
@@ -126,10 +128,9 @@ final class AdminClient {
 
     /** The client's own timeout would not cover the body. */
     private Answer exchange(HttpRequest request) throws InterruptedException {
-        String noun = request.uri().getRawPath().contains(QueueApi.PATH) ? "queue" : "cluster";
         String unknownOutcome = request.method().equals("GET")
                 ? ""
-                : "; the change may still happen, as 'millrace " + noun + " status' will show";
+                : "; the change may still happen" + whereItShows(request.uri().getRawPath());
         try {
             return http.sendAsync(request, BodyHandlers.ofInputStream())
                     .thenApplyAsync(AdminClient::read)
@@ -151,6 +152,13 @@ final class AdminClient {
                             + Terminal.printable(String.valueOf(e.getCause())) + ")" + unknownOutcome,
                     e);
         }
+    }
+
+    private static String whereItShows(String path) {
+        if (path.contains(QueueApi.PATH)) {
+            return ", as 'millrace queue status' will show";
+        }
+        return path.contains(ClusterApi.MEMBERS_PATH) ? ", as 'millrace cluster status' will show" : "";
     }
 
     private static Answer read(HttpResponse<InputStream> response) {

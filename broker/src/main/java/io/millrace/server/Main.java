@@ -5,14 +5,19 @@ import io.millrace.cli.AdviceCommand;
 import io.millrace.cli.BackupCommand;
 import io.millrace.cli.FiguresCommand;
 import io.millrace.cli.GroupsCommand;
+import io.millrace.cli.KeyCommand;
+import io.millrace.cli.LimitCommand;
 import io.millrace.cli.LinkCommand;
 import io.millrace.cli.MessageCommand;
+import io.millrace.cli.PermissionCommand;
 import io.millrace.cli.QueueCommand;
 import io.millrace.cli.ReceiveCommand;
 import io.millrace.cli.SendCommand;
 import io.millrace.cli.StreamsCommand;
 import io.millrace.cli.TailCommand;
 import io.millrace.cli.TraceCommand;
+import io.millrace.cli.UserCommand;
+import io.millrace.cli.VhostCommand;
 import java.io.PrintWriter;
 import java.security.Security;
 import java.util.List;
@@ -56,6 +61,11 @@ public final class Main {
             GroupsCommand.class,
             TraceCommand.class,
             LinkCommand.class,
+            UserCommand.class,
+            PermissionCommand.class,
+            VhostCommand.class,
+            LimitCommand.class,
+            KeyCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
             VerifyCommand.class,

@@ -67,7 +67,7 @@ class AdminServerTest {
 
     @Test
     void theStatusIsJsonInSnakeCase() throws IOException {
-        assertThat(ask(request("GET /api/cluster", LOGIN + "Origin: http://elsewhere\r\n", "")))
+        assertThat(ask(request("GET /api/cluster", LOGIN, "")))
                 .contains("content-type: application/json", "x-content-type-options: nosniff")
                 .doesNotContainIgnoringCase("access-control")
                 .contains("{\"node\":2,\"leader\":1,\"term\":7,\"feature_level\":1,\"members\":[")

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Browsers(List<String> hostNames) {
     /** Nobody can register a name below these. */
     private static final List<String> PRIVATE_DOMAINS =
-            List.of(".localhost", ".local", ".localdomain", ".internal", ".svc", ".home.arpa");
+            List.of(".localhost", ".local", ".localdomain", ".internal", ".svc", ".home.arpa", ".test");
 
     /** By headers that a page cannot set. */
     public static boolean isFromAnotherSite(HttpHeaders headers) {

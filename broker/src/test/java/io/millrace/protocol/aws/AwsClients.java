@@ -28,7 +28,13 @@ public final class AwsClients {
     }
 
     public static <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C of(B builder, int port) {
+        return of(builder, port, "test", "test");
+    }
+
+    public static <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C of(
+            B builder, int port, String key, String secret) {
         return confined(builder, port)
+                .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(key, secret)))
                 .httpClientBuilder(UrlConnectionHttpClient.builder()
                         .proxyConfiguration(
                                 proxy -> proxy.useSystemPropertyValues(false).useEnvironmentVariablesValues(false)))

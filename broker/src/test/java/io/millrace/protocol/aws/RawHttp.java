@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.w3c.dom.NodeList;
 
-/** One connection to the AWS port, for requests that no current SDK would send. */
+/** One HTTP connection, for requests that no current client would send. */
 public final class RawHttp implements AutoCloseable {
     /** The names of its headers are in lower case. */
     public record Response(int status, Map<String, String> headers, String body) {
@@ -40,7 +40,11 @@ public final class RawHttp implements AutoCloseable {
     private final InputStream in;
 
     public RawHttp(TestServer server) throws IOException {
-        socket = new Socket(TestServer.address(), server.awsPort());
+        this(server.awsPort());
+    }
+
+    public RawHttp(int port) throws IOException {
+        socket = new Socket(TestServer.address(), port);
         socket.setSoTimeout(30_000);
         in = new BufferedInputStream(socket.getInputStream());
     }

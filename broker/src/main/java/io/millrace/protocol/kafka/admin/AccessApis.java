@@ -30,6 +30,6 @@ final class AccessApis {
 
     private static CompletableFuture<ApiMessage> refuseAcls(ApiCall call, ApiMessage request) {
         throw Errors.SECURITY_DISABLED.exception(
-                "there are no ACLs: a user's permissions are set with 'millrace user grant'");
+                "there are no ACLs: a user's permissions are set with 'millrace permission set'");
     }
 }

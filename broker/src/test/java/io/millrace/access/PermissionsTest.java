@@ -1,0 +1,101 @@
+package io.millrace.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.rabbitmq.client.Channel;
+import io.millrace.access.Operation.Need;
+import io.millrace.engine.command.access.Right;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * The table of protocol by operation by permission. An operation is refused, and changes nothing, when its user has every right
+ * to every name but one that it needs. It succeeds with only those that it needs.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class PermissionsTest {
+    private Site site;
+    private Site.Login user;
+    private Stage.Clients ofUser;
+    private Stage.Clients ofRoot;
+    private Channel channel;
+    private int rows;
+
+    @BeforeAll
+    void start(@TempDir Path data) throws Exception {
+        site = new Site(data, "express=true");
+        // No tag stands in for a permission.
+        user = site.addUser("user", "administrator");
+        ofUser = new Stage.Clients(site, user);
+        ofRoot = new Stage.Clients(site, Site.ROOT);
+        channel = site.amqp091(Site.ROOT).createChannel();
+        channel.confirmSelect();
+    }
+
+    @AfterAll
+    void stop() {
+        ofUser.close();
+        ofRoot.close();
+        site.close();
+    }
+
+    static Stream<Operation> table() {
+        return Stream.of(
+                        AmqpOperations.ofAmqp091(),
+                        AmqpOperations.ofAmqp10(),
+                        TextOperations.ofStomp(),
+                        TextOperations.ofHttp(),
+                        KafkaOperations.all(),
+                        AwsOperations.ofSqs(),
+                        AwsOperations.ofSns(),
+                        AwsOperations.ofKinesis())
+                .flatMap(List::stream);
+    }
+
+    @ParameterizedTest
+    @MethodSource("table")
+    void anOperationNeedsItsRightsAndNoOthers(Operation operation) throws Exception {
+        Stage stage = new Stage(site, user, ofUser, ofRoot, "row" + ++rows + "-");
+        stage.build(operation, channel);
+        List<Object> before = stage.state();
+
+        for (Need missing : operation.needs()) {
+            permit(stage, need -> !need.equals(missing));
+            Throwable refusal = catchThrowable(() -> operation.attempt().make(stage));
+
+            assertThat(words(refusal)).as("without %s", missing).containsPattern(operation.refusal());
+            assertThat(stage.state()).as("without %s", missing).isEqualTo(before);
+        }
+
+        permit(stage, operation.needs()::contains);
+        operation.attempt().make(stage);
+    }
+
+    private void permit(Stage stage, Predicate<Need> isGiven) throws IOException {
+        List<String> patterns = Stream.of(Right.CONFIGURE, Right.WRITE, Right.READ)
+                .map(right -> Stage.THINGS.stream()
+                        .filter(thing -> isGiven.test(new Need(right, thing)))
+                        .map(stage::name)
+                        .collect(Collectors.joining("|", "^(", ")$")))
+                .toList();
+        site.permit(user, patterns.get(0), patterns.get(1), patterns.get(2));
+    }
+
+    private static String words(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .map(Throwable::toString)
+                .collect(Collectors.joining("; "));
+    }
+}

@@ -11,7 +11,11 @@ import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.access.HostProfile;
+import io.millrace.engine.command.access.Limit;
+import io.millrace.engine.command.access.User;
 import io.millrace.engine.effect.Effect;
+import io.millrace.engine.view.Directory;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.Watch;
 import io.millrace.message.Body;
@@ -41,6 +45,7 @@ public final class Caller {
     private final Link link;
     private final ScheduledExecutorService thread;
     private final Runnable wake;
+    private final boolean isLimited;
     private final Long2ObjectHashMap<CompletableFuture<Reply>> unanswered = new Long2ObjectHashMap<>();
     private final Set<CompletableFuture<Boolean>> waits = new LinkedHashSet<>();
     private final CompletableFuture<Reply> connected = new CompletableFuture<>();
@@ -63,6 +68,7 @@ public final class Caller {
         this.link = node.connect(request, wake);
         this.thread = thread;
         this.wake = wake;
+        this.isLimited = isLimited(request, node.directory());
     }
 
     public Link link() {
@@ -124,7 +130,7 @@ public final class Caller {
 
     /** Asks this node's replica, which may lag behind the cluster. The question runs on the engine's thread, and must be quick. */
     public <T> CompletableFuture<T> query(Function<HostView, T> question) {
-        return onOwnThread(link.query(question));
+        return onceAdmitted(() -> onOwnThread(link.query(question)));
     }
 
     /** The same, once the replica has all that was confirmed anywhere before now. */
@@ -150,10 +156,11 @@ public final class Caller {
         if (closed || waitMillis <= 0) {
             timeUp.complete(true);
         }
-        return onOwnThread(new LongPoll<>(link, poll, timeUp).start()).whenComplete((answer, failure) -> {
-            timer.cancel(false);
-            waits.remove(timeUp);
-        });
+        return onceAdmitted(() -> onOwnThread(new LongPoll<>(link, poll, timeUp).start()))
+                .whenComplete((answer, failure) -> {
+                    timer.cancel(false);
+                    waits.remove(timeUp);
+                });
     }
 
     /** Runs something that may wait for the disk, such as reading an excerpt, on another thread. */
@@ -234,6 +241,18 @@ public final class Caller {
         } else if (future != null) {
             future.complete(reply);
         }
+    }
+
+    private static boolean isLimited(Connect request, Directory directory) {
+        User user = directory.user(request.user());
+        HostProfile host = directory.host(request.virtualHost());
+        return (user != null && user.limits().values().containsKey(Limit.CONNECTIONS))
+                || (host != null && host.limits().values().containsKey(Limit.CONNECTIONS));
+    }
+
+    /** A question does not pass through the journal, so it could overtake the refusal of a connection that is one too many. */
+    private <T> CompletableFuture<T> onceAdmitted(Supplier<CompletableFuture<T>> question) {
+        return isLimited ? connected.thenCompose(admitted -> question.get()) : question.get();
     }
 
     private <T> CompletableFuture<T> onOwnThread(CompletableFuture<T> elsewhere) {

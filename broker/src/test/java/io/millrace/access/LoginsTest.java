@@ -72,7 +72,12 @@ class LoginsTest {
                 new Door(
                         "AMQP 1.0",
                         "SecuritySasl",
-                        login -> site.amqp10(login).openFuture().get().close()),
+                        login -> site.amqp10(login)
+                                .openSession()
+                                .openFuture()
+                                .get()
+                                .connection()
+                                .close()),
                 new Door("STOMP", "Access refused", login -> site.stomp(login).close()),
                 kafka("PLAIN"),
                 kafka("SCRAM-SHA-256"),
@@ -177,7 +182,7 @@ class LoginsTest {
                     .hasCauseInstanceOf(SaslAuthenticationException.class);
         }
         assertThat(stays.messageCount("idle")).isZero();
-        awaitNotes("deleted the user 'leaver'");
+        awaitNotes("deleted user 'leaver'");
     }
 
     @Test

@@ -137,10 +137,6 @@ final class Attempt implements AmqpClient.Listener {
         return forwarding == null ? 0 : forwarding.settled();
     }
 
-    boolean hasConsumed() {
-        return isRunning;
-    }
-
     @Override
     public void onDelivery(AmqpClient.Delivery delivery) {
         if (forwarding != null && !isEnding) {

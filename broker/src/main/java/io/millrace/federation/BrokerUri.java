@@ -34,6 +34,7 @@ record BrokerUri(
         int heartbeatSeconds,
         int connectMillis) {
     private static final int MAX_PORT = 65_535;
+    private static final String GUEST = "guest";
     private static final Pattern FORM = Pattern.compile(
             "amqp(?<tls>s)?://(?:(?<user>[^:@/?]*)(?::(?<password>[^@/?]*))?@)?(?<host>[\\w.-]*|\\[[\\p{XDigit}:.]+])"
                     + "(?::(?<port>\\d{1,5}))?(?:/(?<vhost>[^/?@]*))?(?:\\?(?<query>[^@]*))?");
@@ -83,8 +84,8 @@ record BrokerUri(
                 host,
                 port,
                 virtualHost.isEmpty() ? "/" : virtualHost,
-                decode(uri.group("user"), "guest"),
-                mechanism.equals("external") ? null : decode(uri.group("password"), "guest"),
+                decode(uri.group("user"), GUEST),
+                mechanism.equals("external") ? null : decode(uri.group("password"), GUEST),
                 secure ? files : null,
                 number(query, "heartbeat", MAX_PORT, 10),
                 number(query, "connection_timeout", 3_600_000, 10_000));
@@ -92,6 +93,10 @@ record BrokerUri(
 
     boolean isLocal() {
         return host.isEmpty();
+    }
+
+    boolean logsInAsGuest() {
+        return !isLocal() && password != null && user.equals(GUEST);
     }
 
     boolean namesFiles() {

@@ -28,6 +28,9 @@ record Definition(
     static final long NEVER = Long.MAX_VALUE;
     static final long QUEUE_LENGTH = -1;
 
+    private static final long MAX_BACK_OFF_SECONDS = 3_600;
+    private static final int MAX_DOUBLINGS = 12;
+
     /** Reads the value of a dynamic shovel's parameter. Throws an {@link IllegalArgumentException} that names the fault. */
     static Definition read(JsonNode value) {
         Terms terms = new Terms(value);
@@ -54,6 +57,12 @@ record Definition(
     /** For a parameter that was checked when it was set. */
     static Definition of(Parameter link) {
         return read(Json.tree(link.json()));
+    }
+
+    /** The delay doubles, up to an hour, while attempts take messages and get none through. */
+    long secondsBeforeRetry(int fruitlessAttempts) {
+        int doublings = Math.max(0, Math.min(fruitlessAttempts - 1, MAX_DOUBLINGS));
+        return Math.max(reconnectSeconds, Math.min(reconnectSeconds << doublings, MAX_BACK_OFF_SECONDS));
     }
 
     Stream<BrokerUri> uris() {

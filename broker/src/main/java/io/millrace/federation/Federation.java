@@ -5,6 +5,7 @@ import io.millrace.node.LinkLostException;
 import io.millrace.node.Node;
 import io.millrace.protocol.amqp091.AmqpServer;
 import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Promise;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -51,11 +52,12 @@ public final class Federation {
     /** Call it before the node stops, so that what is under way can be settled. */
     public void close() {
         closed = true;
-        CompletableFuture.completedFuture(true)
-                .thenComposeAsync(
-                        same -> shovels == null ? CompletableFuture.completedFuture(true) : shovels.close(), loop)
-                .completeOnTimeout(true, CLOSE_MILLIS, TimeUnit.MILLISECONDS)
-                .join();
+        Promise<Boolean> stopped = loop.newPromise();
+        loop.execute(() -> {
+            CompletableFuture<?> stopping = shovels == null ? CompletableFuture.completedFuture(true) : shovels.close();
+            var unused = stopping.whenComplete((done, failure) -> stopped.trySuccess(true));
+        });
+        stopped.awaitUninterruptibly(CLOSE_MILLIS);
     }
 
     /** One at a time, so that each sees what the one before has claimed. */

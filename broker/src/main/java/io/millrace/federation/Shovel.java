@@ -26,10 +26,10 @@ final class Shovel {
     private long remaining;
 
     /**
-     * Whether the last attempt consumed and got nothing through. The next then takes one message alone, so that a message that
-     * cannot pass does not use up the delivery limit of all those behind it.
+     * How many attempts in a row took messages and got none through. Each return counts toward a delivery limit at the source, so
+     * the next attempt then takes one message alone, and waits longer.
      */
-    private boolean isWary;
+    private int fruitless;
 
     private boolean isStopped;
 
@@ -59,7 +59,7 @@ final class Shovel {
         int prefetch = plan.definition().prefetch();
         next.start(prefetch == 0 ? 0xFFFF : prefetch, waiting -> {
             remaining = remaining == Definition.QUEUE_LENGTH ? waiting : remaining;
-            return isWary ? Math.min(1, remaining) : remaining;
+            return fruitless > 0 ? Math.min(1, remaining) : remaining;
         });
     }
 
@@ -119,8 +119,10 @@ final class Shovel {
         if (remaining > 0 && remaining != Definition.NEVER) {
             remaining -= ended.settled();
         }
-        if (ended.hasConsumed()) {
-            isWary = ended.settled() == 0;
+        if (ended.settled() > 0) {
+            fruitless = 0;
+        } else if (ended.pending() > 0) {
+            fruitless++;
         }
         if (failure == null || isStopped) {
             surroundings.loop().execute(this::start);
@@ -132,7 +134,7 @@ final class Shovel {
             enter(Report.State.TERMINATED, why, ended);
         }
         attempts = (attempts + 1) & Integer.MAX_VALUE;
-        long seconds = plan.definition().reconnectSeconds();
+        long seconds = plan.definition().secondsBeforeRetry(fruitless);
         if (seconds > 0) {
             var unused = surroundings.loop().schedule(this::start, seconds, TimeUnit.SECONDS);
         }

@@ -61,9 +61,17 @@ public final class ShovelApi implements ParameterComponent {
         } catch (IllegalArgumentException e) {
             throw new HttpRefusal(HttpResponseStatus.BAD_REQUEST, "shovel '" + name + "': " + e.getMessage());
         }
+        if (by == null || by.has(Tag.ADMINISTRATOR)) {
+            return;
+        }
         // The server's own key is such a file.
-        if (by != null && !by.has(Tag.ADMINISTRATOR) && definition.uris().anyMatch(BrokerUri::namesFiles)) {
+        if (definition.uris().anyMatch(BrokerUri::namesFiles)) {
             throw HttpRefusal.notAuthorised("only an administrator may name the server's files in a shovel's URI");
+        }
+        // Brokers trust guest on loopback, which a link can call from and its maker may not.
+        if (definition.uris().anyMatch(BrokerUri::logsInAsGuest)) {
+            throw HttpRefusal.notAuthorised(
+                    "only an administrator may have a shovel log in as guest; name another user in its URI");
         }
     }
 

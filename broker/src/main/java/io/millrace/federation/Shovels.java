@@ -82,8 +82,8 @@ final class Shovels {
                 });
     }
 
-    CompletableFuture<Boolean> close() {
-        return giveUp().thenRun(surroundings.dialler()::close).thenApply(done -> true);
+    CompletableFuture<?> close() {
+        return giveUp().thenRun(surroundings.dialler()::close);
     }
 
     private CompletableFuture<?> attend(String name, Parameter link, Duty duty) {

@@ -24,6 +24,15 @@ class DefinitionTest {
         assertThat(uri.virtualHost()).isEqualTo(virtualHost);
     }
 
+    @ParameterizedTest
+    @CsvSource({"5, 0, 5", "5, 1, 5", "5, 3, 20", "1, 1000, 3600", "7200, 9, 7200", "0, 9, 0"})
+    void aLinkThatGetsNothingThroughWaitsLonger(int delay, int fruitlessAttempts, long seconds) {
+        String terms = "{'src-uri':'amqp://','src-queue':'q','dest-uri':'amqp://','reconnect-delay':" + delay + "}";
+
+        assertThat(Definition.read(Json.tree(terms.replace('\'', '"'))).secondsBeforeRetry(fruitlessAttempts))
+                .isEqualTo(seconds);
+    }
+
     @Test
     void aPasswordIsDecoded() {
         assertThat(BrokerUri.parse("amqp://u:p%40+:@host").password()).isEqualTo("p@+:");

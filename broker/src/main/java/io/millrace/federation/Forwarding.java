@@ -68,6 +68,7 @@ final class Forwarding {
 
     void takeNoMore() {
         allowance = 0;
+        source.cancel();
         review();
     }
 
@@ -87,7 +88,9 @@ final class Forwarding {
         if (allowance == 0) {
             return; // It goes back when the connection closes.
         }
-        allowance--;
+        if (--allowance == 0) {
+            source.cancel(); // Else each acknowledgement brings a message that has to be returned.
+        }
         Pending pending = new Pending(delivery.tag(), rewriter.rewrite(delivery));
         unsettledTags.add(pending.tag());
         pendingBytes += pending.bytes();

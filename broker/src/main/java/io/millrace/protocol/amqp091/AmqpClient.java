@@ -15,6 +15,7 @@ public final class AmqpClient extends ClientSocket {
     /** What {@link #inspectQueue} gives if there is none. */
     public static final long ABSENT = -1;
 
+    private static final String CONSUMER_TAG = "link";
     private static final int NOT_FOUND = 404;
     private static final int PASSIVE = 1;
     private static final int DURABLE = 2;
@@ -107,7 +108,15 @@ public final class AmqpClient extends ClientSocket {
                 .thenCompose(done -> call(
                         CHANNEL,
                         Method.BASIC_CONSUME,
-                        about(queue).shortString("").octet(0).table(arguments)));
+                        about(queue).shortString(CONSUMER_TAG).octet(0).table(arguments)));
+    }
+
+    /** Without an answer. What has been delivered can still be acknowledged. */
+    public void cancel() {
+        out().method(
+                        CHANNEL,
+                        Method.BASIC_CANCEL,
+                        new FieldWriter().shortString(CONSUMER_TAG).octet(1));
     }
 
     public void acknowledge(long tag, boolean andEarlier) {

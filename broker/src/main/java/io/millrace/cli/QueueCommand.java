@@ -13,8 +13,15 @@ import picocli.CommandLine.Option;
 /** {@code millrace queue}, with a method for each of its commands. */
 @Command(
         name = "queue",
-        description = "List, browse, pause, rewind or redrive queues.",
-        subcommands = {ListCommand.class, BrowseCommand.class, CausesCommand.class})
+        description = "List, declare, delete, browse, pause, rewind or redrive queues.",
+        subcommands = {
+            ListCommand.class,
+            QueueChanges.Declare.class,
+            QueueChanges.Delete.class,
+            QueueChanges.Purge.class,
+            BrowseCommand.class,
+            CausesCommand.class
+        })
 public final class QueueCommand {
     private static final long POLL_MILLIS = 1_000;
 

@@ -1,5 +1,10 @@
 package io.millrace.server;
 
+import io.millrace.cli.ExchangeCommand;
+import io.millrace.cli.BindingCommand;
+import io.millrace.cli.PolicyCommand;
+import io.millrace.cli.DefinitionsCommand;
+import io.millrace.cli.ConnectionCommand;
 import io.millrace.bench.BenchCommand;
 import io.millrace.cli.AdviceCommand;
 import io.millrace.cli.BackupCommand;
@@ -55,7 +60,7 @@ public final class Main {
             SendCommand.class,
             ReceiveCommand.class,
             TailCommand.class,
-            FiguresCommand.class,
+            ExchangeCommand.class,BindingCommand.class,PolicyCommand.class,DefinitionsCommand.class,ConnectionCommand.class,FiguresCommand.class,
             AdviceCommand.class,
             StreamsCommand.class,
             GroupsCommand.class,

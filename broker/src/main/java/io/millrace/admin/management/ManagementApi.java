@@ -1,9 +1,14 @@
 package io.millrace.admin.management;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.admin.Broker;
+import io.millrace.admin.Request;
 import io.millrace.admin.Response;
 import io.millrace.admin.Routes;
 import io.millrace.engine.command.access.Tag;
+import io.millrace.engine.view.Directory;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
 import io.netty.handler.codec.http.HttpMethod;
@@ -72,6 +77,30 @@ public final class ManagementApi {
     public CompletableFuture<List<String>> importAtStart(
             byte[] file, Authenticator authenticator, String administrator, boolean keepsLogin) {
         return new Import(file, components, authenticator).atStart(broker.get(), administrator, keepsLogin);
+    }
+
+    /** Answers with a list that the query may filter, sort, page or cut to some columns. */
+    public CompletableFuture<Response> list(Request request, Directory directory, List<ObjectNode> all) {
+        return Listing.of(
+                new Errand(this, request, Map.of(), directory),
+                all,
+                each -> each.path("name").asText(),
+                each -> each);
+    }
+
+    /** Adds their counts of messages and their rates to these descriptions of virtual hosts, and returns them. */
+    public CompletableFuture<List<ObjectNode>> withTotals(
+            Request request, Directory directory, List<ObjectNode> hosts) {
+        Errand errand = new Errand(this, request, Map.of(), directory);
+        return Totals.byHost(
+                        errand,
+                        hosts.stream().map(host -> host.path("name").asText()).toList())
+                .thenApply(totals -> {
+                    hosts.forEach(
+                            host -> requireNonNull(totals.get(host.path("name").asText()))
+                                    .putInto(host, host));
+                    return hosts;
+                });
     }
 
     void get(String path, Action action) {

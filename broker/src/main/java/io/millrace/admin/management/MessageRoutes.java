@@ -66,13 +66,22 @@ final class MessageRoutes {
             throw new HttpRefusal(
                     HttpResponseStatus.SERVICE_UNAVAILABLE, "publishers are blocked: the node is low on " + alarm);
         }
-        return errand.run(new Publish(message, true, true)).thenApply(effects -> {
-            if (effects.stream().anyMatch(Effect.Rejected.class::isInstance)) {
-                throw Shapes.badRequest("a queue that it was routed to is full");
-            }
-            return Shapes.ok(
-                    Shapes.object().put("routed", effects.stream().noneMatch(Effect.Returned.class::isInstance)));
-        });
+        return ExchangeRoutes.find(errand)
+                .thenCompose(found -> {
+                    // The engine's refusal would be a 401, which tools take for a wrong login.
+                    if (found.exchange().declaration().internal()) {
+                        throw Shapes.badRequest(
+                                "cannot publish to internal exchange '" + errand.exchange("exchange") + "'");
+                    }
+                    return errand.run(new Publish(message, true, true));
+                })
+                .thenApply(effects -> {
+                    if (effects.stream().anyMatch(Effect.Rejected.class::isInstance)) {
+                        throw Shapes.badRequest("a queue that it was routed to is full");
+                    }
+                    return Shapes.ok(Shapes.object()
+                            .put("routed", effects.stream().noneMatch(Effect.Returned.class::isInstance)));
+                });
     }
 
     private static Envelope envelope(Errand errand, Input body) {

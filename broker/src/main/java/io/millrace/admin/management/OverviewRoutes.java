@@ -9,10 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.admin.Response;
 import io.millrace.engine.command.access.HostProfile;
 import io.millrace.engine.command.access.Tag;
-import io.millrace.engine.view.Count;
-import io.millrace.engine.view.HostCatalog;
-import io.millrace.engine.view.QueueInfo;
-import io.millrace.engine.view.Traffic;
 import io.millrace.node.Admission;
 import io.millrace.node.ClusterStatus;
 import io.millrace.node.Node;
@@ -39,29 +35,13 @@ final class OverviewRoutes {
             "user_limits",
             "virtual_host_metadata");
 
-    private static final class Totals {
-        Traffic traffic = Traffic.NONE;
-        long exchanges;
-        long queues;
-        long consumers;
-        long ready;
-        long unacknowledged;
-
-        /** What a stream keeps is no backlog. */
-        void add(QueueInfo queue) {
-            queues++;
-            consumers += queue.consumers();
-            ready += queue.isStream() ? 0 : queue.ready();
-            unacknowledged += queue.unacknowledged();
-        }
-    }
-
-    private record HostTotals(Traffic traffic, int exchanges) {}
-
     private OverviewRoutes() {}
 
     static void addTo(ManagementApi api) {
         api.get("overview", OverviewRoutes::overview);
+        api.get(
+                "version",
+                errand -> completedFuture(Shapes.ok(Shapes.text(api.facts().compatibleVersion()))));
         api.serve(
                 GET,
                 "nodes",
@@ -92,34 +72,23 @@ final class OverviewRoutes {
     }
 
     private static CompletableFuture<Response> overview(Errand errand) {
-        List<String> hosts = errand.hosts();
-        Totals totals = new Totals();
         ObjectNode json = describeServer(errand);
         ObjectNode objects = json.putObject("object_totals");
         return ParameterRoutes.clusterName(errand)
                 .thenAccept(name -> json.put("cluster_name", name))
-                .thenCompose(done ->
-                        errand.gather(hosts, host -> List.of(new HostTotals(host.traffic(), host.exchangeCount() + 1))))
-                .thenAccept(all -> all.forEach(host -> {
-                    totals.traffic = totals.traffic.plus(host.value().traffic());
-                    totals.exchanges += host.value().exchanges();
-                }))
-                .thenCompose(done -> errand.gather(hosts, HostCatalog::queueNames))
-                .thenCompose(names -> errand.walk(names, QueueRoutes::lookUp, (name, queue) -> totals.add(queue)))
+                .thenCompose(done -> Totals.of(errand, errand.hosts()))
+                .thenAccept(totals -> {
+                    totals.putObjects(objects);
+                    totals.putInto(json, json.putObject("queue_totals"));
+                })
                 .thenCompose(done -> ConnectionRoutes.select(errand))
                 .thenCompose(connections -> {
                     objects.put("connections", connections.size());
                     return ConnectionRoutes.channels(errand, connections);
                 })
                 .thenApply(channels -> {
-                    objects.put("channels", channels.size())
-                            .put("consumers", totals.consumers)
-                            .put("exchanges", totals.exchanges)
-                            .put("queues", totals.queues);
-                    ObjectNode depth = json.putObject("queue_totals");
-                    Statistics.putDepth(depth, totals.ready, totals.unacknowledged);
-                    Statistics.putDepthRates(depth, totals.traffic, Count.ARRIVED);
-                    return Listing.one(errand, json.set("message_stats", Statistics.ofHosts(totals.traffic)));
+                    objects.put("channels", channels.size());
+                    return Listing.one(errand, json);
                 });
     }
 

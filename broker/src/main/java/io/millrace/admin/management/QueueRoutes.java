@@ -3,6 +3,7 @@ package io.millrace.admin.management;
 import static io.netty.handler.codec.http.HttpMethod.DELETE;
 import static io.netty.handler.codec.http.HttpMethod.PUT;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.admin.HttpRefusal;
 import io.millrace.admin.Response;
@@ -15,6 +16,7 @@ import io.millrace.engine.view.ConsumerInfo;
 import io.millrace.engine.view.Count;
 import io.millrace.engine.view.HostCatalog;
 import io.millrace.engine.view.QueueInfo;
+import io.millrace.node.ClusterStatus;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -64,13 +66,13 @@ final class QueueRoutes {
 
     private static CompletableFuture<Response> list(Errand errand) {
         boolean withRates = !errand.isSet("disable_stats");
-        String node = errand.nodeName();
+        ObjectNode placement = placement(errand);
         return names(errand, errand.hosts())
                 .thenCompose(new Listing<Hosted<String>, QueueInfo>(
                         errand,
                         Hosted::value,
                         QueueRoutes::lookUp,
-                        (name, queue) -> describe(name.host(), queue, node, withRates))::answer);
+                        (name, queue) -> describe(name.host(), queue, placement, withRates))::answer);
     }
 
     private static CompletableFuture<Response> show(Errand errand) {
@@ -81,7 +83,7 @@ final class QueueRoutes {
                 })
                 .thenApply(found -> {
                     ObjectNode json =
-                            describe(errand.host(), found.queue(), errand.nodeName(), !errand.isSet("disable_stats"));
+                            describe(errand.host(), found.queue(), placement(errand), !errand.isSet("disable_stats"));
                     json.set(
                             "consumer_details",
                             Shapes.array(found.consumers().stream().map(ConnectionShapes::consumer)));
@@ -114,14 +116,34 @@ final class QueueRoutes {
         return find(errand).thenCompose(found -> errand.run(request)).thenApply(done -> Response.noContent());
     }
 
-    private static ObjectNode describe(String host, QueueInfo queue, String node, boolean withRates) {
+    /** All queues share one log, so each is where that is. */
+    private static ObjectNode placement(Errand errand) {
+        ClusterStatus status = errand.api().cluster().status();
+        ObjectNode json = Shapes.object().put("node", errand.nodeName());
+        if (status.leader() != 0) {
+            json.put("leader", Shapes.nodeName(status.leader()));
+        }
+        ArrayNode members = json.putArray("members");
+        ArrayNode online = json.putArray("online");
+        for (ClusterStatus.Member member : status.members()) {
+            if (member.votes()) {
+                members.add(Shapes.nodeName(member.id()));
+                if (member.role() != ClusterStatus.Role.UNREACHABLE) {
+                    online.add(Shapes.nodeName(member.id()));
+                }
+            }
+        }
+        return json;
+    }
+
+    private static ObjectNode describe(String host, QueueInfo queue, ObjectNode placement, boolean withRates) {
         ObjectNode json = Declarations.queue(host, queue.declaration())
                 .put("type", queue.type())
-                .put("node", node)
                 .put("state", "running")
                 .put("exclusive", queue.declaration().access() != DeclareQueue.Access.SHARED)
                 .put("consumers", queue.consumers())
                 .put("message_bytes_ready", queue.bytes());
+        json.setAll(placement);
         PolicyRoutes.putNames(json, queue.ruling());
         json.set("effective_policy_definition", Shapes.fields(queue.ruling().definition()));
         Statistics.putDepth(json, queue.ready(), queue.unacknowledged());

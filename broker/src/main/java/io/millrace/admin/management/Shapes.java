@@ -59,7 +59,7 @@ final class Shapes {
     }
 
     static String nodeName(int id) {
-        return "millrace@node" + id;
+        return "millrace@" + id;
     }
 
     static Response ok(JsonNode json) {

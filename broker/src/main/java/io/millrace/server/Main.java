@@ -1,13 +1,12 @@
 package io.millrace.server;
 
-import io.millrace.cli.ExchangeCommand;
-import io.millrace.cli.BindingCommand;
-import io.millrace.cli.PolicyCommand;
-import io.millrace.cli.DefinitionsCommand;
-import io.millrace.cli.ConnectionCommand;
 import io.millrace.bench.BenchCommand;
 import io.millrace.cli.AdviceCommand;
 import io.millrace.cli.BackupCommand;
+import io.millrace.cli.BindingCommand;
+import io.millrace.cli.ConnectionCommand;
+import io.millrace.cli.DefinitionsCommand;
+import io.millrace.cli.ExchangeCommand;
 import io.millrace.cli.FiguresCommand;
 import io.millrace.cli.GroupsCommand;
 import io.millrace.cli.KeyCommand;
@@ -15,6 +14,7 @@ import io.millrace.cli.LimitCommand;
 import io.millrace.cli.LinkCommand;
 import io.millrace.cli.MessageCommand;
 import io.millrace.cli.PermissionCommand;
+import io.millrace.cli.PolicyCommand;
 import io.millrace.cli.QueueCommand;
 import io.millrace.cli.ReceiveCommand;
 import io.millrace.cli.SendCommand;
@@ -60,7 +60,12 @@ public final class Main {
             SendCommand.class,
             ReceiveCommand.class,
             TailCommand.class,
-            ExchangeCommand.class,BindingCommand.class,PolicyCommand.class,DefinitionsCommand.class,ConnectionCommand.class,FiguresCommand.class,
+            ExchangeCommand.class,
+            BindingCommand.class,
+            PolicyCommand.class,
+            DefinitionsCommand.class,
+            ConnectionCommand.class,
+            FiguresCommand.class,
             AdviceCommand.class,
             StreamsCommand.class,
             GroupsCommand.class,
@@ -88,7 +93,11 @@ public final class Main {
         Security.setProperty("networkaddress.cache.negative.ttl", "1");
         // A second handshake in TLS 1.2 could show another certificate, and costs the server far more than the client.
         System.getProperties().putIfAbsent("jdk.tls.rejectClientInitiatedRenegotiation", "true");
-        System.exit(commandLine(subcommandsFor(args)).execute(args));
+        System.exit(commandLineFor(args).execute(args));
+    }
+
+    static CommandLine commandLineFor(String[] args) {
+        return commandLine(subcommandsFor(args));
     }
 
     static CommandLine commandLine() {

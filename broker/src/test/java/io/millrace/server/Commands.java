@@ -11,10 +11,11 @@ public record Commands(int status, String out, String err) {
     public static Commands run(Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = Main.commandLine()
+        String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
+        int status = Main.commandLineFor(words)
                 .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
-                .execute(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
+                .execute(words);
         return new Commands(status, out.toString(), err.toString());
     }
 

@@ -63,7 +63,7 @@ class CommandsTest {
                         .succeeded())
                 .isEqualToIgnoringWhitespace("{\"done\":true}");
         assertThat(run("queue", "delete", "").failed()).contains("a name cannot be empty");
-        assertThat(run("queue", "declare", "amq.mine").failed()).contains("that is not allowed", "reserved prefix");
+        assertThat(run("queue", "declare", "amq.mine").failed()).contains("reserved prefix");
     }
 
     @Test

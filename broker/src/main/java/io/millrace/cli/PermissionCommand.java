@@ -30,7 +30,7 @@ public final class PermissionCommand {
         @Option(
                 names = "--exchange",
                 paramLabel = "NAME",
-                description = "Means the permission for this topic exchange's routing keys.")
+                description = "Means the permission for this exchange's routing keys.")
         private @Nullable String exchange;
 
         String describe() {

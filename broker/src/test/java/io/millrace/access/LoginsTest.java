@@ -7,11 +7,19 @@ import static org.awaitility.Awaitility.await;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import io.millrace.access.Site.Login;
+import io.millrace.engine.command.access.ClientDetails;
+import io.millrace.node.Authenticator;
+import io.millrace.node.Peers;
+import io.millrace.node.access.Browsers;
+import io.millrace.node.access.LoginSettings;
 import io.millrace.protocol.aws.RawHttp;
 import io.millrace.protocol.stomp.StompClient;
 import io.millrace.server.TestServer;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,6 +41,11 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Who gets in, on each protocol, and who is put out. */
@@ -126,6 +139,46 @@ class LoginsTest {
     }
 
     @Test
+    void guestsPasswordCountsOnlyFromThisMachine() {
+        Authenticator logins =
+                new Authenticator(new LoginSettings("guest", "guest", false, 1, new Browsers(List.of())));
+        ClientDetails near = Peers.details("test", new InetSocketAddress(TestServer.address(), 1), null);
+        ClientDetails far = Peers.details("test", new InetSocketAddress("192.0.2.1", 1), null);
+
+        assertThat(logins.guest(near)).isCompleted();
+        assertThat(logins.guest(far)).isCompletedExceptionally();
+        assertThat(logins.password("guest", "guest", far)).isCompletedExceptionally();
+    }
+
+    @Test
+    void aSignatureCoversTheBodyTheActionAndTheTime() throws Exception {
+        String request = signed(Duration.ZERO);
+
+        try (RawHttp aws = new RawHttp(site.server)) {
+            assertThat(aws.exchange(request).status()).isEqualTo(200);
+            assertThat(aws.exchange(request.replace("{}", "[]")).body()).contains("SignatureDoesNotMatch");
+            assertThat(aws.exchange(request.replace("ListQueues", "PurgeQueue")).body())
+                    .contains("SignatureDoesNotMatch");
+            assertThat(aws.exchange(signed(Duration.ofMinutes(-20))).body()).contains("RequestExpired");
+            assertThat(aws.exchange(signed(Duration.ofMinutes(20))).body()).contains("RequestExpired");
+        }
+    }
+
+    @Test
+    void usersAndTheirKeysOutlastARestart(@TempDir Path data) throws Exception {
+        try (Site other = new Site(data)) {
+            Login login = other.addUser("stayer", "");
+
+            other.server.restart();
+
+            assertThat(other.amqp091(login).isOpen()).isTrue();
+            try (SqsClient sqs = other.aws(SqsClient.builder(), login)) {
+                assertThat(sqs.listQueues().queueUrls()).isEmpty();
+            }
+        }
+    }
+
+    @Test
     void aNewPasswordReplacesOneThatWasUsedJustNow() throws Exception {
         Login old = site.addUser("changer", "");
         Connection open = site.amqp091(old);
@@ -178,8 +231,10 @@ class LoginsTest {
             assertThatThrownBy(() -> amqp10.receive(20, TimeUnit.SECONDS)).hasMessageContaining("is deleted");
             assertThat(stomp.rest()).contains("is deleted");
             assertThatThrownBy(poll::get).hasMessageContaining("Status Code");
-            assertThatThrownBy(() -> kafka.listTopics().names().get())
-                    .hasCauseInstanceOf(SaslAuthenticationException.class);
+            await().pollDelay(Duration.ZERO)
+                    .untilAsserted(() -> assertThatThrownBy(
+                                    () -> kafka.listTopics().names().get())
+                            .hasCauseInstanceOf(SaslAuthenticationException.class));
         }
         assertThat(stays.messageCount("idle")).isZero();
         awaitNotes("deleted user 'leaver'");
@@ -228,6 +283,29 @@ class LoginsTest {
             site.administer("DELETE vhosts/small", "");
             assertThat(only.rest()).contains("vhost 'small' is deleted");
         }
+    }
+
+    /** A request that the SDK has signed by a clock that is so far off. */
+    private static String signed(Duration skew) {
+        SdkHttpRequest head = SdkHttpRequest.builder()
+                .method(SdkHttpMethod.POST)
+                .uri(URI.create("http://localhost/"))
+                .putHeader("X-Amz-Target", "AmazonSQS.ListQueues")
+                .build();
+        String[] headers = AwsV4HttpSigner.create()
+                .sign(r -> r.identity(AwsBasicCredentials.create(Site.ROOT.user(), Site.ROOT.password()))
+                        .request(head)
+                        .payload(ContentStreamProvider.fromUtf8String("{}"))
+                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "sqs")
+                        .putProperty(AwsV4HttpSigner.REGION_NAME, "eu-west-1")
+                        .putProperty(AwsV4HttpSigner.SIGNING_CLOCK, Clock.offset(Clock.systemUTC(), skew)))
+                .request()
+                .headers()
+                .entrySet()
+                .stream()
+                .map(header -> header.getKey() + ": " + header.getValue().get(0))
+                .toArray(String[]::new);
+        return RawHttp.post("/", "{}", headers);
     }
 
     private Door kafka(String mechanism) {

@@ -4,21 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
 import io.millrace.access.Operation.Need;
 import io.millrace.engine.command.access.Right;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The table of protocol by operation by permission. An operation is refused, and changes nothing, when its user has every right
@@ -81,6 +86,35 @@ class PermissionsTest {
 
         permit(stage, operation.needs()::contains);
         operation.attempt().make(stage);
+    }
+
+    @Test
+    void aConsumerThatLosesItsRightIsEnded() throws Exception {
+        channel.queueDeclare("watched", true, false, false, null);
+        site.permit(user, "", "", "watched");
+        Channel own = site.amqp091(user).createChannel();
+        CompletableFuture<Exception> end = new CompletableFuture<>();
+        own.addShutdownListener(end::complete);
+        own.basicConsume("watched", true, new DefaultConsumer(own));
+
+        site.permit(user, "", "", "");
+
+        assertThat(end.get(20, TimeUnit.SECONDS)).hasMessageContaining("read access to queue 'watched'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"amq.topic", "amq.default"})
+    void aTopicPermissionCoversEveryRoutingKeyOfAMessage(String exchange) throws Exception {
+        site.permit(user, "", ".*", "");
+        site.administer(
+                "PUT topic-permissions/%2F/user", "{'exchange':'" + exchange + "','write':'^{username}$','read':''}");
+        String publish = "POST exchanges/%2F/" + exchange + "/publish";
+        String message = "{'routing_key':'%s','payload':'','properties':{'headers':{'CC':['%s']}}}";
+
+        assertThat(Stream.of(List.of("user", "user"), List.of("other", "user"), List.of("user", "other")))
+                .map(keys -> site.http(publish, message.formatted(keys.toArray()), user.header())
+                        .status())
+                .containsExactly(200, 401, 401);
     }
 
     private void permit(Stage stage, Predicate<Need> isGiven) throws IOException {

@@ -54,7 +54,8 @@ public final class Rights {
         this.streamNames = streamNames;
         for (TopicPermission topic : topics) {
             if (topic.virtualHost().equals(virtualHost)) {
-                keysByExchange.put(topic.exchange(), new Keys(keyPattern(topic.write()), keyPattern(topic.read())));
+                String exchange = topic.exchange().equals(DEFAULT_EXCHANGE) ? "" : topic.exchange();
+                keysByExchange.put(exchange, new Keys(keyPattern(topic.write()), keyPattern(topic.read())));
             }
         }
         this.isUnrestricted =

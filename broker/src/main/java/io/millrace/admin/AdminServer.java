@@ -1,5 +1,7 @@
 package io.millrace.admin;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.millrace.admin.access.AccessApi;
 import io.millrace.admin.browse.BrowseRoutes;
 import io.millrace.admin.figures.FiguresApi;
@@ -7,10 +9,12 @@ import io.millrace.admin.figures.MetricsApi;
 import io.millrace.admin.management.ManagementApi;
 import io.millrace.admin.management.ParameterComponent;
 import io.millrace.admin.management.ServerFacts;
+import io.millrace.engine.command.access.Tag;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
 import io.millrace.node.Node;
 import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -50,6 +54,11 @@ public final class AdminServer {
         this.management =
                 new ManagementApi(routes, () -> started(broker), () -> started(cluster), () -> started(facts));
         management.addRoutes(worker(limits.maxConnections(), "millrace-import"));
+        routes.guarded(
+                HttpMethod.GET,
+                "/api/openapi.json",
+                Tag.MANAGEMENT,
+                (request, parameters) -> completedFuture(Response.json(HttpResponseStatus.OK, OpenApi.describe())));
         new HealthApi(this::whyNotReady).addTo(routes);
         new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);

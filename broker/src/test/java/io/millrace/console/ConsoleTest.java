@@ -149,7 +149,7 @@ class ConsoleTest {
                     .get();
         }
 
-        for (Locator entry : page.locator(".menu a:not([href$=links])").all()) {
+        for (Locator entry : page.locator(".menu a").all()) {
             entry.dispatchEvent("click");
             assertLoaded(entry.textContent());
         }

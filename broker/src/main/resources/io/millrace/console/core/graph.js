@@ -1,5 +1,8 @@
 // Lays a directed graph out from left to right.
 
+/** The source of a wide fan stays near its top, and so in view. */
+const MAX_ROWS_DOWN = 3;
+
 /**
  * Takes edges, `{ from, to }`, and gives a map from each node to `{ column, row }`. A node stands to the right of all
  * that lead to it, but for the edges that close a cycle, and level with the middle of those that it leads to first.
@@ -16,7 +19,7 @@ export function layOut(edges) {
     const place = { column: 0 };
     places.set(node, place);
     const rows = targetsOf(node).flatMap((target) => (places.has(target) ? [] : [visit(target)]));
-    place.row = rows.length > 0 ? (rows[0] + rows.at(-1)) / 2 : freeRow++;
+    place.row = rows.length > 0 ? Math.min((rows[0] + rows.at(-1)) / 2, rows[0] + MAX_ROWS_DOWN) : freeRow++;
     finished.push(node);
     return place.row;
   }

@@ -30,7 +30,8 @@ export function useResource(route, everyMillis = 5000) {
       const outcome = await get(route, signal).then((data) => ({ data }), (error) => ({ error }));
       if (signal.aborted) return;
       setState((last) => ({ route, data: last.route === route && isPassing(outcome.error) ? last.data : undefined, ...outcome }));
-      if (everyMillis) timer = setTimeout(poll, everyMillis);
+      // To ask again for what the user may not see would only be refused again.
+      if (everyMillis && outcome.error?.status !== 401) timer = setTimeout(poll, everyMillis);
     };
     const poll = () => everyMillis && !document.hidden && read();
     read();

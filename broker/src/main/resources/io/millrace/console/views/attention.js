@@ -1,4 +1,4 @@
-// What is stuck, and why: the queues whose messages have waited longest, dead letters, and nodes in trouble.
+// What is stuck, and why: the queues whose messages have waited longest, dead letters, and nodes and links in trouble.
 import { html } from '../lib/preact.js';
 import { path, withQuery, within } from '../core/api.js';
 import { deathTitle, diagnose } from '../core/diagnosis.js';
@@ -19,13 +19,14 @@ export function Attention({ vhost }) {
   const deadLetters = useResource(within('dead-letters', vhost), 30_000);
   const members = useResource(isMonitor ? 'cluster' : undefined).data?.members ?? [];
   const nodes = useResource(isMonitor ? 'nodes' : undefined).data ?? [];
+  const links = useResource(isMonitor ? within('shovels', vhost) : undefined).data ?? [];
   const isKnown = oldest.data && (deadLetters.data || deadLetters.error);
 
   return html`
     <${Loaded} from=${{ data: isKnown && oldest.data, error: oldest.error }}>${({ items }) => {
       const dead = deadLetterProblems(deadLetters.data?.causes ?? []);
       const stuck = queueProblems(items).filter((problem) => !dead.some((other) => other.key === problem.key));
-      return html`<${Problems} problems=${[...nodeProblems(members, nodes), ...worstFirst(stuck, dead)]} />`;
+      return html`<${Problems} problems=${[...nodeProblems(members, nodes), ...linkProblems(links), ...worstFirst(stuck, dead)]} />`;
     }}<//>`;
 }
 
@@ -76,6 +77,11 @@ function deadLetterProblems(causes) {
     const cause = `${deathTitle(top.reason).toLowerCase()}${top.source && ` in ${top.source}`}${top.error && ` with “${top.example_error}”`}`;
     return { key, tone: 'warn', title: 'Dead letters', subject: top.queue, href: link('dead-letters'), why: `${plural(total, 'message')}${share} ${cause}.` };
   });
+}
+
+function linkProblems(links) {
+  return links.filter(({ state }) => state === 'terminated').map(({ vhost, name, reason }) => (
+    { key: path`link/${vhost}/${name}`, tone: 'bad', title: 'Link is down', subject: name, href: link('links'), why: `It forwards nothing: ${reason}.` }));
 }
 
 function nodeProblems(members, nodes) {

@@ -1,6 +1,7 @@
 import { html } from '../lib/preact.js';
 import { path, remove } from '../core/api.js';
 import { moment } from '../core/format.js';
+import { hasTag, useSession } from '../core/session.js';
 import { ask } from '../ui/dialog.js';
 import { IconButton } from '../ui/icon.js';
 import { ServerList } from '../ui/list.js';
@@ -11,6 +12,7 @@ import { actionColumn, countColumn, useVhostColumn } from '../ui/table.js';
 const titleOf = (connection) => connection.user_provided_name || connection.name;
 
 export function Connections({ vhost, query }) {
+  const seesAll = hasTag(useSession().user, 'monitoring');
   const columns = [
     { title: 'Client', sort: 'user_provided_name', cell: (one) => html`<strong>${titleOf(one)}</strong>${one.user_provided_name && html`<p class="muted">${one.name}</p>`}` },
     { title: 'Protocol', sort: 'protocol', cell: (one) => html`<span>${one.protocol}</span>${one.ssl && html`<${Badge} tone="good">TLS<//>`}` },
@@ -24,7 +26,7 @@ export function Connections({ vhost, query }) {
     <${Page} title="Connections">
       <${ServerList} label="Connections" route=${vhost ? path`vhosts/${vhost}/connections` : 'connections'} query=${query} sort="user_provided_name"
         columns=${columns} rowKey=${(one) => one.name}
-        empty=${html`<${Empty} icon="plug" title="Nobody is connected">Clients of every protocol show here.<//>`} />
+        empty=${html`<${Empty} icon="plug" title="No connections">${seesAll ? 'Clients of every protocol show here.' : 'Without the tag “monitoring”, you see only your own.'}<//>`} />
     <//>`;
 }
 

@@ -17,7 +17,8 @@ const STATE_TONES = { running: 'good', starting: 'warn', terminated: 'bad' };
 
 function end(link, side) {
   const [queue, exchange, uri] = ['queue', 'exchange', 'uri'].map((field) => link[`${side}_${field}`]);
-  return html`<p>${queue ? `queue ${queue}` : exchange && `exchange ${exchange}`}</p><code class="muted">${uri}</code>`;
+  const broker = /^amqps?:\/\/(\/|$)/.test(uri) ? 'this broker' : uri;
+  return html`<p>${queue || (exchange && `exchange ${exchange}`)}</p><p class="muted">${broker}</p>`;
 }
 
 export function Links({ vhost, query }) {
@@ -25,11 +26,11 @@ export function Links({ vhost, query }) {
   const links = useResource(within('shovels', vhost), 2000);
   const restart = (link) => attempt(() => remove(path`shovels/vhost/${link.vhost}/${link.name}/restart`), `Restarting ${link.name}.`);
   const columns = [
-    { title: 'Name', cell: (link) => html`<strong>${link.name}</strong>` },
+    { title: 'Name', class: 'short', cell: (link) => html`<strong>${link.name}</strong>` },
     useVhostColumn(),
     { title: 'State', cell: (link) => html`<${Badge} tone=${STATE_TONES[link.state]}>${words(link.state)}<//><p class="muted">${link.reason}</p>` },
-    { title: 'From', cell: (link) => end(link, 'src') },
-    { title: 'To', cell: (link) => end(link, 'dest') },
+    { title: 'From', class: 'short', cell: (link) => end(link, 'src') },
+    { title: 'To', class: 'short', cell: (link) => end(link, 'dest') },
     countColumn('Forwarded', (link) => link.forwarded, 'forwarded'),
     countColumn('Pending', (link) => link.pending, 'pending'),
     actionColumn((link) => html`

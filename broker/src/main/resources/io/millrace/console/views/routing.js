@@ -64,7 +64,7 @@ function Ways({ vhost, focus, lists: [exchanges, queues, bindings] }) {
     { title: 'To', cell: (edge) => end(edge.to) },
   ];
   return html`
-    ${all.length > edges.length && html`<${Notice}>Only the first ${MAX_DRAWN} ways are shown. Choose an exchange, or see a queue's setup.<//>`}
+    ${all.length > edges.length && html`<${Notice}>Only the first ${MAX_DRAWN} ways are shown. ${!focus && 'Choose an exchange for others. '}A queue's setup lists all that lead to it.<//>`}
     <${Card}><${RoutingPicture} edges=${edges} describe=${describe} /><//>
     <${Card} title="As a table"><${Table} label="Ways" columns=${columns} rows=${edges} /><//>`;
 }

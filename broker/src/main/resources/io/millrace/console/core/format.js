@@ -25,7 +25,7 @@ export const duration = orUnknown((millis) => {
   const hours = Math.floor(minutes / 60);
   const both = (first, unit, rest, restUnit) => `${first} ${unit}${rest ? ` ${rest} ${restUnit}` : ''}`;
   if (seconds === 0) return `${rounded(millis)} ms`;
-  if (minutes === 0) return `${rounded(millis / 1000)} s`;
+  if (minutes === 0) return `${seconds < 10 ? rounded(millis / 1000) : seconds} s`;
   if (hours === 0) return both(minutes, 'min', seconds % 60, 's');
   return hours < 24 ? both(hours, 'h', minutes % 60, 'min') : both(Math.floor(hours / 24), 'd', hours % 24, 'h');
 });

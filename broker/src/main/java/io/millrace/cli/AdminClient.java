@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls a node's HTTP port. A failure is an {@link IllegalStateException} with one line for the operator. */
 final class AdminClient {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    private static final int MAX_ANSWER_BYTES = 64 << 20;
+
     private static final int UNAUTHORIZED = 401;
     private static final int CONFLICT = 409;
 
@@ -94,7 +94,7 @@ final class AdminClient {
 
     <T extends Record> T call(HttpRequest.Builder request, Class<T> type) throws InterruptedException {
         return Json.read(call(request), type)
-                .orElseThrow(() -> new IllegalStateException("cannot read the status that " + url + " gave"));
+                .orElseThrow(() -> new IllegalStateException("cannot read the answer that " + url + " gave"));
     }
 
     byte[] call(HttpRequest.Builder request) throws InterruptedException {
@@ -165,8 +165,7 @@ final class AdminClient {
         try (InputStream body = response.body()) {
             String version =
                     response.headers().firstValue(Response.VERSION_HEADER).orElse("");
-            return new Answer(
-                    response.statusCode(), version, body.readNBytes(version.isEmpty() ? 0 : MAX_ANSWER_BYTES));
+            return new Answer(response.statusCode(), version, version.isEmpty() ? new byte[0] : body.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -39,10 +39,9 @@ public final class AdviceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        String query = (waitMillis == null ? "" : "wait_millis=" + waitMillis + "&")
-                + (drainMillis == null ? "" : "drain_millis=" + drainMillis);
+        Query query = new Query().with("wait_millis", waitMillis).with("drain_millis", drainMillis);
         flags.show(
-                "/api/queues" + flags.at(queue) + "/advice?" + query,
+                "/api/queues" + flags.at(queue) + "/advice" + query,
                 Advice.class,
                 out,
                 advice -> advice.text().forEach(out::line));

@@ -42,6 +42,17 @@ final class Arguments {
         }
     }
 
+    /** For a flag that narrows a choice, which a script's variable that was never set must not widen. */
+    static final class NotEmpty implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            if (text.isEmpty()) {
+                throw new TypeConversionException("it is empty; leave it out to match any");
+            }
+            return text;
+        }
+    }
+
     private Arguments() {}
 
     /** Picocli would print any other exception with the name of its class. */

@@ -1,8 +1,5 @@
 package io.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -22,13 +19,13 @@ final class FigureFlags {
     private @Nullable String host;
 
     /** The start of a list's query. */
-    String among() {
-        return host == null ? "?" : "?vhost=" + encode(host) + "&";
+    Query among() {
+        return new Query().with("vhost", host);
     }
 
     /** The two segments that name one thing. */
     String at(String name) {
-        return "/" + encode(Objects.requireNonNullElse(host, "/")) + "/" + encode(name);
+        return "/" + Query.segment(Objects.requireNonNullElse(host, "/")) + "/" + Query.segment(name);
     }
 
     <T extends Record> void show(String path, Class<T> type, Output out, Consumer<T> forPeople)
@@ -40,9 +37,5 @@ final class FigureFlags {
         } else {
             forPeople.accept(answer);
         }
-    }
-
-    static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

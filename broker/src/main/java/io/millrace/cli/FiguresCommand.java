@@ -37,7 +37,7 @@ public final class FiguresCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         if (queue == null) {
-            String query = flags.among() + "sort=" + FigureFlags.encode(sort) + "&limit=" + limit;
+            Query query = flags.among().with("sort", sort).with("limit", limit);
             flags.show("/api/figures/queues" + query, QueueReport.Page.class, out, this::printPage);
         } else {
             flags.show("/api/queues" + flags.at(queue) + "/figures", QueueReport.class, out, this::printOne);

@@ -7,10 +7,18 @@ import picocli.CommandLine.Option;
 
 /** The flags that say which messages are meant. */
 final class FilterFlags {
-    @Option(names = "--state", paramLabel = "STATE", description = "ready, in_flight, delayed or kept.")
+    @Option(
+            names = "--state",
+            paramLabel = "STATE",
+            converter = Arguments.NotEmpty.class,
+            description = "ready, in_flight, delayed or kept.")
     private String state = "";
 
-    @Option(names = "--text", paramLabel = "TEXT", description = "In the body, an id or a header, in either case.")
+    @Option(
+            names = "--text",
+            paramLabel = "TEXT",
+            converter = Arguments.NotEmpty.class,
+            description = "In the body, an id or a header, in either case.")
     private String text = "";
 
     @Option(
@@ -19,16 +27,32 @@ final class FilterFlags {
             description = "A header with exactly this value.")
     private Map<String, String> headers = new LinkedHashMap<>();
 
-    @Option(names = "--id", paramLabel = "ID", description = "Its message id or correlation id.")
+    @Option(
+            names = "--id",
+            paramLabel = "ID",
+            converter = Arguments.NotEmpty.class,
+            description = "Its message id or correlation id.")
     private String id = "";
 
-    @Option(names = "--reason", paramLabel = "WORD", description = "Why it died, as 'millrace queue causes' gives it.")
+    @Option(
+            names = "--reason",
+            paramLabel = "WORD",
+            converter = Arguments.NotEmpty.class,
+            description = "Why it died, as 'millrace queue causes' gives it.")
     private String reason = "";
 
-    @Option(names = "--source", paramLabel = "QUEUE", description = "Where it died.")
+    @Option(
+            names = "--source",
+            paramLabel = "QUEUE",
+            converter = Arguments.NotEmpty.class,
+            description = "Where it died.")
     private String source = "";
 
-    @Option(names = "--error", paramLabel = "TEXT", description = "Its error, as 'millrace queue causes' gives it.")
+    @Option(
+            names = "--error",
+            paramLabel = "TEXT",
+            converter = Arguments.NotEmpty.class,
+            description = "Its error, as 'millrace queue causes' gives it.")
     private String error = "";
 
     Criteria criteria() {

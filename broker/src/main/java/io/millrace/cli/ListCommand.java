@@ -102,7 +102,7 @@ final class ListCommand implements Callable<Integer> {
                     count(queue, "ready"),
                     count(queue, "unacknowledged"),
                     count(queue, "delayed"),
-                    queue.path("ready").asLong() == 0
+                    !queue.hasNonNull("oldest_millis")
                             ? "-"
                             : Words.duration(queue.path("oldest_millis").asLong()),
                     count(queue, "consumers"),

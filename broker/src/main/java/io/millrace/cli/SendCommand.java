@@ -93,6 +93,11 @@ public final class SendCommand implements Callable<Integer> {
         if (lines && (body != null || id != null)) {
             throw new ParameterException(spec.commandLine(), "--lines takes neither a BODY nor an --id");
         }
+        // Java puts this character for each byte of an argument that the locale cannot decode.
+        if (body != null && body.indexOf('\uFFFD') >= 0) {
+            throw new ParameterException(
+                    spec.commandLine(), "BODY is not text in this locale; give it on the standard input");
+        }
         AdminClient client = flags.client(TIMEOUT);
         long sent = 1;
         if (lines) {

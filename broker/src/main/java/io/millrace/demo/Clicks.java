@@ -13,6 +13,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -70,8 +71,14 @@ record Clicks(InetSocketAddress kafka, Crew crew) {
                 20));
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             consumer.subscribe(List.of(TOPIC));
-            while (true) {
-                Crew.work(millisForEach * consumer.poll(Duration.ofSeconds(1)).count());
+            try {
+                while (true) {
+                    Crew.work(
+                            millisForEach * consumer.poll(Duration.ofSeconds(1)).count());
+                }
+            } catch (InterruptException ended) {
+                // Kafka has set the flag again, with which closing would fail and log that.
+                Thread.interrupted();
             }
         }
     }

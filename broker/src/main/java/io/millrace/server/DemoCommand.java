@@ -91,7 +91,7 @@ final class DemoCommand implements Callable<Integer> {
                   millrace queue browse orders.dead    # look at the poison message
                   millrace trace order-17              # what happened to it?
                   millrace trace order-3               # follow an order from worker to worker
-                  millrace advise emails               # how many mailers does it take?
+                  millrace advice emails               # how many mailers does it take?
                   millrace tail clicks                 # watch a Kafka topic
 
                 Millrace ready. Ctrl-C ends the demo and removes its data.

@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import io.millrace.bench.BenchCommand;
+import io.millrace.cli.ActivityCommand;
 import io.millrace.cli.AdviceCommand;
 import io.millrace.cli.BackupCommand;
 import io.millrace.cli.BindingCommand;
@@ -23,6 +24,7 @@ import io.millrace.cli.TailCommand;
 import io.millrace.cli.TraceCommand;
 import io.millrace.cli.UserCommand;
 import io.millrace.cli.VhostCommand;
+import io.millrace.codec.Printable;
 import java.io.PrintWriter;
 import java.security.Security;
 import java.util.List;
@@ -70,6 +72,7 @@ public final class Main {
             StreamsCommand.class,
             GroupsCommand.class,
             TraceCommand.class,
+            ActivityCommand.class,
             LinkCommand.class,
             UserCommand.class,
             PermissionCommand.class,
@@ -147,6 +150,8 @@ public final class Main {
         }
         // The parser quotes arguments that it cannot place, and one may be a URL with a password.
         return "millrace: "
-                + URL_LOGIN.matcher(message.replaceAll("\\s*\\R\\s*", " ")).replaceAll("://");
+                + Printable.of(URL_LOGIN
+                        .matcher(message.replaceAll("\\s*\\R\\s*", " "))
+                        .replaceAll("://"));
     }
 }

@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.AMQP;
 import java.net.http.HttpResponse;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -249,6 +251,23 @@ class BrowseTest extends MessageFixture {
     }
 
     @Test
+    void sendWaitsForItsConfirmAndNamesWhatWasNotTaken() throws Exception {
+        String queue = declare();
+        String full = declare("x-max-length", 0, "x-overflow", "reject-publish");
+
+        run("send", queue, "gr\u00fc\u00df", "--id", "sent-1", "-H", "customer=ada")
+                .succeeded();
+        run("send", queue, "later", "--delay", "1h").succeeded();
+
+        assertThat(bodies(get(at(queue, "messages?id=sent-1&header=customer%3Dada"))))
+                .containsExactly("gr\u00fc\u00df");
+        assertThat(bodies(get(at(queue, "messages?state=delayed")))).containsExactly("later");
+        assertThat(run("send", "none", "m").failed()).contains("no queue or stream 'none'");
+        assertThat(run("send", full, "m").failed()).doesNotContain("no queue");
+        assertThat(run("send", queue, "gr\uFFFD").failed()).contains("standard input");
+    }
+
+    @Test
     void receivePrintsAndThenAcknowledges() throws Exception {
         String queue = declare();
         publish(queue, "one", "two", "three");
@@ -262,6 +281,32 @@ class BrowseTest extends MessageFixture {
                 .containsExactly("three", "base64:AP8=");
         assertThat(run("receive", queue).failed()).contains("no message is ready");
         assertThat(bodies(get(at(queue, "messages")))).isEmpty();
+    }
+
+    @Test
+    void theLargestBodyIsReceivedAndCostsLittleMoreThanItsSize() throws Exception {
+        String queue = declare();
+        byte[] body = new byte[16 << 20];
+        Arrays.fill(body, (byte) 1);
+        publish(queue, Map.of(), body);
+
+        assertThat(run("receive", queue)
+                        .succeeded()
+                        .strip()
+                        .equals("base64:" + Base64.getEncoder().encodeToString(body)))
+                .isTrue();
+        assertThat(bodies(get(at(queue, "messages")))).isEmpty();
+    }
+
+    @Test
+    void aQueuesNameInAnErrorStaysText() throws Exception {
+        String full = declareAs("\u001b[2Jfull", "x-max-length", 0);
+        String queue = declare();
+        publish(queue, "m");
+
+        assertThat(run("message", "move", queue, "--all", "--to", full).failed())
+                .contains("is full")
+                .matches("[ -~\\r\\n]*");
     }
 
     @Test
@@ -293,6 +338,9 @@ class BrowseTest extends MessageFixture {
             POST | repairs             | {'action':'delete'}                              | 400 either refs or a filter
             POST | repairs             | {'action':'delete','filter':null}                | 400 either refs or a filter
             POST | repairs             | {'action':'delete','filter':{'txet':'a'}}        | 400 must be JSON
+            POST | repairs             | {'action':'delete','filter':{'id':''}}           | 400 'id' is empty
+            POST | repairs             | {'action':'delete','filter':{'id':null}}         | 400 'id' is empty
+            POST | repairs             | {'action':0,'filter':{}}                         | 400 must be JSON
             POST | repairs             | {'filter':{}}                                    | 400 must be JSON
             POST | repairs             | {'action':'move','filter':{}}                    | 400 needs the queue
             POST | repairs             | {'action':'move','to':'none','filter':{}}        | 404 no queue
@@ -318,7 +366,9 @@ class BrowseTest extends MessageFixture {
         publish(queue, "m");
 
         assertThat(run("message", "delete", queue).failed()).contains("or --all");
-        assertThat(run("message", "delete", queue, "--text", "").failed()).contains("or --all");
+        assertThat(run("message", "delete", queue, "--state", "ready", "--id", "")
+                        .failed())
+                .contains("'--id': it is empty");
         assertThat(run("message", "delete", queue, "0:5").failed()).contains("not every message");
         assertThat(run("queue", "browse", "none").failed()).contains("no queue or stream 'none'");
         assertThat(drain(queue)).containsExactly("m");

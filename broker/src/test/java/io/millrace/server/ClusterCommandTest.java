@@ -194,7 +194,7 @@ class ClusterCommandTest {
     void aStatusThatIsIncompleteIsAnError(String body) {
         try (Listener other = answering("HTTP/1.1 200 OK\r\nMillrace-Api: 1\r\n\r\n" + body)) {
             assertThat(execute("status", "--url", url(other))).isOne();
-            assertThat(err.toString()).contains("cannot read the status").hasLineCount(1);
+            assertThat(err.toString()).contains("cannot read the answer").hasLineCount(1);
         }
     }
 

@@ -172,7 +172,7 @@ class TraceTest extends KafkaFixture {
         assertThat(trace("cart-9"))
                 .containsExactly(
                         "Message, key cart-9",
-                        "published by Kafka, routed to stream 'events' partition 0 offset 1",
+                        "published by guest on Kafka, routed to stream 'events' partition 0 offset 1",
                         "taken from stream 'events' partition 0 offset 1 by queue 'workers'",
                         "delivered from queue 'workers' to guest on AMQP",
                         "acknowledged in queue 'workers' by guest on AMQP",
@@ -232,6 +232,9 @@ class TraceTest extends KafkaFixture {
                         .body())
                 .containsSubsequence("failed to log in as 'guest'", "created queue 'noted'")
                 .containsOnlyOnce("'noted'");
+        assertThat(Commands.run("activity", "--limit", 3, "--url", server.httpUrl())
+                        .succeeded())
+                .containsSubsequence("WHO", "failed to log in", "guest on AMQP", "created queue 'noted'");
     }
 
     @Test

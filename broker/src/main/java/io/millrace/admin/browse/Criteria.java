@@ -1,5 +1,6 @@
 package io.millrace.admin.browse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.millrace.engine.command.queue.MessageState;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** A {@link Filter} as the API takes it. Each part may be left out. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Criteria(
         @JsonSetter(nulls = Nulls.AS_EMPTY) String state,
         @JsonSetter(nulls = Nulls.AS_EMPTY) String text,

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A message as the API gives it. Text that it lacks is empty, and a time 0.
  *
- * @param bodyEncoding {@link #TEXT}, or {@code base64} for a body that is not UTF-8
+ * @param bodyEncoding {@link #TEXT}, or {@code base64} for a body that is not UTF-8, or is full of control characters
  */
 public record MessageReport(
         String ref,
@@ -46,6 +46,8 @@ public record MessageReport(
         String source,
         String error) {
     public static final String TEXT = "text";
+
+    private static final int CHARACTERS_PER_CONTROL = 16;
 
     static List<MessageReport> of(List<Sighting> sightings) {
         return sightings.stream().map(MessageReport::of).toList();
@@ -88,7 +90,15 @@ public record MessageReport(
                 .decode(ByteBuffer.wrap(bytes), text, !wasCut)
                 .isError();
         String decoded = text.flip().toString();
-        return isWellFormed && decoded.indexOf('\0') < 0 ? decoded : null;
+        return isWellFormed && !looksBinary(decoded) ? decoded : null;
+    }
+
+    /** In JSON a control character takes six bytes, so a body that is full of them would cost many times its size. */
+    private static boolean looksBinary(String text) {
+        long controls = text.chars()
+                .filter(each -> each < ' ' && each != '\t' && each != '\n' && each != '\r')
+                .count();
+        return controls > CHARACTERS_PER_CONTROL + text.length() / CHARACTERS_PER_CONTROL || text.indexOf('\0') >= 0;
     }
 
     private static JsonNode json(Value value) {

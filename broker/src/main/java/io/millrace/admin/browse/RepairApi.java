@@ -2,7 +2,9 @@ package io.millrace.admin.browse;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.admin.HttpRefusal;
+import io.millrace.admin.Json;
 import io.millrace.admin.Response;
 import io.millrace.engine.command.queue.Repair;
 import io.millrace.node.browse.RepairJob;
@@ -10,6 +12,7 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.Semaphore;
@@ -48,6 +51,9 @@ public final class RepairApi {
             long unfit) {}
 
     public record Jobs(List<Job> repairs) {}
+
+    /** An order's filter, as it was written. */
+    record Written(JsonNode filter) {}
 
     private record Started(long id, String host, RepairJob.Plan plan, long startedMillis, RepairJob job) {
         Job describe() {
@@ -130,6 +136,7 @@ public final class RepairApi {
         if (order.to().isEmpty() == (order.action() == Repair.Action.MOVE)) {
             throw QueueCall.bad("a move needs the queue 'to', and no other action takes it");
         }
+        Json.read(call.request().body(), Written.class).ifPresent(written -> refuseEmptyParts(written.filter()));
         if (order.rate() < 0) {
             throw QueueCall.bad("a rate cannot be negative");
         }
@@ -140,6 +147,16 @@ public final class RepairApi {
                 order.refs().stream().map(QueueCall::ref).toList(),
                 order.filter() == null ? null : order.filter().toFilter(),
                 order.rate());
+    }
+
+    /** A script's variable that was never set must not widen a deletion to all. */
+    private static void refuseEmptyParts(JsonNode filter) {
+        for (Map.Entry<String, JsonNode> part : filter.properties()) {
+            JsonNode value = part.getValue();
+            if (value.isNull() || (value.isEmpty() && value.asText().isEmpty())) {
+                throw QueueCall.bad("the filter's '" + part.getKey() + "' is empty; leave it out to match any");
+            }
+        }
     }
 
     private static CompletableFuture<Response> whenEndedOrSoon(QueueCall call, Started started) {

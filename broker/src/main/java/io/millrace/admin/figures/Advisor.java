@@ -28,6 +28,8 @@ final class Advisor {
     /** A recent rate that is this many standard deviations off is a change, and not chance. */
     private static final double CHANGE = 4;
 
+    private static final double BURST_FACTOR = 1.5;
+
     private final QueueFigures queue;
     private final long targetMillis;
     private final long drainTargetMillis;
@@ -55,12 +57,16 @@ final class Advisor {
     /** The long average, unless the last seconds show that it no longer holds. */
     private static double arrivalRate(QueueFigures queue) {
         Arrivals arrivals = queue.arrivals();
-        double recent = QueueReport.Rates.of(queue).arrived() + queue.traffic().rate(Count.RETURNED);
+        double recent = recentRate(queue);
         double deviation = Math.sqrt(arrivals.perSecond() * Math.max(1, arrivals.variation()) / RECENT_SECONDS);
         boolean changed = Math.abs(recent - arrivals.perSecond()) > CHANGE * deviation + CHANGE / RECENT_SECONDS;
         return changed && (arrivals.count() == 0 || arrivals.spanMillis() >= MIN_SPAN_MILLIS)
                 ? recent
                 : arrivals.perSecond();
+    }
+
+    private static double recentRate(QueueFigures queue) {
+        return QueueReport.Rates.of(queue).arrived() + queue.traffic().rate(Count.RETURNED);
     }
 
     private Advice advise() {
@@ -105,6 +111,7 @@ final class Advisor {
         needed = enough;
         text.add("Messages arrive at " + number(arrivalRate) + " a second and take " + duration(model.serviceMillis())
                 + " each, which is work for " + number(model.load() / model.workers()) + " consumers.");
+        noteBurst();
         text.add("It needs " + count(enough, "consumer")
                 + (enough > forWait
                         ? " to clear its backlog within " + duration((double) drainTargetMillis) + ", and then "
@@ -177,6 +184,16 @@ final class Advisor {
                 "Its receivers poll, so the broker cannot count them, and a consumer here is one message in hand at a time."
                         + " The mean wait has been " + duration(waitMillis) + ".");
         return waitMillis > targetMillis ? Verdict.TOO_FEW : Verdict.ENOUGH;
+    }
+
+    /** Or the advice would seem to contradict the rate among the figures. */
+    private void noteBurst() {
+        double recent = recentRate(queue);
+        if (arrivalRate > BURST_FACTOR * recent && (arrivalRate - recent) * RECENT_SECONDS > MIN_SAMPLES) {
+            text.add("That is the mean of the last "
+                    + duration((double) queue.arrivals().spanMillis())
+                    + ", with its bursts. In the last seconds it was " + number(recent) + ".");
+        }
     }
 
     private void notePrefetch(QueueModel model, int forWait) {

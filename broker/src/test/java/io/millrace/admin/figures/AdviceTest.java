@@ -92,6 +92,19 @@ class AdviceTest {
     }
 
     @Test
+    void itSaysWhenAnEarlierBurstStillCountsInTheRate() {
+        SteppedShop shop = new SteppedShop(STEADY, 4);
+        shop.send(1_000);
+        for (int i = 0; i < 80; i++) {
+            shop.work(500);
+            shop.send(5);
+        }
+
+        assertThat(advise(shop.figures(), 1_000).text())
+                .anyMatch(sentence -> sentence.contains("with its bursts. In the last seconds it was"));
+    }
+
+    @Test
     void consumersThatHangAreBusyAndDrainNothing() {
         SteppedShop shop = new SteppedShop(STEADY, 4).run(300);
         shop.send(300);

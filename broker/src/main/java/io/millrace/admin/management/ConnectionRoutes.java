@@ -92,12 +92,9 @@ final class ConnectionRoutes {
 
     private static CompletableFuture<Response> list(Errand errand) {
         return select(errand)
-                .thenCompose(
-                        new Listing<>(
-                                        errand,
-                                        Connection::name,
-                                        ConnectionRoutes::countChannels,
-                                        ConnectionShapes::connection)::answer);
+                .thenCompose(all -> new Listing<>(
+                                errand, Connection::name, ConnectionRoutes::countChannels, ConnectionShapes::connection)
+                        .answer(all, each -> each.login().details().name()));
     }
 
     private static List<Integer> countChannels(Catalog catalog, Connection connection) {
@@ -135,13 +132,12 @@ final class ConnectionRoutes {
     private static CompletableFuture<Response> listConsumers(Errand errand) {
         return inHosts(errand)
                 .thenCompose(connections -> channels(errand, connections))
-                .thenCompose(channels -> Listing.of(
-                        errand,
-                        channels.stream()
-                                .flatMap(channel -> channel.session().consumers().stream())
-                                .toList(),
-                        ConsumerInfo::queue,
-                        ConnectionShapes::consumer));
+                .thenCompose(channels -> Listing.of(errand, ConsumerInfo::queue, ConnectionShapes::consumer)
+                        .answer(
+                                channels.stream()
+                                        .flatMap(channel -> channel.session().consumers().stream())
+                                        .toList(),
+                                ConsumerInfo::tag));
     }
 
     private static CompletableFuture<Response> close(Errand errand) {

@@ -74,6 +74,7 @@ record Errand(ManagementApi api, Request request, Map<String, String> parameters
                 ? List.of(host())
                 : directory.hostsByName().keySet().stream()
                         .filter(request::maySee)
+                        .sorted()
                         .toList();
     }
 

@@ -51,8 +51,11 @@ record Listing<K, V>(
     /** For things that are known already. */
     static <K> CompletableFuture<Response> of(
             Errand errand, List<K> all, Function<K, String> nameOf, Function<K, ObjectNode> shape) {
-        return new Listing<K, K>(errand, nameOf, (catalog, key) -> List.of(key), (key, same) -> shape.apply(key))
-                .answer(all);
+        return of(errand, nameOf, shape).answer(all);
+    }
+
+    static <K> Listing<K, K> of(Errand errand, Function<K, String> nameOf, Function<K, ObjectNode> shape) {
+        return new Listing<>(errand, nameOf, (catalog, key) -> List.of(key), (key, same) -> shape.apply(key));
     }
 
     /** The answer for a single thing, which may be cut to some columns too. */
@@ -62,10 +65,15 @@ record Listing<K, V>(
 
     /** @param all in their usual order */
     CompletableFuture<Response> answer(List<K> all) {
+        return answer(all, key -> "");
+    }
+
+    /** The filter also finds a thing by its alias, if it has one. */
+    CompletableFuture<Response> answer(List<K> all, Function<K, String> aliasOf) {
         OptionalLong page = errand.request().number("page", 1, Integer.MAX_VALUE);
         int pageSize =
                 (int) errand.request().number("page_size", 1, MAX_PAGE_SIZE).orElse(USUAL_PAGE_SIZE);
-        return sort(filter(all))
+        return sort(filter(all, aliasOf))
                 .thenCompose(keys -> LongAnswer.of(
                         errand,
                         out -> page.isEmpty()
@@ -112,7 +120,7 @@ record Listing<K, V>(
                 });
     }
 
-    private List<K> filter(List<K> all) {
+    private List<K> filter(List<K> all, Function<K, String> aliasOf) {
         String wanted = errand.request().parameter("name");
         if (wanted == null || wanted.isEmpty()) {
             return all;
@@ -128,7 +136,8 @@ record Listing<K, V>(
                 throw Shapes.badRequest(
                         "the search took over " + MAX_FILTER_TIME.toSeconds() + " s; use a simpler pattern");
             }
-            if (test.test(nameOf.apply(key))) {
+            String alias = aliasOf.apply(key);
+            if (test.test(nameOf.apply(key)) || (!alias.isEmpty() && test.test(alias))) {
                 kept.add(key);
             }
         }

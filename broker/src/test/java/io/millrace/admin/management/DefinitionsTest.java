@@ -70,6 +70,9 @@ class DefinitionsTest {
             own.restart();
             JsonNode exported = api.get("definitions");
             assertSameMeaning(exported, Http.parse(new String(file, UTF_8)));
+            assertThat(exported.path("exchanges").findValuesAsText("vhost"))
+                    .as("so that exports can be compared")
+                    .isSorted();
 
             assertThat(api.send("POST", "definitions", exported.toString().getBytes(UTF_8))
                             .status())

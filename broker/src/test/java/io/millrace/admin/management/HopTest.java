@@ -69,7 +69,7 @@ class HopTest {
         assertThat(hop.getNodes()).extracting(NodeInfo::getName).containsExactly(overview.getNode());
         assertThat(hop.getNode(overview.getNode()).getMemoryUsed()).isPositive();
         assertThat(hop.whoAmI().getTags()).containsExactly("administrator");
-        assertThat(hop.alivenessTest("/")).isTrue();
+
         assertThat(hop.getFeatureFlags()).extracting(FeatureFlag::getName).contains("quorum_queue", "stream_queue");
         assertThat(hop.getDeprecatedFeaturesInUse()).isEmpty();
         hop.enableAllStableFeatureFlags();

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
 import io.millrace.server.TestServer;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -123,6 +125,21 @@ class ManagementTest {
                         .path("error")
                         .asText())
                 .isEqualTo("page_out_of_range");
+    }
+
+    @Test
+    void aConnectionIsFoundByItsClientsNameAndAConsumerByItsTag() throws Exception {
+        Channel channel = server.connect(
+                        factory -> factory.getClientProperties().put("connection_name", "billing"))
+                .createChannel();
+        channel.basicConsume(channel.queueDeclare().getQueue(), true, "clerk", new DefaultConsumer(channel));
+
+        assertThat(http.get("connections?name=bill").findValuesAsText("user_provided_name"))
+                .containsExactly("billing");
+        assertThat(http.get("consumers?name=clerk").findValuesAsText("consumer_tag"))
+                .containsExactly("clerk");
+        assertThat(http.get("consumers?name=nobody")).isEmpty();
+        assertThat(http.get("aliveness-test/%2F")).isEqualTo(Http.json("{'status': 'ok'}"));
     }
 
     @Test

@@ -475,7 +475,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
         if (redrives != null) {
             redrives.onWaiting(level, offset);
         }
-        subscribers.onWaiting(level, offset);
+        subscribers.onWaiting(context(), level, offset);
         runBy(deadline);
         runSoon();
     }

@@ -20,6 +20,9 @@ final class Subscribers {
     /** Each message that enters the queue may have to be shown to all of them. */
     private static final int MAX_SELECTIONS = 10_000;
 
+    /** Telling this many that a message waits is a unit of the batch's work. */
+    private static final int SELECTIONS_PER_WORK = 32;
+
     /** In the order of their arrival. */
     private Set<Subscriber> all = Collections.emptySet();
 
@@ -111,8 +114,9 @@ final class Subscribers {
         return selection;
     }
 
-    void onWaiting(int level, long offset) {
+    void onWaiting(Context context, int level, long offset) {
         if (areAnySelective()) {
+            context.spendWork(selections.size() / SELECTIONS_PER_WORK);
             selections().forEach(selection -> selection.onWaiting(level, offset));
         }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.Consume;
+import io.millrace.engine.command.Get;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.Settle;
@@ -64,6 +65,23 @@ class SelectorsTest {
                         engine.message("q", "y", "n", 30_000)))
                 .containsExactly("a x", "b y");
         assertThat(engine.isAtRest()).isTrue();
+    }
+
+    @Test
+    void returnsThatManySelectorsMustHearOfTakeSeveralBatches() {
+        engine.declare("q");
+        engine.submit(
+                IntStream.range(0, 500).mapToObj(n -> engine.message("q", "m")).toArray(Command[]::new));
+        engine.submit(IntStream.range(0, 500).mapToObj(n -> new Get("q", false)).toArray(Command[]::new));
+        engine.submit(IntStream.range(0, 1_600)
+                .mapToObj(n -> consume("q", "c" + n, "n = " + n))
+                .toArray(Command[]::new));
+
+        assertThat(engine.submit(new Settle(500, true, Outcome.RETURN, false), new Get("q", true)))
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Effect.Delivery.class,
+                        first -> assertThat(first.remaining()).isBetween(1L, 400L));
     }
 
     @Test

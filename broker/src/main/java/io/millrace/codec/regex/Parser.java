@@ -11,13 +11,20 @@ import org.jspecify.annotations.Nullable;
 /** Reads the structure of an expression in PCRE's syntax. What matches one character is left to the JDK. */
 final class Parser {
     private static final int MAX_DEPTH = 32;
+    private static final int MAX_COUNT_DIGITS = 4;
     private static final int ASCII = 128;
-    private static final Pattern COUNTS = Pattern.compile("\\{(\\d{1,4})(,(\\d{1,4})?)?}");
+
+    /** The JDK tries the members of a class one by one. */
+    private static final int CLASS_CHARACTERS_PER_STEP = 16;
+
+    private static final Pattern COUNTS = Pattern.compile("\\{(\\d++)(,(\\d++)?)?}");
     private static final Pattern PLAIN_GROUP = Pattern.compile("\\?(:|P?<\\w+>)|(?!\\?)");
     private static final Pattern LOOK = Pattern.compile("\\?(<?)([=!])");
     private static final Pattern ESCAPE = Pattern.compile("\\\\([dDwWsStnrf]|x\\p{XDigit}{2}|[^\\p{Alnum}])");
-    private static final Pattern POSIX_CLASS =
-            Pattern.compile("\\[:(alpha|digit|alnum|upper|lower|punct|space|blank):]");
+    private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\^?\\w++):]");
+    private static final List<String> POSIX_NAMES = List.of(
+            "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct", "Space", "Upper",
+            "XDigit");
 
     private final String text;
     private boolean ignoresCase;
@@ -62,10 +69,9 @@ final class Parser {
         Term.Repeat repeat;
         Matcher counts = take(COUNTS);
         if (counts != null) {
-            int min = Integer.parseInt(counts.group(1));
-            int max = counts.group(2) == null
-                    ? min
-                    : counts.group(3) == null ? Term.Repeat.ANY : Integer.parseInt(counts.group(3));
+            int min = count(counts.group(1));
+            int max =
+                    counts.group(2) == null ? min : counts.group(3) == null ? Term.Repeat.ANY : count(counts.group(3));
             if (max != Term.Repeat.ANY && max < min) {
                 throw fault("the counts of a repetition are out of order");
             }
@@ -86,6 +92,13 @@ final class Parser {
         return repeat;
     }
 
+    private int count(String digits) {
+        if (digits.length() > MAX_COUNT_DIGITS) {
+            throw fault("a repetition's count has over " + MAX_COUNT_DIGITS + " digits");
+        }
+        return Integer.parseInt(digits);
+    }
+
     private Term atom(int depth) {
         if (skip("(")) {
             return group(depth);
@@ -97,10 +110,10 @@ final class Parser {
             return Term.Edge.WORD;
         } else if (skip("\\B")) {
             return Term.Edge.NOT_WORD;
-        } else if (at("*") || at("+") || at("?")) {
+        } else if (at("*") || at("+") || at("?") || take(COUNTS) != null) {
             throw fault("there is nothing to repeat");
         } else if (skip(".")) {
-            return new Term.Symbol(symbol -> symbol != '\n');
+            return new Term.Symbol(symbol -> symbol != '\n', 0);
         } else if (skip("[")) {
             return symbol(characterClass());
         } else if (at("\\")) {
@@ -109,7 +122,7 @@ final class Parser {
         int literal = nextCodePoint();
         return ignoresCase
                 ? symbol(Pattern.quote(Character.toString(literal)))
-                : new Term.Symbol(symbol -> symbol == literal);
+                : new Term.Symbol(symbol -> symbol == literal, 0);
     }
 
     private Term group(int depth) {
@@ -132,8 +145,11 @@ final class Parser {
         do {
             Matcher posix = take(POSIX_CLASS);
             if (posix != null) {
-                String name = posix.group(1);
-                members.append("\\p{" + Character.toUpperCase(name.charAt(0)) + name.substring(1) + "}");
+                String name = POSIX_NAMES.stream()
+                        .filter(posix.group(1)::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> fault(posix.group() + " is not supported"));
+                members.append("\\p{" + name + "}");
             } else if (position == text.length()) {
                 throw fault("a ] is missing");
             } else if (at("\\")) {
@@ -165,9 +181,11 @@ final class Parser {
         for (int symbol = 0; symbol < ASCII; symbol++) {
             ascii.set(symbol, matcher.reset(Character.toString(symbol)).matches());
         }
-        return new Term.Symbol(symbol -> symbol < ASCII
-                ? ascii.get(symbol)
-                : one.matcher(Character.toString(symbol)).matches());
+        return new Term.Symbol(
+                symbol -> symbol < ASCII
+                        ? ascii.get(symbol)
+                        : one.matcher(Character.toString(symbol)).matches(),
+                expression.length() / CLASS_CHARACTERS_PER_STEP);
     }
 
     private int nextCodePoint() {

@@ -20,6 +20,7 @@ class NamePatternTest {
             ^[]a&&[]{2,3}$ ]& ]
             ^(?P<id>\\d{2})-é.$ 17-é😀 17-e😀
             a{,} a{,} a
+            ^[[:xdigit:]]+$ c0ffee x]
             """)
     void patternsThatUsersWriteTellNamesApart(String expression, String matched, String unmatched) {
         assertThat(NamePattern.of(expression).isFoundIn(matched)).isTrue();
@@ -38,6 +39,9 @@ class NamePatternTest {
             a*+; possessive
             (?>a); this kind of group
             a{3,2}; out of order
+            a{2}{3}; nothing to repeat
+            a{1,10000}; over 4 digits
+            [[:word:]]; [:word:] is not supported
             (((){999}){999}){999}; over 5000 parts
             """)
     void aFaultIsNamed(String expression, String fault) {
@@ -55,6 +59,13 @@ class NamePatternTest {
                     .as(expression)
                     .isFalse();
         }
+    }
+
+    @Test
+    void aLongClassCountsForWhatItCosts() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> NamePattern.of("[" + "ж".repeat(1_900) + "]{2000}"))
+                .withMessageContaining("over 5000 parts");
     }
 
     @Test

@@ -35,6 +35,11 @@ final class Conversation {
         return link;
     }
 
+    void flush() {
+        link.flush();
+        declarations.onFlush();
+    }
+
     boolean isCongested() {
         return requests.isCongested();
     }
@@ -93,7 +98,7 @@ final class Conversation {
         }
         subscriptions.openReplyQueue(frame);
         Message message = new Message(Headers.toEnvelope(frame, destination.toAddress()), new Body.InMemory(body));
-        declarations.declareOnce(destination, frame);
+        declarations.ensurePresent(destination, frame);
         if (transaction != null) {
             transactions.add(transaction, new Publish(message, false, false));
             requests.finish(frame);

@@ -11,6 +11,7 @@ import io.millrace.message.Value;
 import io.millrace.message.amqp091.FieldWriter;
 import io.millrace.message.selector.Selector;
 import io.millrace.protocol.shared.Destination;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -48,8 +49,11 @@ final class Declarations {
 
     private final Requests requests;
 
-    /** Queues that a {@code SEND} need not declare again. */
-    private final Set<String> declared = new HashSet<>(0);
+    /** How this client has declared each queue. Only its first {@code SEND} needs to carry the arguments. */
+    private final Map<String, DeclareQueue> remembered = new HashMap<>(0);
+
+    /** Declared among the commands that will reach the engine together. Any other queue may be gone by then. */
+    private final Set<String> present = new HashSet<>(0);
 
     Declarations(Requests requests) {
         this.requests = requests;
@@ -78,24 +82,20 @@ final class Declarations {
         return given;
     }
 
-    void declareOnce(Destination destination, Frame frame) {
-        if (!declared.contains(destination.name())) {
-            declare(destination, frame);
+    void ensurePresent(Destination destination, Frame frame) {
+        if (isDeclarable(destination) && !present.contains(destination.name())) {
+            DeclareQueue earlier = remembered.get(destination.name());
+            declare(earlier != null ? earlier : declaration(destination.name(), frame, true, arguments(frame)), frame);
         }
     }
 
-    /** A queue with a reserved name can be used, but not made. */
+    void onFlush() {
+        present.clear();
+    }
+
     void declare(Destination destination, Frame frame) {
-        if (destination.kind() != Destination.Kind.QUEUE || destination.name().startsWith(RESERVED_PREFIX)) {
-            return;
-        }
-        DeclareQueue declaration = declaration(destination.name(), frame, true, arguments(frame));
-        requests.ask(declaration, frame);
-        if (declared.size() == MAX_REMEMBERED) {
-            declared.clear();
-        }
-        if (!declaration.autoDelete() && declaration.arguments().get("x-expires") == null) {
-            declared.add(destination.name());
+        if (isDeclarable(destination)) {
+            declare(declaration(destination.name(), frame, true, arguments(frame)), frame);
         }
     }
 
@@ -119,7 +119,21 @@ final class Declarations {
     }
 
     void forget(String queue) {
-        declared.remove(queue);
+        remembered.remove(queue);
+    }
+
+    private void declare(DeclareQueue declaration, Frame frame) {
+        requests.ask(declaration, frame);
+        if (remembered.put(declaration.name(), declaration) == null && remembered.size() > MAX_REMEMBERED) {
+            remembered.keySet().retainAll(Set.of(declaration.name()));
+        }
+        present.add(declaration.name());
+    }
+
+    /** A queue with a reserved name can be used, but not made. */
+    private static boolean isDeclarable(Destination destination) {
+        return destination.kind() == Destination.Kind.QUEUE
+                && !destination.name().startsWith(RESERVED_PREFIX);
     }
 
     private static DeclareQueue declaration(String name, Frame frame, boolean durable, Fields arguments) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.LinkedHashMap;
@@ -118,7 +119,8 @@ final class FrameReader {
         int length = scanned > 0 && unread.getByte(end - 1) == '\r' ? scanned - 1 : scanned;
         String line = unread.toString(start, length, UTF_8);
         unread.readerIndex(end + 1);
-        headBytes += scanned + 1;
+        // A byte that is not UTF-8 has become three.
+        headBytes += Math.max(scanned, ByteBufUtil.utf8Bytes(line)) + 1;
         scanned = 0;
         return line;
     }

@@ -87,6 +87,7 @@ final class Headers {
                 case TABLE -> out.table(table);
                 case PERSISTENT -> out.octet(frame.flag(name, false) ? PERSISTENT_MODE : 1);
                 case PRIORITY -> out.octet(priority);
+                case EXPIRATION -> out.shortString(String.valueOf(ttlMillis));
                 case TIMESTAMP -> out.int64(frame.number(name, 0, Long.MAX_VALUE, 0));
                 default -> out.shortString(requireShort(name, frame.require(name)));
             }

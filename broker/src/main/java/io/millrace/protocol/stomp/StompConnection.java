@@ -127,7 +127,7 @@ final class StompConnection extends LinkedSocket {
         }
         answerPing();
         if (conversation != null) {
-            conversation.link().flush();
+            conversation.flush();
             watchPartialMessage();
         }
         out.flush();

@@ -1,6 +1,7 @@
 package io.millrace.protocol.stomp;
 
 import static io.millrace.protocol.stomp.StompClient.frame;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -263,6 +264,38 @@ class StompTest {
         assertThat(worker.expect("ERROR").headers())
                 .containsEntry("message", "Server cancelled subscription")
                 .containsEntry("subscription", "s");
+    }
+
+    @Test
+    void aQueueThatWasDeletedIsMadeAgainAsItsSenderFirstAskedFor() throws Exception {
+        client.send(queue, "deleted with it", "x-max-priority:3");
+        server.connect().createChannel().queueDelete(name);
+
+        client.send(queue, "low");
+        client.send(queue, "high", "priority:3");
+
+        client.ask("SUBSCRIBE", "id:s", "destination:/amq/queue/" + name);
+        assertThat(client.bodies()).containsExactly("high", "low");
+    }
+
+    @Test
+    void anExpirationIsStoredAsAmqpWritesIt() throws Exception {
+        client.send(queue, "", "expiration: +600000");
+
+        assertThat(server.connect()
+                        .createChannel()
+                        .basicGet(name, true)
+                        .getProps()
+                        .getExpiration())
+                .isEqualTo("600000");
+    }
+
+    @Test
+    void headersAreLimitedByWhatTheyTakeAsUtf8() throws IOException {
+        client.write(frame("SEND", "", "destination:" + queue, "a:" + "é".repeat(30_000))
+                .getBytes(ISO_8859_1));
+
+        assertThat(client.expect("ERROR").text()).contains("more than 65536 bytes");
     }
 
     @Test

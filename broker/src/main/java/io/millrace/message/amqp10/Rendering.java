@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A message of any format as an AMQP 1.0 receiver gets it: these bytes, with its body between them.
@@ -26,8 +27,10 @@ public record Rendering(byte[] head, byte[] tail) {
      * Sections to which the broker adds nothing are copied, not decoded.
      *
      * @param annotations added to the message's own. Timestamps among them are milliseconds.
+     * @param spareId its message id if it has none
      */
-    public static Rendering of(Message message, boolean redelivered, int deliveryCount, Fields annotations) {
+    public static Rendering of(
+            Message message, boolean redelivered, int deliveryCount, Fields annotations, @Nullable String spareId) {
         Envelope envelope = message.envelope();
         Sections sections = new Sections(
                 envelope.format() == Format.AMQP_10
@@ -44,7 +47,7 @@ public record Rendering(byte[] head, byte[] tail) {
 
         Fields history = envelope.hasHistory() ? BrokerHeaders.addTo(Fields.EMPTY, envelope, 0) : Fields.EMPTY;
         annotate(out, sections, annotations, select(history, true), envelope.deaths());
-        out.raw(bytes, sections.propertiesAt, sections.applicationAt);
+        identify(out, sections, spareId);
         addProperties(out, sections, select(history, false));
         out.raw(bytes, sections.bodyAt, sections.footerAt);
         return new Rendering(
@@ -100,6 +103,22 @@ public record Rendering(byte[] head, byte[] tail) {
             count++;
         }
         out.end(start, 2 * (count + given.entries().size()));
+    }
+
+    private static void identify(TypeWriter out, Sections sections, @Nullable String spareId) {
+        if (spareId == null || sections.properties().id() != null) {
+            out.raw(sections.bytes, sections.propertiesAt, sections.applicationAt);
+            return;
+        }
+        int start = out.section(Codes.PROPERTIES).begin(Codes.LIST);
+        TypeReader in = sections.enter(sections.propertiesAt, sections.applicationAt, Codes.LIST);
+        in.skip();
+        int from = in.position();
+        int count = 1;
+        for (; in.hasMore(); count++) {
+            in.skip();
+        }
+        out.string(spareId).raw(sections.bytes, from, in.position()).end(start, count);
     }
 
     private static void addProperties(TypeWriter out, Sections sections, Fields added) {

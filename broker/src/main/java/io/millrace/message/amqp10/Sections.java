@@ -111,7 +111,7 @@ public final class Sections {
 
     public Properties properties() {
         TypeReader in = enter(propertiesAt, applicationAt, Codes.LIST);
-        return new Properties(
+        Properties properties = new Properties(
                 in.id(),
                 in.text(),
                 in.text(),
@@ -123,6 +123,11 @@ public final class Sections {
                 in.number(-1),
                 in.number(-1),
                 in.text());
+        // The rest mean nothing to the broker, but must be whole to be copied.
+        while (in.hasMore()) {
+            in.skip();
+        }
+        return properties;
     }
 
     /** The application properties, and the annotations whose names start with {@code x-}. Timestamps among the latter are milliseconds. */

@@ -66,7 +66,7 @@ final class Browsing extends Outgoing {
         while (hasRoom() && !page.isEmpty() && conversation.out().hasRoom()) {
             Sighting sighting = page.remove();
             if (selector == null || selector.matches(sighting.message().envelope())) {
-                sendWhole(render(sighting, Fields.EMPTY));
+                sendWhole(render(sighting, Fields.EMPTY, null));
             }
         }
         boolean isDone = page.isEmpty() && reachedEnd;
@@ -79,8 +79,9 @@ final class Browsing extends Outgoing {
         }
     }
 
-    static byte[] render(Sighting sighting, Fields annotations) {
-        Rendering rendering = Rendering.of(sighting.message(), sighting.returns() > 0, sighting.returns(), annotations);
+    static byte[] render(Sighting sighting, Fields annotations, @Nullable String spareId) {
+        Rendering rendering =
+                Rendering.of(sighting.message(), sighting.returns() > 0, sighting.returns(), annotations, spareId);
         byte[] body = ((Body.InMemory) sighting.message().body()).bytes();
         return ByteBuffer.allocate(rendering.head().length + body.length + rendering.tail().length)
                 .put(rendering.head())

@@ -189,7 +189,10 @@ final class EntityOperations implements Service {
     private static Map<String, Binary> peeked(Sighting sighting) {
         Fields annotations =
                 ServiceBus.annotations(sighting.ref().offset(), "x-opt-enqueued-time", sighting.timeMillis());
-        return Map.of("message", new Binary(Browsing.render(sighting, annotations)));
+        return Map.of(
+                "message",
+                new Binary(Browsing.render(
+                        sighting, annotations, ServiceBus.spareId(sighting.ref().offset()))));
     }
 
     private static long numberOf(Enqueue.Placement placement) {

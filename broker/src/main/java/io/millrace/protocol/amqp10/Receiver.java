@@ -98,8 +98,12 @@ final class Receiver extends Outgoing {
             return false;
         }
         Message message = delivery.message();
-        Rendering rendering =
-                Rendering.of(message, delivery.redelivered(), delivery.deliveryCount(), annotations(delivery));
+        Rendering rendering = Rendering.of(
+                message,
+                delivery.redelivered(),
+                delivery.deliveryCount(),
+                annotations(delivery),
+                conversation.isServiceBus() ? ServiceBus.spareId(delivery.offset()) : null);
         int size = message.body().size();
         if (!startDelivery((long) rendering.head().length + size + rendering.tail().length)) {
             return false;

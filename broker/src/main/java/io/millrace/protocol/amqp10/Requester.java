@@ -53,7 +53,7 @@ final class Requester extends Incoming {
         return super.tearDown().thenCompose(stopped -> last);
     }
 
-    /** The link of the same name, which makes a pair with this one, or the one whose target the request names. */
+    /** The link of the same name, which makes a pair with this one, or the one that the request names, by its name or its target. */
     private Responses findResponses(@Nullable String replyTo) {
         for (Endpoint link : session.links()) {
             if (link instanceof Responses responses && responses.serves(address, request.getName(), replyTo)) {

@@ -22,8 +22,9 @@ final class Responses extends Outgoing {
 
     boolean serves(String address, String linkName, @Nullable String replyTo) {
         boolean isNamed = replyTo != null
-                && request.<Terminus>getTarget() instanceof Target target
-                && replyTo.equals(target.getAddress());
+                && (replyTo.equals(request.getName())
+                        || (request.<Terminus>getTarget() instanceof Target target
+                                && replyTo.equals(target.getAddress())));
         return address.equals(request.getSource().getAddress()) && (isNamed || linkName.equals(request.getName()));
     }
 

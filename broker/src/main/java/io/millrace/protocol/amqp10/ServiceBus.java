@@ -28,11 +28,13 @@ final class ServiceBus {
 
     private ServiceBus() {}
 
-    /** Whether it is one of Azure's SDKs, by the product that it names. */
+    /** Whether it is one of Azure's SDKs, by what it says of itself. */
     static boolean isClient(Open open) {
-        Object product =
-                open.getProperties() == null ? null : open.getProperties().get(Symbol.valueOf("product"));
-        return String.valueOf(product).toLowerCase(Locale.ROOT).contains("servicebus");
+        Map<Symbol, Object> properties = open.getProperties();
+        return properties != null
+                && Stream.of("product", "user-agent")
+                        .map(name -> String.valueOf(properties.get(Symbol.valueOf(name))))
+                        .anyMatch(text -> text.toLowerCase(Locale.ROOT).contains("servicebus"));
     }
 
     static List<byte[]> unbatch(Codec codec, byte[] bytes, int from) {
@@ -46,6 +48,11 @@ final class ServiceBus {
     /** Sequence numbers start at 1. */
     static long sequenceNumber(long offset) {
         return offset + 1;
+    }
+
+    /** Service Bus gives every message an id, and its clients rely on that. */
+    static String spareId(long offset) {
+        return String.valueOf(sequenceNumber(offset));
     }
 
     static Ref toRef(long sequenceNumber) {

@@ -36,6 +36,7 @@ import org.apache.qpid.protonj2.types.messaging.Footer;
 import org.apache.qpid.protonj2.types.messaging.Header;
 import org.apache.qpid.protonj2.types.messaging.MessageAnnotations;
 import org.apache.qpid.protonj2.types.messaging.Properties;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A build runs the seeds. To fuzz: {@code JAZZER_FUZZ=1 mvn test -Dtest=SectionsFuzzTest}. */
@@ -59,13 +60,16 @@ class SectionsFuzzTest {
         Address address = new Address("", "q");
         Envelope envelope =
                 new Envelope(Format.AMQP_10, address, 0, 5, sent.sections().bytes());
-        Sections.Split delivered = deliver(envelope, sent.body(), Fields.EMPTY);
+        Sections.Split delivered = deliver(envelope, sent.body(), Fields.EMPTY, null);
         assertThat(delivered.body()).isEqualTo(sent.body());
         assertThat(delivered.sections().properties()).isEqualTo(sent.sections().properties());
         assertThat(delivered.sections().headers()).isEqualTo(headers);
 
         Envelope dead = envelope.died("q", Death.Reason.EXPIRED, 0, address);
-        Sections.Split letter = deliver(dead, sent.body(), Fields.EMPTY.with("x-exchange", Value.of("e")));
+        Sections.Split letter = deliver(dead, sent.body(), Fields.EMPTY.with("x-exchange", Value.of("e")), "1");
+        assertThat(letter.sections().properties().id()).isNotNull();
+        assertThat(letter.sections().properties().group())
+                .isEqualTo(sent.sections().properties().group());
         assertThat(letter.body()).isEqualTo(sent.body());
         assertThat(letter.sections().headers().entries()).containsKeys(Deaths.ANNOTATION, "x-exchange");
         assertThat(BasicProperties.parse(BrokerHeaders.apply(dead, 1)).headers().entries())
@@ -80,8 +84,10 @@ class SectionsFuzzTest {
         return split;
     }
 
-    private static Sections.Split deliver(Envelope envelope, byte[] body, Fields annotations) {
-        Rendering rendering = Rendering.of(new Message(envelope, new Body.InMemory(body)), true, 1, annotations);
+    private static Sections.Split deliver(
+            Envelope envelope, byte[] body, Fields annotations, @Nullable String spareId) {
+        Rendering rendering =
+                Rendering.of(new Message(envelope, new Body.InMemory(body)), true, 1, annotations, spareId);
         return admit(ByteBuffer.allocate(rendering.head().length + body.length + rendering.tail().length)
                 .put(rendering.head())
                 .put(body)

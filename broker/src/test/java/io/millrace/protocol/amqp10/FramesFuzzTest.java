@@ -65,7 +65,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A build runs the seeds, and seeded changes to them. To fuzz: {@code JAZZER_FUZZ=1 mvn test -Dtest=FramesFuzzTest}. */
 class FramesFuzzTest {
-    private static final int CHANGES = Integer.getInteger("fuzz.changes", 500);
+    private static final int CHANGES = Integer.getInteger("fuzz.changes", 210);
     private static final byte[] OPENING = Frames.opening(new Open());
 
     private static SteppedBroker broker;

@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The frames that Azure's SDKs send. */
 class ServiceBusTest extends ClientFixture {
@@ -54,8 +56,8 @@ class ServiceBusTest extends ClientFixture {
         sent = 0;
         sdk = new RawClient(
                 server,
-                Frames.opening(
-                        new Open().setProperties(Map.of(Symbol.valueOf("product"), "azure-messaging-servicebus"))));
+                Frames.opening(new Open()
+                        .setProperties(Map.of(Symbol.valueOf("user-agent"), "azsdk-js-azureservicebus/7.9.5"))));
     }
 
     @AfterEach
@@ -135,6 +137,7 @@ class ServiceBusTest extends ClientFixture {
         sdk.send(credit(0, 2));
 
         Got first = take();
+        assertThat(first.message().properties().getMessageId()).isEqualTo("1");
         Map<String, Object> renewal = Map.of("lock-tokens", new UUID[] {lockToken(first)});
         assertThat(ask("renew-lock", renewal).applicationProperties()).containsEntry("statusCode", 200);
         assertThat(settle(first, new Modified())).isInstanceOf(Modified.class);
@@ -166,6 +169,17 @@ class ServiceBusTest extends ClientFixture {
         assertThat(ask("set-session-state", Map.of()).applicationProperties())
                 .containsEntry("statusCode", 501)
                 .containsEntry("statusDescription", "the operation 'com.microsoft:set-session-state' is not supported");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"me", "link-" + RESPONSES})
+    void aTokensAnswerGoesToTheLinkThatIsNamedByItsTargetOrItself(String replyTo) throws Exception {
+        sdk.attach(sender(REQUESTS, Tokens.ADDRESS));
+        sdk.attach(Frames.receiver(RESPONSES, new Source().setAddress(Tokens.ADDRESS)));
+        sdk.send(credit(RESPONSES, 1));
+        sdk.send(transfer(REQUESTS, 0), new Properties().setReplyTo(replyTo), new AmqpValue<>("token"));
+
+        assertThat(take().message().applicationProperties()).containsEntry("status-code", 202);
     }
 
     private void openManagement() throws IOException {

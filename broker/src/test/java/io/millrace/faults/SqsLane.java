@@ -2,6 +2,7 @@ package io.millrace.faults;
 
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -9,6 +10,7 @@ import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
@@ -55,11 +57,18 @@ final class SqsLane implements Lane {
 
         @Override
         public void receive(Consumer<String> reader) {
+            List<DeleteMessageBatchRequestEntry> read = new ArrayList<>();
             for (Message message : sqs.receiveMessage(request ->
                             request.queueUrl(url).maxNumberOfMessages(10).waitTimeSeconds(1))
                     .messages()) {
                 reader.accept(message.body());
-                sqs.deleteMessage(request -> request.queueUrl(url).receiptHandle(message.receiptHandle()));
+                read.add(DeleteMessageBatchRequestEntry.builder()
+                        .id("m" + read.size())
+                        .receiptHandle(message.receiptHandle())
+                        .build());
+            }
+            if (!read.isEmpty()) {
+                sqs.deleteMessageBatch(request -> request.queueUrl(url).entries(read));
             }
         }
 

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.DefaultConsumer;
+import com.rabbitmq.client.amqp.Management;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.apache.qpid.protonj2.client.DeliveryState;
 import org.apache.qpid.protonj2.client.Message;
 import org.apache.qpid.protonj2.client.Tracker;
@@ -16,7 +18,8 @@ import org.apache.qpid.protonj2.client.Tracker;
 /** The rows of AMQP 0-9-1 and 1.0. */
 final class AmqpOperations {
     private static final Operation.Protocol OLD = new Operation.Protocol("AMQP 0-9-1", "ACCESS_REFUSED");
-    private static final Operation.Protocol NEW = new Operation.Protocol("AMQP 1.0", "unauthorized-access|REJECTED");
+    private static final Operation.Protocol NEW =
+            new Operation.Protocol("AMQP 1.0", "unauthorized-access|refused for user|REJECTED");
 
     private interface OnChannel {
         void make(Channel channel, Stage at) throws Exception;
@@ -73,6 +76,21 @@ final class AmqpOperations {
 
     static List<Operation> ofAmqp10() {
         return List.of(
+                manage(
+                        "declare a queue",
+                        "configure new",
+                        (m, at) -> m.queue(at.name("new")).declare()),
+                manage("delete a queue", "configure queue", (m, at) -> m.queueDelete(at.name("queue"))),
+                manage("purge", "read queue", (m, at) -> m.queuePurge(at.name("queue"))),
+                manage("delete an exchange", "configure exchange", (m, at) -> m.exchangeDelete(at.name("exchange"))),
+                manage(
+                        "bind",
+                        "write queue, read exchange",
+                        (m, at) -> m.binding()
+                                .sourceExchange(at.name("exchange"))
+                                .destinationQueue(at.name("queue"))
+                                .key("#")
+                                .bind()),
                 NEW.row("send to a queue", "write default", at -> send(at, "/queues/$queue")),
                 NEW.row("send to an exchange", "write exchange", at -> send(at, "/exchanges/$exchange/key")),
                 NEW.row("send with no target", "write exchange", at -> {
@@ -90,6 +108,14 @@ final class AmqpOperations {
         return OLD.row(name, needs, at -> {
             try (Connection connection = at.site().amqp091(at.login())) {
                 work.make(connection.createChannel(), at);
+            }
+        });
+    }
+
+    private static Operation manage(String name, String needs, BiConsumer<Management, Stage> work) {
+        return NEW.row(name, needs, at -> {
+            try (var connection = at.site().rabbit(at.login())) {
+                work.accept(connection.management(), at);
             }
         });
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.amqp.Environment;
+import com.rabbitmq.client.amqp.impl.AmqpEnvironmentBuilder;
 import io.millrace.protocol.aws.AwsClients;
 import io.millrace.protocol.aws.RawHttp;
 import io.millrace.protocol.stomp.StompClient;
@@ -42,6 +44,7 @@ final class Site implements AutoCloseable {
 
     final TestServer server;
     private final Client qpid = Client.create();
+    private final Environment rabbit = new AmqpEnvironmentBuilder().build();
 
     Site(Path data, String... settings) throws IOException {
         Stream<String> own = Stream.of(
@@ -96,6 +99,19 @@ final class Site implements AutoCloseable {
                 new ConnectionOptions().user(login.user()).password(login.password()));
     }
 
+    /** RabbitMQ's client of AMQP 1.0. */
+    com.rabbitmq.client.amqp.Connection rabbit(Login login) {
+        return rabbit.connectionBuilder()
+                .host(TestServer.HOST)
+                .port(server.port())
+                .username(login.user())
+                .password(login.password())
+                .recovery()
+                .activated(false)
+                .connectionBuilder()
+                .build();
+    }
+
     StompClient stomp(Login login) throws IOException {
         return StompClient.connect(server.stompPort(), "login:" + login.user(), "passcode:" + login.password());
     }
@@ -127,6 +143,7 @@ final class Site implements AutoCloseable {
     @Override
     public void close() {
         qpid.close();
+        rabbit.close();
         server.close();
     }
 

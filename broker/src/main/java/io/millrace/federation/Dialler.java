@@ -1,5 +1,6 @@
 package io.millrace.federation;
 
+import io.millrace.engine.view.Directory;
 import io.millrace.protocol.amqp091.AmqpClient;
 import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.protocol.amqp091.ClientLogin;
@@ -30,6 +31,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
 /** Connects the ends of links. All of its futures complete on its loop. */
 final class Dialler implements AutoCloseable {
@@ -37,14 +39,16 @@ final class Dialler implements AutoCloseable {
 
     private final EventLoop loop;
     private final AmqpServer local;
+    private final Supplier<Directory> directory;
 
     /** For what blocks: names, PEM files and the arithmetic of TLS. */
     private final ExecutorService helpers =
             Executors.newCachedThreadPool(new DefaultThreadFactory("millrace-links", true));
 
-    Dialler(EventLoop loop, AmqpServer local) {
+    Dialler(EventLoop loop, AmqpServer local, Supplier<Directory> directory) {
         this.loop = loop;
         this.local = local;
+        this.directory = directory;
     }
 
     /**
@@ -53,11 +57,20 @@ final class Dialler implements AutoCloseable {
      * @param owner whose rights it has, if the URI means this broker
      */
     CompletableFuture<AmqpClient> dial(BrokerUri uri, String owner, String name, AmqpClient.Listener listener) {
+        if (uri.isLocal() && directory.get().user(owner) == null) {
+            return CompletableFuture.failedFuture(
+                    new IllegalStateException("the user '" + owner + "', who set the link up, is gone"));
+        }
         ClientLogin login = new ClientLogin(
                 uri.virtualHost(), uri.user(), uri.isLocal() ? null : uri.password(), uri.heartbeatSeconds(), name);
         return (uri.isLocal() ? connectLocally(owner) : connect(uri))
                 .whenCompleteAsync((socket, failure) -> {}, loop)
                 .thenApply(socket -> new AmqpClient(socket, login, local.maxMessageBytes(), listener));
+    }
+
+    /** Whether it means a virtual host of this broker that is not there. */
+    boolean isGone(BrokerUri uri) {
+        return uri.isLocal() && directory.get().host(uri.virtualHost()) == null;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.millrace.federation;
 
 import io.millrace.engine.view.Watch;
+import io.millrace.node.Authenticator;
 import io.millrace.node.LinkLostException;
 import io.millrace.node.Node;
 import io.millrace.protocol.amqp091.AmqpServer;
@@ -26,6 +27,7 @@ public final class Federation {
     private final Node node;
     private final EventLoop loop;
     private final AmqpServer amqp;
+    private final Authenticator authenticator;
     private final String administrator;
     private final Watch watch = new Watch(this::start);
     private @Nullable Shovels shovels;
@@ -35,10 +37,11 @@ public final class Federation {
     private volatile boolean closed;
 
     /** @param administrator owns the links that no user has set up */
-    public Federation(Node node, EventLoop loop, AmqpServer amqp, String administrator) {
+    public Federation(Node node, EventLoop loop, AmqpServer amqp, Authenticator authenticator, String administrator) {
         this.node = node;
         this.loop = loop;
         this.amqp = amqp;
+        this.authenticator = authenticator;
         this.administrator = administrator;
     }
 
@@ -82,7 +85,8 @@ public final class Federation {
             return CompletableFuture.completedFuture(false);
         }
         if (shovels == null) {
-            shovels = new Shovels(new Surroundings(node, loop, new Dialler(loop, amqp), this::start), administrator);
+            Dialler dialler = new Dialler(loop, amqp, authenticator::directory);
+            shovels = new Shovels(new Surroundings(node, loop, dialler, this::start), administrator);
         }
         return shovels.follow(survey).thenApply(done -> !survey.links().isEmpty());
     }

@@ -75,7 +75,8 @@ final class Shovel {
 
     /** For a link that is gone for good: its queue at a source exchange would otherwise fill for ever. */
     void dismantle() {
-        if (plan.definition().source().exchange() != null) {
+        End source = plan.definition().source();
+        if (source.exchange() != null && !surroundings.dialler().isGone(source.uri(attempts))) {
             String queue = Printable.of(plan.sourceQueue());
             var unused = new Attempt(plan, surroundings, attempts, tally)
                     .dismantle()

@@ -97,6 +97,7 @@ final class Server implements AutoCloseable {
                 runner.node(),
                 network.anyLoop(),
                 amqp.amqp091(),
+                authenticator,
                 options.logins().user());
 
         try {

@@ -244,6 +244,14 @@ class FederationTest {
         assertThat(maker.tryToPut("guest", "src-queue", "private", "src-uri", "amqp://127.0.0.1:" + here.port())
                         .body())
                 .contains("only an administrator may have a shovel log in as guest");
+
+        links.send("DELETE", "/api/users/maker", "");
+        run("restart", "theft").succeeded();
+        Links.soon()
+                .until(() -> links.status("theft")
+                        .path("reason")
+                        .asText()
+                        .contains("'maker', who set the link up, is gone"));
     }
 
     @Test

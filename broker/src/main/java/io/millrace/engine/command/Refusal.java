@@ -48,7 +48,9 @@ public record Refusal(Reason reason, String text) implements Reply {
         /** Like {@link #ACCESS_REFUSED}, for the name of a group. */
         GROUP_REFUSED,
         /** Likewise for the name of a transaction. */
-        TRANSACTION_REFUSED;
+        TRANSACTION_REFUSED,
+        /** The queue serves one consumer at a time, and not this one. */
+        IN_EXCLUSIVE_USE;
 
         public RefusedException because(String text) {
             return new RefusedException(new Refusal(this, text));

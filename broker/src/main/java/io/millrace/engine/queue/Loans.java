@@ -1,6 +1,6 @@
 package io.millrace.engine.queue;
 
-import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
+import static io.millrace.engine.command.Refusal.Reason.IN_EXCLUSIVE_USE;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.codec.Decoder;
@@ -29,7 +29,7 @@ public final class Loans {
     public List<Taken> take(Borrow request) {
         queue.requireOpenTo(false);
         if (queue.options().singleActiveConsumer()) {
-            throw ACCESS_REFUSED.because(queue.describe() + " has x-single-active-consumer, which needs a session");
+            throw IN_EXCLUSIVE_USE.because(queue.describe() + " has x-single-active-consumer, which needs a session");
         }
         queue.markUsed();
         List<Taken> again = recallAttempt(request.attempt());

@@ -1,6 +1,6 @@
 package io.millrace.engine.queue;
 
-import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
+import static io.millrace.engine.command.Refusal.Reason.IN_EXCLUSIVE_USE;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.codec.Decoder;
@@ -227,7 +227,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     public void requireOpenTo(boolean exclusiveConsumer) {
         if (subscribers.hasExclusive()
                 || (exclusiveConsumer && (consumerCount() > 0 || options.singleActiveConsumer()))) {
-            throw ACCESS_REFUSED.because(describe() + " in exclusive use");
+            throw IN_EXCLUSIVE_USE.because(describe() + " in exclusive use");
         }
     }
 

@@ -27,7 +27,7 @@ enum ReplyCode {
     static ReplyCode of(Refusal.Reason reason) {
         return switch (reason) {
             case NOT_FOUND -> NOT_FOUND;
-            case ACCESS_REFUSED -> ACCESS_REFUSED;
+            case ACCESS_REFUSED, IN_EXCLUSIVE_USE -> ACCESS_REFUSED;
             case RESOURCE_LOCKED -> RESOURCE_LOCKED;
             case NOT_ALLOWED -> NOT_ALLOWED;
             default -> PRECONDITION_FAILED;

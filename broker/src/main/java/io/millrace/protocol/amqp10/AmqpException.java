@@ -29,9 +29,8 @@ final class AmqpException extends RuntimeException {
     static AmqpException of(Refusal refusal) {
         Condition condition = switch (refusal.reason()) {
             case NOT_FOUND -> Condition.NOT_FOUND;
-            case ACCESS_REFUSED ->
-                refusal.text().endsWith(" in exclusive use") ? Condition.LOCKED : Condition.UNAUTHORIZED;
-            case RESOURCE_LOCKED -> Condition.LOCKED;
+            case ACCESS_REFUSED -> Condition.UNAUTHORIZED;
+            case RESOURCE_LOCKED, IN_EXCLUSIVE_USE -> Condition.LOCKED;
             case NOT_ALLOWED -> Condition.NOT_ALLOWED;
             default -> Condition.PRECONDITION_FAILED;
         };

@@ -17,7 +17,9 @@ final class StompException extends RuntimeException {
 
     /** RabbitMQ's clients know a refusal by the name of its reason, such as {@code not_found}. */
     static StompException of(Refusal refusal) {
-        return new StompException(refusal.reason().name().toLowerCase(Locale.ROOT), refusal.text());
+        Refusal.Reason reason =
+                refusal.reason() == Refusal.Reason.IN_EXCLUSIVE_USE ? Refusal.Reason.ACCESS_REFUSED : refusal.reason();
+        return new StompException(reason.name().toLowerCase(Locale.ROOT), refusal.text());
     }
 
     static StompException invalidHeader(String name, String fault) {

@@ -14,6 +14,7 @@ final class SqsErrors {
     static AwsException of(Refusal refusal) {
         return switch (refusal.reason()) {
             case NOT_FOUND -> noQueue();
+            case IN_EXCLUSIVE_USE -> prefixed("UnsupportedOperation", refusal.text());
             case NAME_TAKEN, RESOURCE_LOCKED -> nameTaken(refusal.text());
 
             default -> AwsException.invalidValue(refusal.text());

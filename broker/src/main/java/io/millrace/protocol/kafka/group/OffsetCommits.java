@@ -3,6 +3,7 @@ package io.millrace.protocol.kafka.group;
 import io.millrace.engine.command.group.CommitOffsets;
 import io.millrace.engine.command.group.DeleteOffsets;
 import io.millrace.engine.command.group.Offset;
+import io.millrace.engine.command.group.Outcomes;
 import io.millrace.engine.command.stream.PartitionRef;
 import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.command.transaction.Enlist;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.kafka.common.message.AddOffsetsToTxnRequestData;
 import org.apache.kafka.common.message.AddOffsetsToTxnResponseData;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
@@ -46,6 +48,32 @@ final class OffsetCommits {
     private static final int FIRST_TRANSACTION_VERSION_THAT_BEGINS = 5;
     private static final int FIRST_TRANSACTION_VERSION_WITH_IDS = 6;
 
+    /** The offsets of one request. Kafka's two kinds of commit have the same fields, but no type in common. */
+    private static final class Offsets {
+        final List<CommitOffsets.Item> items = new ArrayList<>();
+        private final List<Consumer<Short>> errorCodes = new ArrayList<>();
+
+        void add(
+                StreamRef stream,
+                int index,
+                long position,
+                int leaderEpoch,
+                @Nullable String metadata,
+                Consumer<Short> errorCode) {
+            items.add(new CommitOffsets.Item(
+                    new PartitionRef(stream, index),
+                    new Offset(position, leaderEpoch, Objects.requireNonNullElse(metadata, ""))));
+            errorCodes.add(errorCode);
+        }
+
+        /** @param common the error of them all, if the whole request failed */
+        void answer(Outcomes outcomes, @Nullable Errors common) {
+            for (int i = 0; i < errorCodes.size(); i++) {
+                errorCodes.get(i).accept((common == null ? Coordination.error(outcomes, i) : common).code());
+            }
+        }
+    }
+
     private final Sessions sessions;
 
     OffsetCommits(Sessions sessions) {
@@ -61,8 +89,7 @@ final class OffsetCommits {
 
     private CompletableFuture<OffsetCommitResponseData> commit(ApiCall call, OffsetCommitRequestData request) {
         OffsetCommitResponseData response = new OffsetCommitResponseData();
-        List<CommitOffsets.Item> items = new ArrayList<>();
-        List<OffsetCommitResponsePartition> results = new ArrayList<>();
+        Offsets offsets = new Offsets();
         for (OffsetCommitRequestTopic topic : request.topics()) {
             StreamRef stream = call.version() >= FIRST_COMMIT_VERSION_WITH_IDS
                     ? call.ids().stream(topic.topicId())
@@ -71,17 +98,16 @@ final class OffsetCommits {
                     new OffsetCommitResponseTopic().setName(topic.name()).setTopicId(topic.topicId());
             response.topics().add(topicResult);
             for (OffsetCommitRequestPartition each : topic.partitions()) {
-                items.add(item(
+                var result = new OffsetCommitResponsePartition().setPartitionIndex(each.partitionIndex());
+                topicResult.partitions().add(result);
+                offsets.add(
                         stream,
                         each.partitionIndex(),
                         each.committedOffset(),
                         each.committedLeaderEpoch(),
-                        each.committedMetadata()));
-                topicResult
-                        .partitions()
-                        .add(new OffsetCommitResponsePartition().setPartitionIndex(each.partitionIndex()));
+                        each.committedMetadata(),
+                        result::setErrorCode);
             }
-            results.addAll(topicResult.partitions());
         }
         // Old clients commit under an empty group id.
         String group = request.groupId().isEmpty() ? "" : Coordination.groupId(request.groupId());
@@ -91,19 +117,19 @@ final class OffsetCommits {
                         Coordination.member(request.memberId(), request.groupInstanceId()),
                         request.generationIdOrMemberEpoch(),
                         request.retentionTimeMs(),
-                        items,
+                        offsets.items,
                         null))
                 .handle((outcomes, failure) -> {
                     if (failure == null
                             && request.generationIdOrMemberEpoch() >= 0
-                            && outcomes.refusedByPosition().size() < items.size()) {
+                            && outcomes.refusedByPosition().size() < offsets.items.size()) {
                         sessions.heard(group, request.memberId());
                     }
-                    Errors common =
-                            failure == null ? null : error(failure, call.version() >= FIRST_COMMIT_VERSION_WITH_EPOCHS);
-                    for (int i = 0; i < results.size(); i++) {
-                        results.get(i).setErrorCode((common == null ? Coordination.error(outcomes, i) : common).code());
-                    }
+                    offsets.answer(
+                            outcomes,
+                            failure == null
+                                    ? null
+                                    : error(failure, call.version() >= FIRST_COMMIT_VERSION_WITH_EPOCHS));
                     return response;
                 });
     }
@@ -129,25 +155,23 @@ final class OffsetCommits {
             ApiCall call, TxnOffsetCommitRequestData request) {
         boolean hasIds = call.version() >= FIRST_TRANSACTION_VERSION_WITH_IDS;
         TxnOffsetCommitResponseData response = new TxnOffsetCommitResponseData();
-        List<CommitOffsets.Item> items = new ArrayList<>();
-        List<TxnOffsetCommitResponsePartition> results = new ArrayList<>();
+        Offsets offsets = new Offsets();
         for (TxnOffsetCommitRequestTopic topic : request.topics()) {
             StreamRef stream = hasIds ? call.ids().stream(topic.topicId()) : StreamRef.named(topic.name());
             var topicResult =
                     new TxnOffsetCommitResponseTopic().setName(topic.name()).setTopicId(topic.topicId());
             response.topics().add(topicResult);
             for (TxnOffsetCommitRequestPartition each : topic.partitions()) {
-                items.add(item(
+                var result = new TxnOffsetCommitResponsePartition().setPartitionIndex(each.partitionIndex());
+                topicResult.partitions().add(result);
+                offsets.add(
                         stream,
                         each.partitionIndex(),
                         each.committedOffset(),
                         each.committedLeaderEpoch(),
-                        each.committedMetadata()));
-                topicResult
-                        .partitions()
-                        .add(new TxnOffsetCommitResponsePartition().setPartitionIndex(each.partitionIndex()));
+                        each.committedMetadata(),
+                        result::setErrorCode);
             }
-            results.addAll(topicResult.partitions());
         }
         var transaction = new CommitOffsets.Transaction(
                 request.transactionalId(),
@@ -159,13 +183,10 @@ final class OffsetCommits {
                         Coordination.member(request.memberId(), request.groupInstanceId()),
                         request.generationIdOrMemberEpoch(),
                         -1,
-                        items,
+                        offsets.items,
                         transaction))
                 .handle((outcomes, failure) -> {
-                    Errors common = failure == null ? null : error(failure, hasIds);
-                    for (int i = 0; i < results.size(); i++) {
-                        results.get(i).setErrorCode((common == null ? Coordination.error(outcomes, i) : common).code());
-                    }
+                    offsets.answer(outcomes, failure == null ? null : error(failure, hasIds));
                     return response;
                 });
     }
@@ -193,13 +214,6 @@ final class OffsetCommits {
                     }
                     return response;
                 });
-    }
-
-    private static CommitOffsets.Item item(
-            StreamRef stream, int index, long position, int leaderEpoch, @Nullable String metadata) {
-        return new CommitOffsets.Item(
-                new PartitionRef(stream, index),
-                new Offset(position, leaderEpoch, Objects.requireNonNullElse(metadata, "")));
     }
 
     /** @param knowsEpochs the version has the errors of the consumer protocol */

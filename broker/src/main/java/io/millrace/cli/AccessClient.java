@@ -2,6 +2,7 @@ package io.millrace.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.codec.PathSegment;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -78,7 +79,7 @@ final class AccessClient {
     }
 
     private HttpRequest.Builder request(String... path) {
-        return client().request(Stream.of(path).map(Query::segment).collect(Collectors.joining("/", "/api/", "")));
+        return client().request(Stream.of(path).map(PathSegment::escape).collect(Collectors.joining("/", "/api/", "")));
     }
 
     private AdminClient client() {

@@ -1,6 +1,7 @@
 package io.millrace.cli;
 
 import io.millrace.admin.browse.CauseApi;
+import io.millrace.codec.PathSegment;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class CausesCommand implements Callable<Integer> {
         AdminClient client = flags.client(TIMEOUT);
         CauseApi.Causes causes = queue == null
                 ? client.call(
-                        client.request(CauseApi.PATH + "/" + Query.segment(host))
+                        client.request(CauseApi.PATH + "/" + PathSegment.escape(host))
                                 .GET(),
                         CauseApi.Causes.class)
                 : new QueueClient(client, host, queue).get("causes", CauseApi.Causes.class);

@@ -1,11 +1,9 @@
 package io.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.codec.DurationText;
+import io.millrace.codec.PathSegment;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +94,7 @@ final class ClientFlags {
             return flag;
         }
         if (!inUrl.isEmpty()) {
-            return URLDecoder.decode(inUrl.replace("+", "%2B"), UTF_8); // Only in a form is a plus a space.
+            return PathSegment.unescape(inUrl);
         }
         String value = System.getenv(variable);
         return value == null || value.isEmpty() ? "guest" : value;

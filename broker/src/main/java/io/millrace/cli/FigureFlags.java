@@ -1,5 +1,6 @@
 package io.millrace.cli;
 
+import io.millrace.codec.PathSegment;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -25,7 +26,7 @@ final class FigureFlags {
 
     /** The two segments that name one thing. */
     String at(String name) {
-        return "/" + Query.segment(Objects.requireNonNullElse(host, "/")) + "/" + Query.segment(name);
+        return "/" + PathSegment.escape(Objects.requireNonNullElse(host, "/")) + "/" + PathSegment.escape(name);
     }
 
     <T extends Record> void show(String path, Class<T> type, Output out, Consumer<T> forPeople)

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.admin.Json;
-import java.net.URLEncoder;
+import io.millrace.codec.PathSegment;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -104,16 +104,12 @@ public final class LinkCommand {
         public Integer call() throws InterruptedException {
             out.either(
                     new Done(virtualHost, name),
-                    change(flags.client(TIMEOUT), escape(virtualHost) + "/" + escape(name)));
+                    change(flags.client(TIMEOUT), PathSegment.escape(virtualHost) + "/" + PathSegment.escape(name)));
             return ExitCode.OK;
         }
 
         String here() {
-            return "amqp:///" + escape(virtualHost);
-        }
-
-        private static String escape(String segment) {
-            return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+            return "amqp:///" + PathSegment.escape(virtualHost);
         }
     }
 

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.millrace.codec.PathSegment;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
@@ -91,7 +92,7 @@ final class Managing {
         if (name.isEmpty()) {
             throw new IllegalArgumentException("a name cannot be empty");
         }
-        return Query.segment(name);
+        return PathSegment.escape(name);
     }
 
     byte[] call(String method, String path, byte[] body) throws InterruptedException {

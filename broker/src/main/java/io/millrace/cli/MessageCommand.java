@@ -2,6 +2,7 @@ package io.millrace.cli;
 
 import io.millrace.admin.browse.MessageApi;
 import io.millrace.admin.browse.MessageReport;
+import io.millrace.codec.PathSegment;
 import io.millrace.engine.command.queue.Repair;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,7 +25,8 @@ public final class MessageCommand {
             throws InterruptedException {
         MessageReport message = subject.client()
                 .get(
-                        "messages/" + Query.segment(ref) + new Query().with("body_bytes", MessageApi.MAX_BODY_BYTES),
+                        "messages/" + PathSegment.escape(ref)
+                                + new Query().with("body_bytes", MessageApi.MAX_BODY_BYTES),
                         MessageReport.class);
         if (out.wantsJson()) {
             out.json(message);

@@ -1,8 +1,6 @@
 package io.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLEncoder;
+import io.millrace.codec.PathSegment;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -10,15 +8,10 @@ import org.jspecify.annotations.Nullable;
 final class Query {
     private final StringJoiner parts = new StringJoiner("&", "?", "").setEmptyValue("");
 
-    /** A name as one segment of a path. */
-    static String segment(String name) {
-        return URLEncoder.encode(name, UTF_8).replace("+", "%20");
-    }
-
     /** Null is left out. */
     Query with(String name, @Nullable Object value) {
         if (value != null) {
-            parts.add(name + "=" + segment(value.toString()));
+            parts.add(name + "=" + PathSegment.escape(value.toString()));
         }
         return this;
     }

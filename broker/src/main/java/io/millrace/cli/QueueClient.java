@@ -1,6 +1,7 @@
 package io.millrace.cli;
 
 import io.millrace.admin.QueueApi;
+import io.millrace.codec.PathSegment;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 
@@ -36,6 +37,6 @@ record QueueClient(AdminClient client, String host, String queue) {
     }
 
     HttpRequest.Builder request(String part) {
-        return client.request(QueueApi.PATH + Query.segment(host) + "/" + Query.segment(queue) + "/" + part);
+        return client.request(QueueApi.PATH + PathSegment.escape(host) + "/" + PathSegment.escape(queue) + "/" + part);
     }
 }

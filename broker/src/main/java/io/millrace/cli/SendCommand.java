@@ -3,6 +3,7 @@ package io.millrace.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.codec.PathSegment;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -130,8 +131,8 @@ public final class SendCommand implements Callable<Integer> {
     }
 
     private void send(AdminClient client, byte[] payload) throws InterruptedException {
-        String path = "/api/exchanges/" + Query.segment(host) + "/"
-                + Query.segment(exchange.isEmpty() ? "amq.default" : exchange) + "/publish";
+        String path = "/api/exchanges/" + PathSegment.escape(host) + "/"
+                + PathSegment.escape(exchange.isEmpty() ? "amq.default" : exchange) + "/publish";
         Publication publication =
                 new Publication(properties(), to, Base64.getEncoder().encodeToString(payload), "base64");
         if (!client.call(AdminClient.post(client.request(path), publication), Routing.class)

@@ -1,12 +1,10 @@
 package io.millrace.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.millrace.codec.PathSegment;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -42,8 +40,8 @@ public final class EmbeddedServer implements AutoCloseable {
     /** Where each protocol that is switched on is served, by the first part of its settings' names. */
     public Map<String, URI> addresses() {
         Map<String, URI> all = new HashMap<>();
-        String login =
-                escape(options.logins().user()) + ":" + escape(options.logins().password()) + "@";
+        String login = PathSegment.escape(options.logins().user()) + ":"
+                + PathSegment.escape(options.logins().password()) + "@";
         addFirst(all, "amqp", server.amqpAddresses(), "amqp://" + login, "amqps://" + login);
         addFirst(all, "stomp", server.stompAddresses(), "tcp://", "ssl://");
         addFirst(all, "http", server.httpAddresses(), "http://", "https://");
@@ -94,9 +92,5 @@ public final class EmbeddedServer implements AutoCloseable {
     private static URI uri(String start, InetSocketAddress address) {
         InetAddress host = address.getAddress().isAnyLocalAddress() ? NetUtil.LOCALHOST4 : address.getAddress();
         return URI.create(start + NetUtil.toSocketAddressString(new InetSocketAddress(host, address.getPort())));
-    }
-
-    private static String escape(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

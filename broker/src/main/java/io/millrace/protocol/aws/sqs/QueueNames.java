@@ -2,10 +2,10 @@ package io.millrace.protocol.aws.sqs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.codec.PathSegment;
 import io.millrace.protocol.aws.AwsException;
 import io.millrace.protocol.aws.AwsRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
 /** A queue's name, and the URL that holds it. */
@@ -24,8 +24,7 @@ final class QueueNames {
     }
 
     static String url(AwsRequest request, String name) {
-        return request.origin() + "/" + request.settings().account() + "/"
-                + URLEncoder.encode(name, UTF_8).replace("+", "%20");
+        return request.origin() + "/" + request.settings().account() + "/" + PathSegment.escape(name);
     }
 
     /** The queue that a request is about. The host in its URL is only how the client once reached this server. */

@@ -29,7 +29,7 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.NetUtil;
-import io.netty.util.concurrent.FastThreadLocalThread;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -41,7 +41,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -58,13 +57,14 @@ final class Sockets implements Dialler.Network {
     private final EventLoop loop;
 
     // A dialler has one lookup under way at most, and a slow one must not hold up those of the others.
-    private final ExecutorService resolver = Executors.newCachedThreadPool(daemon("millrace-resolver"));
+    private final ExecutorService resolver =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("millrace-resolver", true));
 
     Sockets(@Nullable PemFiles tls) {
         this.credentials = tls == null ? null : Credentials.following(tls);
         this.group = new MultiThreadIoEventLoopGroup(
                 1,
-                daemon("millrace-peers"),
+                new DefaultThreadFactory("millrace-peers", true),
                 Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
         this.loop = group.next();
     }
@@ -176,13 +176,5 @@ final class Sockets implements Dialler.Network {
                 .setRecvByteBufAllocator(
                         new AdaptiveRecvByteBufAllocator(MIN_READ_BYTES, MIN_READ_BYTES, FrameWriter.SLICE_BYTES));
         return socket;
-    }
-
-    private static ThreadFactory daemon(String name) {
-        return task -> {
-            Thread thread = new FastThreadLocalThread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }

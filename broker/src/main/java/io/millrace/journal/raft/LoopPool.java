@@ -1,5 +1,6 @@
 package io.millrace.journal.raft;
 
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -14,11 +15,13 @@ final class LoopPool extends ThreadPoolExecutor {
     private volatile @Nullable Executor loop;
 
     LoopPool(Executor loop) {
-        super(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-            Thread thread = new Thread(task, "millrace-raft-stop");
-            thread.setDaemon(true);
-            return thread;
-        });
+        super(
+                0,
+                Integer.MAX_VALUE,
+                1,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                new DefaultThreadFactory("millrace-raft-stop", true));
         this.loop = loop;
     }
 

@@ -32,10 +32,6 @@ record CatalogReader(
         Duties allDuties,
         Parameters allParameters)
         implements Catalog {
-    @Override
-    public List<String> hosts() {
-        return List.copyOf(hostsByName.keySet());
-    }
 
     @Override
     public @Nullable HostCatalog host(String name) {

@@ -15,10 +15,6 @@ final class LongBitmap {
 
     private final TreeMap<Long, RoaringBitmap> pages = new TreeMap<>();
 
-    boolean isEmpty() {
-        return pages.isEmpty();
-    }
-
     boolean contains(long value) {
         RoaringBitmap page = pages.get(value >>> PAGE_BITS);
         return page != null && page.contains(low(value));

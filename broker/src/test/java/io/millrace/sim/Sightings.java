@@ -65,11 +65,6 @@ final class Sightings {
         refusedOnly.remove(kind);
     }
 
-    /** The requests whose nonsense never got past the engine's first checks. */
-    Set<Request.Kind> refusedOnly() {
-        return refusedOnly;
-    }
-
     List<Event> missing(boolean inCluster) {
         return Stream.of(Event.values())
                 .filter(event -> inCluster == (event.compareTo(Event.ELECTION) >= 0))

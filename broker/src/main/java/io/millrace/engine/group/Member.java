@@ -65,10 +65,6 @@ abstract class Member extends Persistent implements MemberView {
         return membership;
     }
 
-    final long bytes() {
-        return charge.bytes();
-    }
-
     /** Call it after each change that may alter the weight. */
     final void recount() {
         charge.set(weight(ref, client) + ownWeight());

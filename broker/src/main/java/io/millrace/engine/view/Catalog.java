@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
  * their names in one query and describe a slice of them in each of the next.
  */
 public interface Catalog {
-    /** By name. */
-    List<String> hosts();
 
     @Nullable
     HostCatalog host(String name);

@@ -19,10 +19,6 @@ public record Ref(int lane, long offset) {
         return new Ref(Integer.parseInt(text.substring(0, colon)), Long.parseLong(text.substring(colon + 1)));
     }
 
-    public Ref next() {
-        return new Ref(lane, offset + 1);
-    }
-
     @Override
     public String toString() {
         return lane + ":" + offset;

@@ -3,7 +3,6 @@ package io.millrace.protocol.kafka.api;
 import io.millrace.codec.Mixer;
 import io.millrace.engine.command.stream.StreamRef;
 import org.apache.kafka.common.Uuid;
-import org.jspecify.annotations.Nullable;
 
 /** Kafka's ids. A topic's is the cluster's identity with the stream's id, so none from another cluster can pass. */
 public record Ids(long identity) {
@@ -20,10 +19,5 @@ public record Ids(long identity) {
     public StreamRef stream(Uuid topicId) {
         boolean ours = topicId.getMostSignificantBits() == identity && topicId.getLeastSignificantBits() > 0;
         return StreamRef.withId(ours ? topicId.getLeastSignificantBits() : NO_STREAM);
-    }
-
-    /** For a request whose later versions have the id in place of the name. */
-    public StreamRef stream(@Nullable String name, Uuid topicId) {
-        return name == null || name.isEmpty() ? stream(topicId) : StreamRef.named(name);
     }
 }

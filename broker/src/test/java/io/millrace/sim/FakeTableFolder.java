@@ -86,12 +86,6 @@ public final class FakeTableFolder implements TableFolder {
         change(() -> incoming = null);
     }
 
-    @Override
-    public void delete() {
-        change(this::lose);
-        discardIncoming();
-    }
-
     private void replaceCurrent(FakeTableFile table) {
         current = table;
         damaged = false;

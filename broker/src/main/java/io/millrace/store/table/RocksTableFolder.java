@@ -15,9 +15,6 @@ public final class RocksTableFolder implements TableFolder {
     /** The incoming table, from the moment at which it counts until it has the current one's name. */
     private static final String PROMOTED = "table.promoted";
 
-    /** The current table while its files go, so that a half of it is never taken for a damaged one. */
-    private static final String DELETED = "table.deleted";
-
     private final Path shardFolder;
     private final Disk disk;
 
@@ -66,18 +63,7 @@ public final class RocksTableFolder implements TableFolder {
         remove(INCOMING);
     }
 
-    @Override
-    public void delete() {
-        settle();
-        if (exists(CURRENT)) {
-            rename(CURRENT, DELETED);
-            remove(DELETED);
-        }
-        discardIncoming();
-    }
-
     private void settle() {
-        remove(DELETED);
         if (exists(PROMOTED)) {
             remove(CURRENT);
             rename(PROMOTED, CURRENT);

@@ -21,7 +21,4 @@ public interface TableFolder {
     void promoteIncoming();
 
     void discardIncoming();
-
-    /** Deletes both tables. */
-    void delete();
 }

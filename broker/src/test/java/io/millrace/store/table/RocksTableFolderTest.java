@@ -71,16 +71,6 @@ class RocksTableFolderTest {
         assertThat(saved()).containsExactly(2);
     }
 
-    @Test
-    void deletionTakesBothTables() {
-        save(tables.openIncoming(), 2);
-
-        tables.delete();
-
-        assertThat(shard).isEmptyDirectory();
-        assertThat(saved()).isNull();
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"CURRENT", "MANIFEST-*", "*.sst"})
     void aMissingFileIsDamageThatAPromotionRepairs(String glob) throws IOException {
@@ -105,7 +95,7 @@ class RocksTableFolderTest {
 
     @Test
     void aCreationThatACrashCutShortIsNoDamage() throws IOException {
-        tables.delete();
+        Files.move(shard.resolve("table"), shard.resolve("aside"));
         Path folder = Files.createDirectory(shard.resolve("table"));
         for (String name : List.of("LOG", "LOCK", "MANIFEST-000001", "000001.dbtmp")) {
             Files.createFile(folder.resolve(name));

@@ -10,13 +10,8 @@ import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -138,15 +133,9 @@ class QueueCommandTest {
     void aPlanMayLeavePartsOutButNotMisspellThem(String body, int status) throws Exception {
         String queue = "plan" + body.hashCode();
         channel.queueDeclare(queue, true, false, false, null);
-        HttpRequest request = HttpRequest.newBuilder(
-                        URI.create(server.httpUrl() + "/api/queues/%2F/" + queue + "/redrive"))
-                .header("authorization", "Basic " + Base64.getEncoder().encodeToString("guest:guest".getBytes(UTF_8)))
-                .PUT(HttpRequest.BodyPublishers.ofString(body))
-                .build();
+        String url = server.httpUrl() + "/api/queues/%2F/" + queue + "/redrive";
 
-        HttpClient http =
-                HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
-        assertThat(http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode())
+        assertThat(HttpCalls.send(HttpCalls.GUEST, "PUT", url, body).statusCode())
                 .isEqualTo(status);
     }
 

@@ -4,69 +4,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.rabbitmq.client.Channel;
 import io.millrace.protocol.aws.AwsClients;
-import io.millrace.server.TestServer;
-import java.nio.file.Path;
+import io.millrace.protocol.aws.AwsFixture;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sns.model.MessageAttributeValue;
 import software.amazon.awssdk.services.sns.model.SnsException;
-import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 
-/** A real server for a class of tests, and the SDK's clients. An attribute is written as {@code name=value}, with ' for ". */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@Timeout(120)
-abstract class SnsFixture {
+/** Adds the SDK's client of SNS. An attribute is written as {@code name=value}, with ' for ". */
+abstract class SnsFixture extends AwsFixture {
     static final String INVALID = "400 InvalidParameter";
     static final String NOT_FOUND = "404 NotFound";
     static final String RAW = "RawMessageDelivery=true";
 
-    TestServer server;
     SnsClient sns;
-    SqsClient sqs;
-    private int names;
-
-    @BeforeAll
-    void startServer(@TempDir Path data) throws Exception {
-        server = start(data);
-        connect();
-    }
 
     @AfterAll
-    void stopServer() {
+    void closeClient() {
         sns.close();
-        sqs.close();
-        server.close();
     }
 
-    TestServer start(Path data) throws Exception {
-        return new TestServer(data);
-    }
-
-    void connect() {
+    @Override
+    protected void connect() {
+        super.connect();
         sns = AwsClients.of(SnsClient.builder(), server);
-        sqs = AwsClients.of(SqsClient.builder(), server);
-    }
-
-    Channel amqp() throws Exception {
-        Channel channel = server.connect().createChannel();
-        channel.confirmSelect();
-        return channel;
-    }
-
-    String newName() {
-        return "name-" + ++names;
     }
 
     /** Returns its ARN. */

@@ -17,7 +17,7 @@ class WebhookFailoverTest extends WebhookFixture {
     private List<TestServer> nodes;
 
     @Override
-    TestServer start(Path data, String allowance) {
+    protected TestServer start(Path data, String allowance) {
         Ports ports = new Ports();
         String members = IntStream.rangeClosed(1, 3)
                 .mapToObj(id -> id + "@" + TestServer.HOST + ":" + ports.take())

@@ -16,7 +16,7 @@ abstract class WebhookFixture extends SnsFixture {
     String path;
 
     @Override
-    final TestServer start(Path data) throws IOException {
+    protected final TestServer start(Path data) throws IOException {
         endpoint = new MockEndpoint();
         return start(data, "aws.webhook-hosts=" + endpoint.authority());
     }

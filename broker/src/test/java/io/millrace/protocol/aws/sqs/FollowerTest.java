@@ -25,7 +25,7 @@ class FollowerTest extends SqsFixture {
     private TestServer leader;
 
     @Override
-    TestServer start(Path data) {
+    protected TestServer start(Path data) {
         Ports ports = new Ports();
         String members = IntStream.rangeClosed(1, 3)
                 .mapToObj(id -> id + "@" + TestServer.HOST + ":" + ports.take())

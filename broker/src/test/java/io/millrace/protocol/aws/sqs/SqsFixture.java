@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
-import io.millrace.protocol.aws.AwsClients;
-import io.millrace.server.TestServer;
-import java.nio.file.Path;
+import io.millrace.protocol.aws.AwsFixture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,58 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
-import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageAttributeValue;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 import software.amazon.awssdk.services.sqs.model.SqsException;
 
-/** A real server for a class of tests, and the SDK's client, which checks every MD5 that it is given. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@Timeout(120)
-abstract class SqsFixture {
+/** Short ways to make queues, and to send and receive. */
+abstract class SqsFixture extends AwsFixture {
     static final String NO_QUEUE = "400 AWS.SimpleQueueService.NonExistentQueue";
     static final String INVALID_VALUE = "400 InvalidParameterValue";
-
-    TestServer server;
-    SqsClient sqs;
-    private int names;
-
-    @BeforeAll
-    void startServer(@TempDir Path data) {
-        server = start(data);
-        connect();
-    }
-
-    @AfterAll
-    void stopServer() {
-        sqs.close();
-        server.close();
-    }
-
-    TestServer start(Path data) {
-        return new TestServer(data);
-    }
-
-    void connect() {
-        sqs = AwsClients.of(SqsClient.builder(), server);
-    }
-
-    Channel amqp() throws Exception {
-        Channel channel = server.connect().createChannel();
-        channel.confirmSelect();
-        return channel;
-    }
-
-    String newName() {
-        return "name-" + ++names;
-    }
 
     /** Returns its URL. Each attribute is written as {@code name=value}. */
     String queue(String... attributes) {

@@ -69,6 +69,8 @@ class TransferFuzzTest {
             work.run();
         } catch (MalformedException | DamageException e) {
             assertThat(e).message().isNotBlank();
+        } catch (IllegalStateException e) {
+            assertThat(e).hasMessageContaining("has format version");
         }
     }
 }

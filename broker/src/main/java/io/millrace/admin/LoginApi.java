@@ -41,12 +41,19 @@ final class LoginApi {
         Login login = Json.read(request.body(), Login.class)
                 .orElseThrow(() -> new HttpRefusal(
                         HttpResponseStatus.BAD_REQUEST, "the body must be JSON with a username and a password"));
+        User before = request.sender().authenticator().directory().user(login.username());
         return logins.require(request, login.username(), login.password())
-                .thenApplyAsync(
+                .thenComposeAsync(
                         known -> {
                             User user = userOf(known);
-                            return identity(user)
-                                    .withHeader("set-cookie", logins.cookies().issue(known, user));
+                            // A cookie lasts as long as the password that it is issued under, so that must be the one
+                            // that was checked.
+                            return before == null || !before.password().equals(user.password())
+                                    ? logIn(request)
+                                    : completedFuture(identity(user)
+                                            .withHeader(
+                                                    "set-cookie",
+                                                    logins.cookies().issue(known, user)));
                         },
                         worker);
     }

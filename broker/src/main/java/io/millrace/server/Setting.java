@@ -103,7 +103,7 @@ enum Setting {
     AWS_VIRTUAL_HOST(
             "aws.virtual-host",
             "/",
-            "Where AWS clients work. The default yields to the first of virtual-hosts if that lacks it."),
+            "Where AWS clients work: one of virtual-hosts. The default yields to their first if they lack it."),
     AWS_ACCOUNT("aws.account", "123456789012", "The account in ARNs and URLs."),
     AWS_REGION("aws.region", "us-east-1", "The region in ARNs."),
     AWS_MAX_CONNECTIONS("aws.max-connections", "20000", "For this node."),
@@ -128,7 +128,7 @@ enum Setting {
     KAFKA_VIRTUAL_HOST(
             "kafka.virtual-host",
             "/",
-            "Where Kafka clients work. The default yields to the first of virtual-hosts if that lacks it."),
+            "Where Kafka clients work: one of virtual-hosts. The default yields to their first if they lack it."),
     KAFKA_MAX_PARTITIONS("kafka.max-partitions", "1000000", "Of all streams together, up to 128 for each MiB of heap."),
     KAFKA_MAX_AUTO_CREATED(
             "kafka.max-auto-created-topics", "10000", "No topic is created on first use once there are this many."),

@@ -82,13 +82,16 @@ final class AwsOperations {
                         (sns, at) -> sns.subscribe(r -> r.topicArn(at.arn("sns", "topic"))
                                 .protocol("sqs")
                                 .endpoint(at.arn("sqs", "spare")))),
-                sns("Unsubscribe", "read topic", (sns, at) -> {
-                    String subscription = sns.listSubscriptionsByTopic(r -> r.topicArn(at.arn("sns", "topic")))
-                            .subscriptions()
-                            .get(0)
-                            .subscriptionArn();
-                    sns.unsubscribe(r -> r.subscriptionArn(subscription));
-                }),
+                sns(
+                        "Unsubscribe",
+                        "read topic, write queue",
+                        (sns, at) -> sns.unsubscribe(r -> r.subscriptionArn(subscription(at)))),
+                sns(
+                        "SetSubscriptionAttributes",
+                        "read topic, write queue",
+                        (sns, at) -> sns.setSubscriptionAttributes(r -> r.subscriptionArn(subscription(at))
+                                .attributeName("RawMessageDelivery")
+                                .attributeValue("true"))),
                 sns(
                         "Publish",
                         "write topic",
@@ -138,6 +141,15 @@ final class AwsOperations {
                     assertThat(k.getRecords(r -> r.shardIterator(iterator)).records())
                             .hasSize(1);
                 }));
+    }
+
+    private static String subscription(Stage at) {
+        return at.root()
+                .sns()
+                .listSubscriptionsByTopic(r -> r.topicArn(at.arn("sns", "topic")))
+                .subscriptions()
+                .get(0)
+                .subscriptionArn();
     }
 
     private static Operation kinesis(String name, String needs, BiConsumer<KinesisClient, Stage> call) {

@@ -1,6 +1,7 @@
 package io.millrace.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -81,6 +83,21 @@ final class KafkaOperations {
                                 new ConfigResource(ConfigResource.Type.GROUP, at.name("group")),
                                 "consumer.session.timeout.ms")),
                 admin(
+                        "set a share group's offsets",
+                        "read share, read stream",
+                        (admin, at) -> admin.alterShareGroupOffsets(at.name("share"), Map.of(at.partition(), 1L))
+                                .all()),
+                admin(
+                        "delete a share group's offsets",
+                        "configure share, read stream",
+                        (admin, at) -> admin.deleteShareGroupOffsets(at.name("share"), Set.of(at.name("stream")))
+                                .all()),
+                admin(
+                        "delete a share group",
+                        "configure share",
+                        (admin, at) -> admin.deleteShareGroups(List.of(at.name("share")))
+                                .all()),
+                admin(
                         "fence a producer",
                         "write transaction",
                         (admin, at) -> admin.fenceProducers(List.of(at.name("transaction")))
@@ -89,7 +106,8 @@ final class KafkaOperations {
                 KAFKA.row("produce in a transaction", "write stream, write transaction", at -> produce(at, true)),
                 KAFKA.row("fetch", "read stream", at -> consume(at, "")),
                 KAFKA.row("consume in a classic group", "read stream, read group", at -> consume(at, "classic")),
-                KAFKA.row("consume in a consumer group", "read stream, read group", at -> consume(at, "consumer")));
+                KAFKA.row("consume in a consumer group", "read stream, read group", at -> consume(at, "consumer")),
+                KAFKA.row("consume in a share group", "read stream, read share", KafkaOperations::share));
     }
 
     private static Operation admin(String name, String needs, BiFunction<Admin, Stage, KafkaFuture<?>> call) {
@@ -127,6 +145,17 @@ final class KafkaOperations {
                 consumer.subscribe(List.of(at.name("stream")));
             }
             assertThat(consumer.poll(Duration.ofSeconds(20))).hasSize(1);
+        }
+    }
+
+    private static void share(Stage at) {
+        Map<String, Object> settings = at.site().kafka(at.login(), "PLAIN");
+        settings.putAll(Map.of("group.id", at.name("share"), "fetch.max.wait.ms", 10));
+        try (var worker = new KafkaShareConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+            worker.subscribe(List.of(at.name("stream")));
+            await().pollInSameThread()
+                    .pollInterval(Duration.ofMillis(1))
+                    .until(() -> worker.poll(Duration.ofMillis(50)).count() == 1);
         }
     }
 

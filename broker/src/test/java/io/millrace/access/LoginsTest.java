@@ -47,6 +47,7 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sts.StsClient;
 
 /** Who gets in, on each protocol, and who is put out. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -161,6 +162,27 @@ class LoginsTest {
                     .contains("SignatureDoesNotMatch");
             assertThat(aws.exchange(signed(Duration.ofMinutes(-20))).body()).contains("RequestExpired");
             assertThat(aws.exchange(signed(Duration.ofMinutes(20))).body()).contains("RequestExpired");
+        }
+    }
+
+    @Test
+    void stsNamesTheOwnerOfTheKey() throws Exception {
+        try (StsClient sts = site.aws(StsClient.builder(), site.addUser("signer", ""))) {
+            assertThat(sts.getCallerIdentity().arn()).isEqualTo("arn:aws:iam::123456789012:user/signer");
+        }
+    }
+
+    @Test
+    void aConfirmationLinkWithAWrongTokenTakesNoConnectionAndLearnsOfNoTopic() throws Exception {
+        site.administer("PUT exchanges/%2F/present", "{'type':'fanout'}");
+        try (RawHttp aws = new RawHttp(site.server)) {
+            for (String topic : List.of("present", "absent")) {
+                String link =
+                        "/?Action=ConfirmSubscription&Token=stale&TopicArn=arn:aws:sns:us-east-1:123456789012:" + topic;
+                assertThat(aws.exchange("GET " + link + " HTTP/1.1\r\n\r\n").body())
+                        .contains("Invalid parameter: Token");
+            }
+            assertThat(site.administer("GET connections", "")).doesNotContain("\"user\":\"\"");
         }
     }
 

@@ -62,6 +62,8 @@ class PermissionsTest {
                         AmqpOperations.ofAmqp10(),
                         TextOperations.ofStomp(),
                         TextOperations.ofHttp(),
+                        TextOperations.ofTrace(),
+                        TextOperations.ofLinks(),
                         KafkaOperations.all(),
                         AwsOperations.ofSqs(),
                         AwsOperations.ofSns(),
@@ -115,6 +117,19 @@ class PermissionsTest {
                 .map(keys -> site.http(publish, message.formatted(keys.toArray()), user.header())
                         .status())
                 .containsExactly(200, 401, 401);
+    }
+
+    @Test
+    void aTopicPermissionHoldsForSnsToo() throws Exception {
+        String topic = ofRoot.sns().createTopic(r -> r.name("keyed")).topicArn();
+        site.permit(user, "", ".*", "");
+        ofUser.sns().publish(r -> r.topicArn(topic).message("x"));
+
+        site.administer("PUT topic-permissions/%2F/user", "{'exchange':'keyed','write':'^own$','read':''}");
+
+        assertThat(catchThrowable(
+                        () -> ofUser.sns().publish(r -> r.topicArn(topic).message("x"))))
+                .hasMessageContaining("write access to topic");
     }
 
     private void permit(Stage stage, Predicate<Need> isGiven) throws IOException {

@@ -51,6 +51,7 @@ final class Site implements AutoCloseable {
                 "admin.user=" + ROOT.user(),
                 "admin.password=" + ROOT.password(),
                 "kafka.auto.create.topics.enable=false",
+                "kafka.group.share.heartbeat.interval.ms=50",
                 "kafka.group.initial.rebalance.delay.ms=0");
         server = new TestServer(data, Stream.concat(own, Stream.of(settings)).toArray(String[]::new));
         addKey(ROOT);

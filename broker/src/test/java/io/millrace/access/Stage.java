@@ -21,7 +21,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 record Stage(Site site, Site.Login login, Clients clients, Clients root, String prefix) {
     /** All but {@code new}, {@code transaction} and the default exchange are made beforehand. */
     static final List<String> THINGS =
-            List.of("queue", "spare", "exchange", "stream", "topic", "group", "transaction", "new", "default");
+            List.of("queue", "spare", "exchange", "stream", "topic", "group", "share", "transaction", "new", "default");
 
     /** Those that stay connected while their user's permissions change. */
     record Clients(Admin kafka, SqsClient sqs, SnsClient sns, KinesisClient kinesis) implements AutoCloseable {
@@ -73,12 +73,18 @@ record Stage(Site site, Site.Login login, Clients clients, Clients root, String 
             channel.exchangeDeclare(name("exchange"), "topic", true);
             channel.queueBind(name("queue"), name("exchange"), "key");
         }
-        if (operation.uses("stream") || operation.uses("group")) {
+        if (operation.uses("stream") || operation.uses("group") || operation.uses("share")) {
             fill(channel, "stream", Map.of("x-queue-type", "stream"));
         }
         if (operation.uses("group")) {
             root.kafka()
                     .alterConsumerGroupOffsets(name("group"), Map.of(partition(), new OffsetAndMetadata(0)))
+                    .all()
+                    .get();
+        }
+        if (operation.uses("share")) {
+            root.kafka()
+                    .alterShareGroupOffsets(name("share"), Map.of(partition(), 0L))
                     .all()
                     .get();
         }
@@ -108,7 +114,8 @@ record Stage(Site site, Site.Login login, Clients clients, Clients root, String 
             state.addAll(Arrays.asList(
                     host.summarise(name),
                     host.declarations().queue(name),
-                    host.topics().find(name) != null,
+                    host.topics().find(name),
+                    host.shares().all(name).stream().map(share -> share.start()).toList(),
                     host.groups().find(name) != null,
                     stream == null ? null : Map.copyOf(stream.settings())));
             for (PartitionView partition : stream == null ? List.<PartitionView>of() : stream.partitions()) {

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.access.Site.Login;
 import io.millrace.admin.AdminServer;
 import io.millrace.admin.Routes;
+import io.millrace.engine.command.access.PasswordHash;
 import io.millrace.engine.command.access.Tag;
 import io.millrace.node.Authenticator;
+import io.millrace.node.access.Passwords;
 import io.millrace.protocol.aws.RawHttp;
 import io.millrace.server.TestServer;
 import java.io.IOException;
@@ -88,6 +90,25 @@ class WebTest {
         assertThat(site.http("GET whoami", "", second, SCRIPT).status()).isEqualTo(200);
         site.administer("PUT users/visitor", "{'password':'new'}");
         assertThat(site.http("GET whoami", "", second, SCRIPT).status()).isEqualTo(401);
+    }
+
+    @Test
+    void aLoginThatIsUnderWayDoesNotOutlastItsPassword() throws IOException {
+        PasswordHash slow = Passwords.hash("old", 50_000).hash();
+        site.administer(
+                "PUT users/slow",
+                "{'tags':'management','hashing_algorithm':'millrace_pbkdf2_sha512','password_hash':'" + slow.encoded()
+                        + "'}");
+        try (RawHttp console = new RawHttp(URI.create(site.server.httpUrl()).getPort())) {
+            console.send(RawHttp.post("/api/login", "{\"username\":\"slow\",\"password\":\"old\"}"));
+            site.administer("PUT users/slow", "{'password_hash':''}");
+
+            // Whichever came first, no cookie is good now.
+            String cookie =
+                    console.read().headers().getOrDefault("set-cookie", "").split(";", 2)[0];
+            assertThat(site.http("GET whoami", "", "Cookie: " + cookie, SCRIPT).status())
+                    .isEqualTo(401);
+        }
     }
 
     @ParameterizedTest

@@ -245,15 +245,22 @@ final class Needs {
                 yield need(READ, EXCHANGE, change.topic()) && feed(change.deadLetterQueue());
             }
             case REMOVE_SUBSCRIPTION -> need(READ, EXCHANGE, ((RemoveSubscription) request).topic());
-            case BROADCAST -> {
-                Broadcast broadcast = (Broadcast) request;
-                yield broadcast.source() == null ? need(WRITE, EXCHANGE, broadcast.topic()) : onlyForTheBroker();
-            }
+            case BROADCAST -> broadcast((Broadcast) request);
         };
     }
 
     private boolean publish(Publish publish) {
         rights.requirePublish(publish.message().envelope().address());
+        return true;
+    }
+
+    private boolean broadcast(Broadcast request) {
+        if (request.source() != null) {
+            return onlyForTheBroker();
+        }
+        need(WRITE, EXCHANGE, request.topic());
+        // To the bindings, such a message has the empty routing key.
+        rights.requireKey(WRITE, request.topic(), "");
         return true;
     }
 

@@ -115,6 +115,11 @@ final class AwsConnection extends LinkedSocket {
                 .thenApply(this::actFor);
     }
 
+    /** The sender of the request that is being served. */
+    Principal user() {
+        return requireNonNull(user);
+    }
+
     Caller caller() {
         if (caller == null) {
             caller = callers.open(user, this::wake);

@@ -2,6 +2,7 @@ package io.millrace.protocol.aws;
 
 import io.millrace.engine.command.Reply;
 import io.millrace.engine.command.Request;
+import io.millrace.engine.command.access.Principal;
 import io.millrace.engine.view.PartitionView;
 import io.millrace.node.Caller;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -32,6 +33,10 @@ public final class AwsRequest {
 
     public AwsSettings settings() {
         return settings;
+    }
+
+    Principal user() {
+        return connection.user();
     }
 
     public Caller caller() {

@@ -1,13 +1,11 @@
 package io.millrace.protocol.aws;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.millrace.engine.command.Refusal;
 import io.millrace.engine.command.RefusedException;
-import io.millrace.engine.command.access.Principal;
 import io.millrace.node.Authenticator;
 import io.millrace.node.LinkLostException;
 import io.millrace.protocol.aws.kinesis.Kinesis;
+import io.millrace.protocol.aws.sns.Confirmations;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -51,8 +49,11 @@ final class Dispatcher {
         return connection
                 .logIn(() -> {
                     requireAcceptable(head);
-                    return isConfirmation(head, body)
-                            ? completedFuture(Principal.ANONYMOUS)
+                    Input link = confirmationLink(head, body);
+                    return link != null
+                            ? senders.authenticator()
+                                    .current()
+                                    .thenCompose(caughtUp -> Confirmations.admit(connection.node(), settings, link))
                             : senders.identify(head, body, connection.details(), connection.isSecure());
                 })
                 .thenCompose(user -> route(connection, head, body))
@@ -106,15 +107,13 @@ final class Dispatcher {
         });
     }
 
-    /** The link that a webhook is sent has no signature. The secret token in it is its proof. */
-    private boolean isConfirmation(HttpRequest head, byte[] body) {
+    private @Nullable Input confirmationLink(HttpRequest head, byte[] body) {
         int mark = head.uri().indexOf('?');
         if (mark < 0 || body.length > 0 || head.headers().contains(TARGET)) {
-            return false;
+            return null;
         }
         Input input = query.read(head.uri().substring(mark + 1), body);
-        String token = input.text("Token");
-        return "ConfirmSubscription".equals(input.text("Action")) && token != null && !token.isEmpty();
+        return Confirmations.isLink(input) ? input : null;
     }
 
     private Codec codec(@Nullable HttpRequest head) {

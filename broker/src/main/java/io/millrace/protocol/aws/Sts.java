@@ -1,5 +1,8 @@
 package io.millrace.protocol.aws;
 
+import io.millrace.engine.command.access.Principal;
+import io.millrace.node.access.LoginSettings;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -19,8 +22,13 @@ final class Sts {
 
     private static CompletableFuture<Result> identify(AwsRequest request) {
         String account = request.settings().account();
-        String arn = "arn:" + request.settings().partition() + ":iam::" + account + ":root";
+        Principal user = request.user();
+        // Whoever brings no key of a user is anonymous, or is taken for guest.
+        boolean isRoot = !user.isUser() || user.name().equals(LoginSettings.GUEST);
+        String arn = "arn:" + request.settings().partition() + ":iam::" + account
+                + (isRoot ? ":root" : ":user/" + user.name());
+        String id = isRoot ? account : String.format(Locale.ROOT, "AIDA%017d", user.id());
         return CompletableFuture.completedFuture(
-                out -> out.text("Arn", arn).text("UserId", account).text("Account", account));
+                out -> out.text("Arn", arn).text("UserId", id).text("Account", account));
     }
 }

@@ -1,7 +1,6 @@
 package io.millrace.protocol.aws.sns;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.millrace.engine.command.access.Right;
 import io.millrace.engine.command.topic.AddSubscription;
 import io.millrace.engine.command.topic.ChangeSubscription;
 import io.millrace.engine.command.topic.Relabelling;
@@ -10,7 +9,6 @@ import io.millrace.engine.command.topic.SubscriptionState;
 import io.millrace.engine.command.topic.TopicState;
 import io.millrace.protocol.aws.AwsRequest;
 import io.millrace.protocol.aws.Result;
-import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
@@ -51,14 +49,9 @@ final class Subscribing {
     }
 
     static CompletableFuture<Result> confirm(AwsRequest request) {
-        byte[] token = SnsErrors.required(request.input(), "Token").getBytes(UTF_8);
+        String token = SnsErrors.required(request.input(), "Token");
         return Arns.topic(request, Arns.TOPIC).thenCompose(topic -> {
-            String id = topic.subscriptions().values().stream()
-                    .filter(each -> MessageDigest.isEqual(
-                            token, SubscriptionAttributes.token(each).getBytes(UTF_8)))
-                    .findFirst()
-                    .orElseThrow(() -> SnsErrors.invalid("Token"))
-                    .id();
+            String id = Confirmations.require(topic, token).id();
             return request.caller()
                     .call(new ChangeSubscription(topic.name(), id, Relabelling.NONE, null, true))
                     .thenApply(
@@ -68,9 +61,20 @@ final class Subscribing {
 
     static CompletableFuture<Result> unsubscribe(AwsRequest request) {
         Arns.SubscriptionRef ref = Arns.subscription(request);
-        return request.caller()
-                .call(new RemoveSubscription(ref.topic(), ref.id()))
+        return Arns.find(request, ref.topic())
+                .thenCompose(topic -> {
+                    topic.map(found -> found.subscriptions().get(ref.id()))
+                            .ifPresent(found -> requireControl(request, found));
+                    return request.caller().call(new RemoveSubscription(ref.topic(), ref.id()));
+                })
                 .thenApply(done -> Result.NONE);
+    }
+
+    /** As with a binding, what feeds a queue is for those who may write to it, and not for every reader of the topic. */
+    static void requireControl(AwsRequest request, SubscriptionState subscription) {
+        if (!subscription.hasMailbox()) {
+            request.caller().link().rights().require(Right.WRITE, "queue", subscription.queue());
+        }
     }
 
     private static void requireSuited(TopicState topic, Endpoint endpoint) {

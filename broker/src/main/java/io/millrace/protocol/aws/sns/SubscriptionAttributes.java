@@ -71,19 +71,20 @@ final class SubscriptionAttributes {
         String name = SnsErrors.required(request.input(), "AttributeName");
         Map<String, String> given =
                 Map.of(name, Objects.requireNonNullElse(request.input().text("AttributeValue"), ""));
-        return with(
-                request,
-                (topic, subscription) -> request.compute(() ->
-                                requireNonNull(check(request, topic, subscription, given, subscription.hasMailbox())
-                                        .get(name)))
-                        .thenCompose(value -> request.caller()
-                                .call(new ChangeSubscription(
-                                        topic.name(),
-                                        subscription.id(),
-                                        TopicAttributes.change(name, value),
-                                        name.equals(REDRIVE) ? deadLetterQueue(request.settings(), value) : null,
-                                        false)))
-                        .thenApply(done -> Result.NONE));
+        return with(request, (topic, subscription) -> {
+            Subscribing.requireControl(request, subscription);
+            return request.compute(
+                            () -> requireNonNull(check(request, topic, subscription, given, subscription.hasMailbox())
+                                    .get(name)))
+                    .thenCompose(value -> request.caller()
+                            .call(new ChangeSubscription(
+                                    topic.name(),
+                                    subscription.id(),
+                                    TopicAttributes.change(name, value),
+                                    name.equals(REDRIVE) ? deadLetterQueue(request.settings(), value) : null,
+                                    false)))
+                    .thenApply(done -> Result.NONE);
+        });
     }
 
     /**

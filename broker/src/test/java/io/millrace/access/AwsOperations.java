@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.kinesis.KinesisClient;
+import software.amazon.awssdk.services.kinesis.model.PutRecordsRequestEntry;
 import software.amazon.awssdk.services.kinesis.model.ShardIteratorType;
 import software.amazon.awssdk.services.sns.SnsClient;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -126,8 +127,10 @@ final class AwsOperations {
                         "PutRecords",
                         "write stream",
                         (k, at) -> assertThat(k.putRecords(r -> r.streamName(at.name("stream"))
-                                                .records(each ->
-                                                        each.partitionKey("k").data(data)))
+                                                .records(PutRecordsRequestEntry.builder()
+                                                        .partitionKey("k")
+                                                        .data(data)
+                                                        .build()))
                                         .failedRecordCount())
                                 .isZero()),
                 kinesis("GetRecords", "read stream", (k, at) -> {

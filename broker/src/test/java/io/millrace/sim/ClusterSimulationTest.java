@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class ClusterSimulationTest {
-    private static final int SHORT_RUN_SEEDS = 150;
+    private static final int SHORT_RUN_SEEDS = 60;
 
     @Test
     void thePromisesHoldForEverySeed() {
@@ -15,7 +15,7 @@ class ClusterSimulationTest {
 
         System.out.println("In " + seeds + " seeds: " + sightings);
         if (seeds >= SHORT_RUN_SEEDS) {
-            assertThat(sightings.missing(true)).as("what never happened").isEmpty();
+            assertThat(sightings.missing(true, seeds)).as("what never happened").isEmpty();
         }
     }
 }

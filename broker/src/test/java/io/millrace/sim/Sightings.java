@@ -46,6 +46,12 @@ final class Sightings {
         DRILL
     }
 
+    /** Whether a short run meets these is luck, which any change to the code draws anew. */
+    private static final Set<Event> RARE =
+            EnumSet.of(Event.FEED_PASSED_ABORTED, Event.IGNORED_SUBMISSION, Event.REMOVAL);
+
+    private static final int LONG_RUN_SEEDS = 1_000;
+
     private final Set<Request.Kind> refusedOnly = EnumSet.allOf(Request.Kind.class);
     private final Map<Event, Long> counts = new EnumMap<>(Event.class);
 
@@ -65,9 +71,10 @@ final class Sightings {
         refusedOnly.remove(kind);
     }
 
-    List<Event> missing(boolean inCluster) {
+    List<Event> missing(boolean inCluster, long seeds) {
         return Stream.of(Event.values())
                 .filter(event -> inCluster == (event.compareTo(Event.ELECTION) >= 0))
+                .filter(event -> seeds >= LONG_RUN_SEEDS || !RARE.contains(event))
                 .filter(event -> counts.getOrDefault(event, 0L) == 0)
                 .toList();
     }

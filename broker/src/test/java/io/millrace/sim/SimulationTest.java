@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
-    private static final int SHORT_RUN_SEEDS = 400;
+    private static final int SHORT_RUN_SEEDS = 200;
 
     @Test
     void thePromisesHoldForEverySeed() {
@@ -14,7 +14,9 @@ class SimulationTest {
 
         System.out.println("In " + seeds + " seeds: " + sightings);
         if (seeds >= SHORT_RUN_SEEDS) {
-            assertThat(sightings.missing(false)).as("what never happened").isEmpty();
+            assertThat(sightings.missing(false, seeds))
+                    .as("what never happened")
+                    .isEmpty();
         }
     }
 }

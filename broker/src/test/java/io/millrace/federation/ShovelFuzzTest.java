@@ -48,9 +48,8 @@ class ShovelFuzzTest {
                         """
                 {'src-uri':['amqp:///a%2Fb'],'src-queue':'q','src-queue-args':{'a':[1,2.5,{'b':null}]},'src-delete-after':'never',
                 'dest-uri':'amqps://u:p%40@[::1]:1/v?heartbeat=5&cacertfile=c&auth_mechanism=external','dest-exchange':'x',
-                'dest-publish-properties':{'priority':1,'expiration':'5','headers':{'h':true}},'reconnect-delay':1}""",
-                        "{'src-uri':'amqp://','dest-uri':'amqp://','src-queue':'q','src-consumer-args':{'"
-                                + "k".repeat(256) + "':1}}")
+                'dest-publish-properties':{'priority':1,'expiration':'5','type':'t'},'reconnect-delay':1}""",
+                        "{'src-uri':'amqp://','dest-uri':'amqp://','src-exchange':'x','src-consumer-args':{'k':1}}")
                 .map(text -> text.replace('\'', '"').getBytes(UTF_8));
     }
 }

@@ -118,6 +118,12 @@ final class Declarations {
         return name;
     }
 
+    /** The end of a subscription may be that of its queue. */
+    void onUnsubscribe(String queue) {
+        present.remove(queue);
+        remembered.computeIfPresent(queue, (name, earlier) -> earlier.autoDelete() ? null : earlier);
+    }
+
     void forget(String queue) {
         remembered.remove(queue);
     }

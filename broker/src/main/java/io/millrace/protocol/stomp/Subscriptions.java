@@ -102,6 +102,7 @@ final class Subscriptions {
         String tag = tagOf(frame);
         Subscription subscription = requested.remove(tag);
         if (subscription != null) {
+            declarations.onUnsubscribe(subscription.queue());
             requests.ask(new Cancel(tag), frame.receipt(), () -> running.remove(tag));
             if (deletes && subscription.destination().isExchange()) {
                 requests.ask(new DeleteQueue(subscription.queue(), false, false), frame);

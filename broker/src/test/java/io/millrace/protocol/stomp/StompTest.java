@@ -279,6 +279,16 @@ class StompTest {
     }
 
     @Test
+    void aQueueThatWentWithItsSubscriptionIsMadeAfreshByTheNextFrame() throws IOException {
+        client.write(frame("SUBSCRIBE", "", "id:s", "destination:" + queue, "auto-delete:true")
+                + frame("UNSUBSCRIBE", "", "id:s")
+                + frame("SEND", "kept", "destination:" + queue, "receipt:r"));
+        client.expect("RECEIPT");
+
+        assertThat(leftIn(queue)).containsExactly("kept");
+    }
+
+    @Test
     void anExpirationIsStoredAsAmqpWritesIt() throws Exception {
         client.send(queue, "", "expiration: +600000");
 

@@ -3,29 +3,23 @@ package io.millrace.protocol.aws.sns;
 import io.millrace.engine.command.topic.ChangeTopic;
 import io.millrace.engine.command.topic.Relabelling;
 import io.millrace.engine.command.topic.TopicState;
-import io.millrace.message.aws.AwsText;
 import io.millrace.protocol.aws.AwsException;
 import io.millrace.protocol.aws.AwsRequest;
 import io.millrace.protocol.aws.Input;
 import io.millrace.protocol.aws.Result;
 import io.millrace.protocol.aws.Shape;
+import io.millrace.protocol.aws.TagLabels;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /** A topic's tags, which are among its labels. */
 final class Tags {
-    static final String PREFIX = "tag.";
 
     private static final Shape TAGS = Shape.map("Tags", "Tags.member", "Key", "Value");
     private static final Shape KEYS = Shape.list("TagKeys", "TagKeys.member");
-    private static final int MAX_TAGS = 50;
-    private static final int MAX_KEY_LENGTH = 128;
-    private static final int MAX_VALUE_LENGTH = 256;
 
     private Tags() {}
 
@@ -39,7 +33,7 @@ final class Tags {
         return topic(request).thenCompose(topic -> {
             List<String> labels = request.input().texts(KEYS).stream()
                     .filter(of(topic)::containsKey)
-                    .map(key -> PREFIX + key)
+                    .map(key -> TagLabels.PREFIX + key)
                     .toList();
             return change(request, topic, new Relabelling(Collections.emptySortedMap(), labels));
         });
@@ -51,35 +45,21 @@ final class Tags {
 
     static SortedMap<String, String> toLabels(Input input, Map<String, String> present) {
         Map<String, String> tags = input.textMap(TAGS);
-        if (present.size()
-                        + tags.keySet().stream()
-                                .filter(key -> !present.containsKey(key))
-                                .count()
-                > MAX_TAGS) {
+        if (TagLabels.areTooMany(tags, present)) {
             throw new AwsException(
                     400, "TagLimitExceeded", "Could not complete request: tag quota of per resource exceeded");
         }
-        SortedMap<String, String> labels = new TreeMap<>();
-        tags.forEach((key, value) -> {
-            if (key.isEmpty() || !fits(key, MAX_KEY_LENGTH) || !fits(value, MAX_VALUE_LENGTH)) {
-                throw SnsErrors.invalid(
-                        "Tags",
-                        "a key must be text of 1 to " + MAX_KEY_LENGTH + " characters, and a value of up to "
-                                + MAX_VALUE_LENGTH);
-            }
-            labels.put(PREFIX + key, value);
-        });
-        return labels;
+        if (!TagLabels.areWellFormed(tags)) {
+            throw SnsErrors.invalid(
+                    "Tags",
+                    "a key must be text of 1 to " + TagLabels.MAX_KEY_LENGTH + " characters, and a value of up to "
+                            + TagLabels.MAX_VALUE_LENGTH);
+        }
+        return TagLabels.of(tags);
     }
 
     private static Map<String, String> of(TopicState topic) {
-        Map<String, String> tags = new LinkedHashMap<>();
-        topic.labels().forEach((name, value) -> {
-            if (name.startsWith(PREFIX)) {
-                tags.put(name.substring(PREFIX.length()), value);
-            }
-        });
-        return tags;
+        return TagLabels.tagsAmong(topic.labels());
     }
 
     private static CompletableFuture<TopicState> topic(AwsRequest request) {
@@ -92,9 +72,5 @@ final class Tags {
     /** Clients expect an empty result, rather than none. */
     private static CompletableFuture<Result> change(AwsRequest request, TopicState topic, Relabelling labels) {
         return request.caller().call(new ChangeTopic(topic.name(), labels)).thenApply(done -> out -> {});
-    }
-
-    private static boolean fits(String text, int maxLength) {
-        return text.codePointCount(0, text.length()) <= maxLength && AwsText.isAllowed(text);
     }
 }

@@ -6,6 +6,7 @@ import io.millrace.engine.command.topic.TopicState;
 import io.millrace.message.aws.AwsText;
 import io.millrace.protocol.aws.AwsSettings;
 import io.millrace.protocol.aws.Shape;
+import io.millrace.protocol.aws.TagLabels;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -97,7 +98,7 @@ final class TopicAttributes {
             shown.put(BY_CONTENT, "false");
         }
         topic.labels().forEach((name, value) -> {
-            if (!name.startsWith(Tags.PREFIX)) {
+            if (!name.startsWith(TagLabels.PREFIX)) {
                 shown.put(name, value);
             }
         });

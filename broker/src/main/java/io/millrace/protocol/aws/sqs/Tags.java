@@ -3,13 +3,12 @@ package io.millrace.protocol.aws.sqs;
 import io.millrace.engine.command.queue.QueueChange;
 import io.millrace.engine.command.queue.QueueDefinition;
 import io.millrace.message.Fields;
-import io.millrace.message.aws.AwsText;
 import io.millrace.protocol.aws.AwsException;
 import io.millrace.protocol.aws.AwsRequest;
 import io.millrace.protocol.aws.Input;
 import io.millrace.protocol.aws.Result;
 import io.millrace.protocol.aws.Shape;
-import java.util.LinkedHashMap;
+import io.millrace.protocol.aws.TagLabels;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -18,13 +17,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** A queue's tags, which are among its labels. */
 final class Tags {
-    private static final String PREFIX = "tag.";
     private static final Shape TAGS = Shape.map("Tags", "Tag", "Key", "Value");
     private static final Shape TAGS_OF_NEW_QUEUE = Shape.map("tags", "Tag", "Key", "Value");
     private static final Shape KEYS = Shape.list("TagKeys", "TagKey");
-    private static final int MAX_TAGS = 50;
-    private static final int MAX_KEY_LENGTH = 128;
-    private static final int MAX_VALUE_LENGTH = 256;
 
     private Tags() {}
 
@@ -50,7 +45,7 @@ final class Tags {
                 throw AwsException.missing(KEYS.name());
             }
             List<String> labels = keys.stream()
-                    .map(key -> PREFIX + key)
+                    .map(key -> TagLabels.PREFIX + key)
                     .filter(label -> queue.labels().containsKey(label))
                     .toList();
             return QueueActions.change(request, queue, new QueueChange(Fields.EMPTY, new TreeMap<>(), labels));
@@ -66,35 +61,17 @@ final class Tags {
     }
 
     private static Map<String, String> of(QueueDefinition queue) {
-        Map<String, String> tags = new LinkedHashMap<>();
-        queue.labels().forEach((name, value) -> {
-            if (name.startsWith(PREFIX)) {
-                tags.put(name.substring(PREFIX.length()), value);
-            }
-        });
-        return tags;
+        return TagLabels.tagsAmong(queue.labels());
     }
 
     private static SortedMap<String, String> toLabels(Map<String, String> tags, Map<String, String> present) {
-        if (present.size()
-                        + tags.keySet().stream()
-                                .filter(key -> !present.containsKey(key))
-                                .count()
-                > MAX_TAGS) {
-            throw AwsException.invalidValue("Too many tags added for queue. It may have " + MAX_TAGS + ".");
+        if (TagLabels.areTooMany(tags, present)) {
+            throw AwsException.invalidValue("Too many tags added for queue. It may have " + TagLabels.MAX_TAGS + ".");
         }
-        SortedMap<String, String> labels = new TreeMap<>();
-        tags.forEach((key, value) -> {
-            if (key.isEmpty() || !fits(key, MAX_KEY_LENGTH) || !fits(value, MAX_VALUE_LENGTH)) {
-                throw AwsException.invalidValue("A tag's key must be text of 1 to " + MAX_KEY_LENGTH
-                        + " characters, and its value of up to " + MAX_VALUE_LENGTH + ".");
-            }
-            labels.put(PREFIX + key, value);
-        });
-        return labels;
-    }
-
-    private static boolean fits(String text, int maxLength) {
-        return text.codePointCount(0, text.length()) <= maxLength && AwsText.isAllowed(text);
+        if (!TagLabels.areWellFormed(tags)) {
+            throw AwsException.invalidValue("A tag's key must be text of 1 to " + TagLabels.MAX_KEY_LENGTH
+                    + " characters, and its value of up to " + TagLabels.MAX_VALUE_LENGTH + ".");
+        }
+        return TagLabels.of(tags);
     }
 }

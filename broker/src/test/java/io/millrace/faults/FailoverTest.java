@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.GetResponse;
+import io.millrace.server.Bodies;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ class FailoverTest {
         survivor.basicAck(held.getEnvelope().getDeliveryTag(), false);
 
         await().atMost(PATIENCE).until(() -> survivor.messageCount("leader-dies") == 2);
-        assertThat(drain(survivor, "leader-dies")).containsExactly("held by the leader", "after");
+        assertThat(Bodies.drain(survivor, "leader-dies")).containsExactly("held by the leader", "after");
     }
 
     @Test
@@ -81,7 +82,7 @@ class FailoverTest {
         cluster.network().heal();
         cluster.awaitHealthy();
         assertThat(cutOff.admin().status().orElseThrow().term()).isEqualTo(term);
-        assertThat(drain(open(cutOff, "cut-off"), "cut-off")).containsExactly("majority");
+        assertThat(Bodies.drain(open(cutOff, "cut-off"), "cut-off")).containsExactly("majority");
     }
 
     @Test
@@ -93,7 +94,7 @@ class FailoverTest {
 
         leader.terminate();
 
-        assertThat(drain(other, "sigterm")).containsExactly("held");
+        assertThat(Bodies.drain(other, "sigterm")).containsExactly("held");
     }
 
     @Test
@@ -111,7 +112,7 @@ class FailoverTest {
 
         cluster.others(victim).get(0).kill();
 
-        assertThat(drain(open(victim, "repair"), "repair")).containsExactly("small", large);
+        assertThat(Bodies.drain(open(victim, "repair"), "repair")).containsExactly("small", large);
     }
 
     private Channel open(Member member, String queue) throws Exception {
@@ -128,14 +129,6 @@ class FailoverTest {
             channel.basicPublish("", queue, null, body.getBytes(UTF_8));
         }
         channel.waitForConfirmsOrDie(PATIENCE.toMillis());
-    }
-
-    private static List<String> drain(Channel channel, String queue) throws Exception {
-        List<String> bodies = new ArrayList<>();
-        for (GetResponse next = channel.basicGet(queue, true); next != null; next = channel.basicGet(queue, true)) {
-            bodies.add(text(next));
-        }
-        return bodies;
     }
 
     private static String text(GetResponse response) {

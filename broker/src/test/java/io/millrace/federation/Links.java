@@ -1,32 +1,24 @@
 package io.millrace.federation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.admin.Json;
+import io.millrace.server.HttpCalls;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import org.awaitility.core.ConditionFactory;
 
 /** Sets links up, and looks at them, over a server's HTTP port. */
 record Links(String url, String login) {
-    private static final HttpClient HTTP = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build();
 
     Links(String url) {
-        this(url, "guest:guest");
+        this(url, HttpCalls.GUEST);
     }
 
     static String uri(int port) {
@@ -38,7 +30,7 @@ record Links(String url, String login) {
     }
 
     /** The terms are keys and values in turn. An end without a URI is local. */
-    HttpResponse<String> tryToPut(String name, Object... terms) throws IOException, InterruptedException {
+    HttpResponse<String> tryToPut(String name, Object... terms) throws IOException {
         Map<Object, Object> value =
                 new HashMap<>(Map.of("src-uri", "amqp://", "dest-uri", "amqp://", "reconnect-delay", 1));
         for (int i = 0; i < terms.length; i += 2) {
@@ -50,12 +42,12 @@ record Links(String url, String login) {
                 new ObjectMapper().writeValueAsString(Map.of("value", value)));
     }
 
-    void put(String name, Object... terms) throws IOException, InterruptedException {
+    void put(String name, Object... terms) throws IOException {
         HttpResponse<String> answer = tryToPut(name, terms);
         assertThat(answer.statusCode()).as(answer.body()).isIn(201, 204);
     }
 
-    JsonNode status(String name) throws IOException, InterruptedException {
+    JsonNode status(String name) {
         return Json.tree(send("GET", "/api/shovels/vhost/%2F/" + name, "").body());
     }
 
@@ -69,13 +61,7 @@ record Links(String url, String login) {
         soon().until(() -> status(name).has("error"));
     }
 
-    HttpResponse<String> send(String method, String path, String body) throws IOException, InterruptedException {
-        return HTTP.send(
-                HttpRequest.newBuilder(URI.create(url + path))
-                        .header("authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)))
-                        .header("content-type", "application/json")
-                        .method(method, HttpRequest.BodyPublishers.ofString(body))
-                        .build(),
-                HttpResponse.BodyHandlers.ofString());
+    HttpResponse<String> send(String method, String path, String body) {
+        return HttpCalls.send(login, method, url + path, body);
     }
 }

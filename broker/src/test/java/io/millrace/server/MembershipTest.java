@@ -6,14 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.GetResponse;
 import io.millrace.faults.Ports;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -158,11 +156,6 @@ class MembershipTest {
     }
 
     private static List<String> drain(TestServer server) throws Exception {
-        Channel channel = channel(server);
-        List<String> bodies = new ArrayList<>();
-        for (GetResponse next = channel.basicGet("q", true); next != null; next = channel.basicGet("q", true)) {
-            bodies.add(new String(next.getBody(), UTF_8));
-        }
-        return bodies;
+        return Bodies.drain(channel(server), "q");
     }
 }

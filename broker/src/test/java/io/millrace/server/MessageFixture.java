@@ -7,15 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.GetResponse;
 import io.millrace.protocol.kafka.KafkaFixture;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +18,6 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A server, a channel that confirms, and short ways to the command line and the HTTP port. */
 abstract class MessageFixture extends KafkaFixture {
-    private final HttpClient http =
-            HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
     private final ObjectMapper mapper = new ObjectMapper();
     Channel channel;
 
@@ -82,11 +74,7 @@ abstract class MessageFixture extends KafkaFixture {
     }
 
     List<String> drain(String queue) throws IOException {
-        List<String> texts = new ArrayList<>();
-        for (GetResponse got = channel.basicGet(queue, true); got != null; got = channel.basicGet(queue, true)) {
-            texts.add(new String(got.getBody(), UTF_8));
-        }
-        return texts;
+        return Bodies.drain(channel, queue);
     }
 
     Commands run(Object... arguments) {
@@ -114,12 +102,7 @@ abstract class MessageFixture extends KafkaFixture {
     }
 
     HttpResponse<String> send(String login, String method, String path, String body) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(server.httpUrl() + path))
-                .header("authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)))
-                .header("content-type", "application/json")
-                .method(method, HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
-                .build();
-        return http.send(request, HttpResponse.BodyHandlers.ofString());
+        return HttpCalls.send(login, method, server.httpUrl() + path, body.replace('\'', '"'));
     }
 
     static List<String> bodies(JsonNode page) {

@@ -6,12 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -167,10 +165,6 @@ class QueueCommandTest {
     }
 
     private List<String> drain(String queue) throws IOException {
-        List<String> texts = new ArrayList<>();
-        for (GetResponse got = channel.basicGet(queue, true); got != null; got = channel.basicGet(queue, true)) {
-            texts.add(new String(got.getBody(), UTF_8));
-        }
-        return texts;
+        return Bodies.drain(channel, queue);
     }
 }

@@ -11,7 +11,6 @@ import com.rabbitmq.client.GetResponse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -320,11 +319,7 @@ class QueueFeaturesKillTest {
     }
 
     private List<String> drain(String queue) throws IOException {
-        List<String> texts = new ArrayList<>();
-        for (GetResponse got = channel.basicGet(queue, true); got != null; got = channel.basicGet(queue, true)) {
-            texts.add(text(got));
-        }
-        return texts;
+        return Bodies.drain(channel, queue);
     }
 
     private static String text(GetResponse message) {

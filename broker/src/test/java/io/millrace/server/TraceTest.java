@@ -11,10 +11,6 @@ import io.millrace.protocol.kafka.KafkaFixture;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -224,11 +220,7 @@ class TraceTest extends KafkaFixture {
         assertThatThrownBy(() -> server.connect(factory -> factory.setPassword("wrong")))
                 .isInstanceOf(IOException.class);
 
-        HttpRequest request = HttpRequest.newBuilder(URI.create(server.httpUrl() + "/api/activity?limit=3"))
-                .header("Authorization", "Basic Z3Vlc3Q6Z3Vlc3Q=")
-                .build();
-        assertThat(HttpClient.newHttpClient()
-                        .send(request, HttpResponse.BodyHandlers.ofString())
+        assertThat(HttpCalls.send(HttpCalls.GUEST, "GET", server.httpUrl() + "/api/activity?limit=3", "")
                         .body())
                 .containsSubsequence("failed to log in as 'guest'", "created queue 'noted'")
                 .containsOnlyOnce("'noted'");

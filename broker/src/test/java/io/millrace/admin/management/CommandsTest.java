@@ -12,25 +12,10 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CommandsTest {
-    private static TestServer server;
-    private static Http http;
-
-    @BeforeAll
-    static void start(@TempDir Path data) {
-        server = new TestServer(data);
-        http = new Http(server);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
+class CommandsTest extends ApiFixture {
 
     @Test
     void routingIsBuiltShownAndTakenApart() {
@@ -121,7 +106,7 @@ class CommandsTest {
         assertThat(closed.get(30, TimeUnit.SECONDS)).hasMessageContaining("CONNECTION_FORCED");
     }
 
-    private static Commands run(Object... arguments) {
+    private Commands run(Object... arguments) {
         return Commands.run(Stream.concat(Stream.of(arguments), Stream.of("--url", server.httpUrl()))
                 .toArray());
     }

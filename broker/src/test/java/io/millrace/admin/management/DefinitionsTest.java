@@ -15,28 +15,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The two files were exported from RabbitMQ 4.2.5, and only indented. */
-class DefinitionsTest {
-    private static TestServer server;
-    private static Http http;
-
-    @BeforeAll
-    static void start(@TempDir Path data) {
-        server = new TestServer(data);
-        http = new Http(server);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
+class DefinitionsTest extends ApiFixture {
 
     private static final List<String> SECTIONS = List.of(
             "users",

@@ -5,22 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.server.HttpCalls;
 import io.millrace.server.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** Calls a server's {@code /api/}. In the JSON that it is given, single quotes stand for double ones. */
 record Http(TestServer server, String login) {
     private static final ObjectMapper MAPPER = new ObjectMapper();
-    private static final HttpClient CLIENT =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     record Answer(int status, String location, JsonNode json) {
         JsonNode succeeded() {
@@ -36,7 +30,7 @@ record Http(TestServer server, String login) {
     }
 
     Http(TestServer server) {
-        this(server, "guest:guest");
+        this(server, HttpCalls.GUEST);
     }
 
     static JsonNode json(String text) {
@@ -76,14 +70,7 @@ record Http(TestServer server, String login) {
     }
 
     Answer send(String method, String path, byte[] body) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(server.httpUrl() + "/api/" + path))
-                .header("authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)))
-                .header("content-type", "application/json")
-                .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
-                .build();
-        HttpResponse<String> response = CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofString())
-                .orTimeout(30, TimeUnit.SECONDS)
-                .join();
+        HttpResponse<String> response = HttpCalls.send(login, method, server.httpUrl() + "/api/" + path, body);
         return new Answer(
                 response.statusCode(), response.headers().firstValue("location").orElse(""), parse(response.body()));
     }

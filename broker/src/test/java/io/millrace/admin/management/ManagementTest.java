@@ -6,33 +6,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
-import io.millrace.server.TestServer;
-import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What particular tools send and read, and what is refused. */
-class ManagementTest {
-    private static TestServer server;
-    private static Http http;
-
-    @BeforeAll
-    static void start(@TempDir Path data) {
-        server = new TestServer(data);
-        http = new Http(server);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
+class ManagementTest extends ApiFixture {
 
     @Test
     void nServiceBusReadsTheDeliveryLimitWithoutStatistics() {

@@ -4,31 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
-import io.millrace.server.TestServer;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PolicyTest {
-    private static TestServer server;
-    private static Http http;
-
-    @BeforeAll
-    static void start(@TempDir Path data) {
-        server = new TestServer(data);
-        http = new Http(server);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
+class PolicyTest extends ApiFixture {
 
     @Test
     void aLimitCutsALiveQueueUntilThePolicyIsDeleted() throws Exception {
@@ -135,20 +117,20 @@ class PolicyTest {
         http.call("GET", kind + "/%2F/bad", "").failed(404);
     }
 
-    private static Channel channel() throws Exception {
+    private Channel channel() throws Exception {
         Channel channel = server.connect().createChannel();
         channel.confirmSelect();
         return channel;
     }
 
-    private static void publish(Channel channel, String exchange, String key, int count) throws Exception {
+    private void publish(Channel channel, String exchange, String key, int count) throws Exception {
         for (int i = 0; i < count; i++) {
             channel.basicPublish(exchange, key, null, new byte[1]);
         }
         channel.waitForConfirmsOrDie();
     }
 
-    private static void awaitCount(Channel channel, String queue, long count) {
+    private void awaitCount(Channel channel, String queue, long count) {
         await().pollDelay(Duration.ZERO).until(() -> channel.messageCount(queue) == count);
     }
 }

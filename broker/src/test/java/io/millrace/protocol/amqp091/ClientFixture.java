@@ -6,14 +6,13 @@ import static org.awaitility.Awaitility.await;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
-import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ShutdownNotifier;
 import com.rabbitmq.client.ShutdownSignalException;
+import io.millrace.server.Bodies;
 import io.millrace.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -118,11 +117,7 @@ abstract class ClientFixture {
     }
 
     List<String> drain(String queue) throws IOException {
-        List<String> bodies = new ArrayList<>();
-        for (GetResponse next = channel.basicGet(queue, true); next != null; next = channel.basicGet(queue, true)) {
-            bodies.add(new String(next.getBody(), UTF_8));
-        }
-        return bodies;
+        return Bodies.drain(channel, queue);
     }
 
     /** Does something on a new channel, and returns the code and text with which the server closes that channel. */

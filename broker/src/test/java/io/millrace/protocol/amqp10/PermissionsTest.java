@@ -6,11 +6,7 @@ import static org.apache.qpid.protonj2.client.DeliveryState.Type.REJECTED;
 import static org.apache.qpid.protonj2.client.DeliveryState.Type.RELEASED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.util.Base64;
+import io.millrace.server.HttpCalls;
 import java.util.Map;
 import org.apache.qpid.protonj2.client.Connection;
 import org.apache.qpid.protonj2.client.ConnectionOptions;
@@ -78,13 +74,8 @@ class PermissionsTest extends ClientFixture {
     }
 
     private void put(String path, String body) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(server.httpUrl() + "/api/" + path))
-                .header("authorization", "Basic " + Base64.getEncoder().encodeToString("guest:guest".getBytes(UTF_8)))
-                .header("content-type", "application/json")
-                .PUT(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
-                .build();
-        assertThat(HttpClient.newHttpClient()
-                        .send(request, HttpResponse.BodyHandlers.discarding())
+        String url = server.httpUrl() + "/api/" + path;
+        assertThat(HttpCalls.send(HttpCalls.GUEST, "PUT", url, body.replace('\'', '"'))
                         .statusCode())
                 .isEqualTo(201);
     }

@@ -50,9 +50,10 @@ public final class AdminServer {
         Executor worker = worker(limits.maxConnections(), "millrace-http");
         this.routes = new Routes(logins, worker);
         new LoginApi(logins, worker).addTo(routes);
-        AccessApi.addTo(routes, () -> started(broker));
+
         this.management =
                 new ManagementApi(routes, () -> started(broker), () -> started(cluster), () -> started(facts));
+        AccessApi.addTo(routes, () -> started(broker), management);
         management.addRoutes(worker(limits.maxConnections(), "millrace-import"));
         routes.guarded(
                 HttpMethod.GET,

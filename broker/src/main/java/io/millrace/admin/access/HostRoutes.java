@@ -18,13 +18,13 @@ final class HostRoutes {
     private HostRoutes() {}
 
     static void addTo(AccessApi api) {
-        api.show(
+        api.showHosts(
                 "vhosts",
                 Tag.MANAGEMENT,
                 inquiry -> Shapes.array(inquiry.directory().hosts().stream()
                         .filter(host -> inquiry.request().maySee(host.name()))
                         .map(HostRoutes::describe)));
-        api.show(HOST, Tag.MONITORING, inquiry -> describe(inquiry.host()));
+        api.showHosts(HOST, Tag.MONITORING, inquiry -> describe(inquiry.host()));
         api.change(PUT, HOST, HostRoutes::put);
         api.change(DELETE, HOST, inquiry -> inquiry.apply(new AccessChange.DeleteHost(inquiry.parameter("vhost"))));
     }

@@ -76,6 +76,19 @@ class ManagementTest extends ApiFixture {
     }
 
     @Test
+    void virtualHostsArePagedAndCountTheirMessages() {
+        http.put("vhosts/counted", "{}");
+        http.put("queues/counted/q", "{'durable': true}");
+        http.post("exchanges/counted/amq.default/publish", "{'routing_key': 'q', 'payload': ''}");
+
+        assertThat(http.get("vhosts/counted").path("messages_ready").asInt()).isOne();
+        assertThat(http.get("vhosts?page=1&name=count&columns=name,messages").path("items"))
+                .isEqualTo(Http.json("[{'name': 'counted', 'messages': 1}]"));
+        assertThat(Http.names(http.get("users?page=1&name=guest").path("items")))
+                .containsExactly("guest");
+    }
+
+    @Test
     void aLongListIsPagedSortedAndCutToColumns() {
         http.put("vhosts/many", "{}");
         ObjectNode file = Shapes.object();

@@ -2,37 +2,30 @@ package io.millrace.protocol.stomp;
 
 import io.millrace.node.Authenticator;
 import io.millrace.node.Node;
+import io.millrace.protocol.shared.Sockets;
 import io.netty.channel.Channel;
-import io.netty.channel.group.ChannelGroup;
-import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Serves STOMP on the sockets that it is given, directly or within a WebSocket. */
 public final class StompServer {
-    /** Sockets that have yet to log in. Each may hold a few KiB. */
-    private static final int MAX_HANDSHAKES = 10_000;
 
     private final StompSettings settings;
     private final Node node;
     private final Authenticator authenticator;
-    private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
-    private final AtomicInteger admitted = new AtomicInteger();
+    private final Sockets sockets;
 
     public StompServer(StompSettings settings, Node node, Authenticator authenticator) {
         this.settings = settings;
         this.node = node;
         this.authenticator = authenticator;
+        this.sockets = new Sockets(settings.maxConnections());
     }
 
     /** Takes over a socket that was just accepted. */
     public void accept(Channel socket) {
-        if (sockets.size() - admitted.get() >= MAX_HANDSHAKES) {
-            var unused = socket.close();
+        if (!sockets.add(socket)) {
             return;
         }
-        sockets.add(socket);
         StompConnection connection = new StompConnection(this, socket);
         socket.pipeline()
                 .addLast(
@@ -43,14 +36,7 @@ public final class StompServer {
 
     /** Tells every client that the server is going down, and gives them this long to hang up. */
     public void closeConnections(Duration patience) {
-        var closed = sockets.newCloseFuture();
-        for (Channel socket : sockets) {
-            StompConnection connection = socket.pipeline().get(StompConnection.class);
-            if (connection != null) {
-                socket.eventLoop().execute(connection::shutDown);
-            }
-        }
-        closed.awaitUninterruptibly(patience.toMillis());
+        sockets.closeAll(patience);
     }
 
     StompSettings settings() {
@@ -67,12 +53,10 @@ public final class StompServer {
 
     /** Counts a client that has logged in against the limit, until its socket closes. */
     void admit(Channel socket) {
-        if (admitted.incrementAndGet() > settings.maxConnections()) {
-            admitted.decrementAndGet();
+        if (!sockets.admit(socket)) {
             throw new StompException(
                     "Bad CONNECT",
                     "Connection refused: node connection limit (" + settings.maxConnections() + ") is reached");
         }
-        var unused = socket.closeFuture().addListener(closed -> admitted.decrementAndGet());
     }
 }

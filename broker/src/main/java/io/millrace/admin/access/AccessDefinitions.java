@@ -13,7 +13,6 @@ import io.millrace.engine.command.access.Password;
 import io.millrace.engine.command.access.ScramCredential;
 import io.millrace.engine.command.access.User;
 import io.millrace.engine.view.Directory;
-import io.millrace.node.access.Passwords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -29,11 +28,7 @@ public final class AccessDefinitions {
 
     private AccessDefinitions() {}
 
-    /** A fault is an {@link io.millrace.admin.HttpRefusal} that says where. It is slow for each password in clear. */
-    public static ChangeAccess read(JsonNode root) {
-        return read(root, password -> Passwords.hash(password, Passwords.USUAL_ITERATIONS));
-    }
-
+    /** A fault is an {@link io.millrace.admin.HttpRefusal} that says where. It hashes each password that is in clear. */
     public static ChangeAccess read(JsonNode root, Function<String, Password> hashing) {
         Part file = new Part(root, "");
         List<AccessChange> changes = new ArrayList<>();

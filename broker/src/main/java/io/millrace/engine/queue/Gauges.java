@@ -35,12 +35,6 @@ public record Gauges(VirtualHost host) implements HostFigures {
     }
 
     @Override
-    public Traffic exchangeTraffic(String name) {
-        Meter meter = host.router().meterOf(name);
-        return meter == null ? Traffic.NONE : meter.traffic();
-    }
-
-    @Override
     public List<Flow> flows() {
         return host.meter().flows();
     }

@@ -13,8 +13,6 @@ public interface HostFigures {
     /** Of a queue or a stream; empty if there is neither. */
     Traffic queueTraffic(String name);
 
-    Traffic exchangeTraffic(String name);
-
     /** The recent steps in which anything happened, oldest first. The last may still be running. */
     List<Flow> flows();
 

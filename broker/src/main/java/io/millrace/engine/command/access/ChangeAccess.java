@@ -20,12 +20,6 @@ public record ChangeAccess(List<AccessChange> changes) implements ClusterRequest
         this(List.of(change));
     }
 
-    public boolean createsHost(String name) {
-        return changes.stream()
-                .anyMatch(change ->
-                        change instanceof AccessChange.PutHost put && put.name().equals(name));
-    }
-
     @Override
     public Kind kind() {
         return Kind.CHANGE_ACCESS;

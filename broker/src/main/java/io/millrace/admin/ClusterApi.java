@@ -33,8 +33,7 @@ public final class ClusterApi {
     }
 
     private CompletableFuture<Response> status() {
-        return CompletableFuture.completedFuture(
-                Response.json(HttpResponseStatus.OK, Json.write(cluster.get().status())));
+        return CompletableFuture.completedFuture(Response.ok(cluster.get().status()));
     }
 
     private CompletableFuture<Response> add(int node, Request request) {

@@ -30,6 +30,6 @@ final class HealthApi {
     }
 
     private static Response ok() {
-        return Response.json(HttpResponseStatus.OK, "{\"status\":\"ok\"}");
+        return Response.ok("{\"status\":\"ok\"}");
     }
 }

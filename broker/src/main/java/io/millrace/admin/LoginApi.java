@@ -72,6 +72,6 @@ final class LoginApi {
     }
 
     private static Response identity(User user) {
-        return Response.json(HttpResponseStatus.OK, Json.write(new Identity(user.name(), user.tags())));
+        return Response.ok(new Identity(user.name(), user.tags()));
     }
 }

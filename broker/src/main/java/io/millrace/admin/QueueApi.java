@@ -127,7 +127,7 @@ public final class QueueApi {
                         request,
                         host,
                         caller -> caller.queryCurrent(view -> Optional.ofNullable(view.summarise(queue))))
-                .thenApply(summary -> ok(Status.of(summary.orElseThrow(() -> new HttpRefusal(
+                .thenApply(summary -> Response.ok(Status.of(summary.orElseThrow(() -> new HttpRefusal(
                         HttpResponseStatus.NOT_FOUND, "no queue '" + queue + "' in vhost '" + host + "'")))));
     }
 
@@ -155,12 +155,13 @@ public final class QueueApi {
                 plan.rate(),
                 plan.everyMillis(),
                 plan.maxRounds());
-        return broker.ask(request, host, caller -> caller.call(start)).thenApply(status -> ok(Progress.of(status)));
+        return broker.ask(request, host, caller -> caller.call(start))
+                .thenApply(status -> Response.ok(Progress.of(status)));
     }
 
     private static CompletableFuture<Response> cancel(Broker broker, Request request, String host, String queue) {
         return broker.ask(request, host, caller -> caller.call(new CancelRedrive(queue, CancelRedrive.CURRENT)))
-                .thenApply(status -> ok(Progress.of(status)));
+                .thenApply(status -> Response.ok(Progress.of(status)));
     }
 
     /** As a value of {@code x-stream-offset}. */
@@ -183,9 +184,5 @@ public final class QueueApi {
 
     private static HttpRefusal badBody(String example) {
         return new HttpRefusal(HttpResponseStatus.BAD_REQUEST, "the body must be JSON such as " + example);
-    }
-
-    private static Response ok(Record value) {
-        return Response.json(HttpResponseStatus.OK, Json.write(value));
     }
 }

@@ -25,6 +25,14 @@ public record Response(HttpResponseStatus status, Map<String, String> headers, b
         return new Response(status, Map.of("content-type", "application/json"), json.getBytes(UTF_8));
     }
 
+    public static Response ok(String json) {
+        return json(HttpResponseStatus.OK, json);
+    }
+
+    public static Response ok(Record answer) {
+        return ok(Json.write(answer));
+    }
+
     public static Response noContent() {
         return new Response(HttpResponseStatus.NO_CONTENT, Map.of(), new byte[0]);
     }

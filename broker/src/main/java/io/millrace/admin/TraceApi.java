@@ -98,7 +98,7 @@ public final class TraceApi {
                             }
                             Tracer tracer = new Tracer(
                                     files, new ReadersClearance(request, host), () -> System.nanoTime() - endNanos < 0);
-                            return Response.json(HttpResponseStatus.OK, Json.write(question.apply(tracer)));
+                            return Response.ok(question.apply(tracer));
                         },
                         worker);
     }

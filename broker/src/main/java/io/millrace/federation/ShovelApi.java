@@ -172,6 +172,6 @@ public final class ShovelApi implements ParameterComponent {
     }
 
     private static Response answer(JsonNode body) {
-        return Response.json(HttpResponseStatus.OK, body.toString());
+        return Response.ok(body.toString());
     }
 }

@@ -71,6 +71,6 @@ public final class CauseApi {
                             : CompletableFuture.completedFuture(census),
                     call.broker().thread());
         }
-        return last.thenApplyAsync(census -> QueueCall.ok(Causes.of(census)), call.worker());
+        return last.thenApplyAsync(census -> Response.ok(Causes.of(census)), call.worker());
     }
 }

@@ -24,10 +24,6 @@ record QueueCall(Broker broker, Executor worker, Request request, Map<String, St
         return new HttpRefusal(HttpResponseStatus.BAD_REQUEST, reason);
     }
 
-    static Response ok(Record answer) {
-        return Response.json(HttpResponseStatus.OK, Json.write(answer));
-    }
-
     static Ref ref(String text) {
         Ref ref = Ref.parse(text);
         if (ref == null) {
@@ -80,7 +76,7 @@ record QueueCall(Broker broker, Executor worker, Request request, Map<String, St
     }
 
     <T> CompletableFuture<Response> answer(Function<Caller, CompletableFuture<T>> work, Function<T, Record> wording) {
-        return ask(work).thenApplyAsync(result -> ok(wording.apply(result)), worker);
+        return ask(work).thenApplyAsync(result -> Response.ok(wording.apply(result)), worker);
     }
 
     Browser browser(Caller caller) {

@@ -88,13 +88,12 @@ public final class RepairApi {
         routes.add(
                 HttpMethod.GET,
                 "repairs",
-                call -> CompletableFuture.completedFuture(QueueCall.ok(
+                call -> CompletableFuture.completedFuture(Response.ok(
                         new Jobs(of(call).stream().map(Started::describe).toList()))));
         routes.add(
                 HttpMethod.GET,
                 "repairs/{id}",
-                call -> CompletableFuture.completedFuture(
-                        QueueCall.ok(find(call).describe())));
+                call -> CompletableFuture.completedFuture(Response.ok(find(call).describe())));
         routes.add(HttpMethod.DELETE, "repairs/{id}", call -> {
             Started started = find(call);
             started.job().cancel();
@@ -167,7 +166,7 @@ public final class RepairApi {
         return due.thenApplyAsync(
                 either -> {
                     timer.cancel(false);
-                    return QueueCall.ok(started.describe());
+                    return Response.ok(started.describe());
                 },
                 call.worker());
     }

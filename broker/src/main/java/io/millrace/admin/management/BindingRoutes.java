@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.admin.Response;
 import io.millrace.codec.Digest;
 import io.millrace.codec.Encoder;
+import io.millrace.codec.PathSegment;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.access.Tag;
 import io.millrace.engine.view.BindingView;
@@ -177,6 +178,6 @@ final class BindingRoutes {
     }
 
     private static String segment(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("%7E", "~");
+        return PathSegment.escape(text).replace("%7E", "~");
     }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.admin.Broker;
 import io.millrace.admin.HttpRefusal;
+import io.millrace.admin.Json;
 import io.millrace.admin.Request;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.policy.ImportDefinitions;
@@ -117,7 +118,7 @@ record Import(byte[] file, Map<String, ParameterComponent> components, Authentic
     }
 
     static String reasonOf(HttpRefusal refusal) {
-        return Input.parseStored(new String(refusal.response().body(), UTF_8))
+        return Json.tree(new String(refusal.response().body(), UTF_8))
                 .path("reason")
                 .asText();
     }

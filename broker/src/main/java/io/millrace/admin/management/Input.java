@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,15 +50,6 @@ record Input(JsonNode node, String place) {
                     + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()) + ": " + cause);
         } catch (IOException e) {
             throw Shapes.badRequest(what + " is not JSON in UTF-8");
-        }
-    }
-
-    /** For JSON that the broker itself has stored. */
-    static JsonNode parseStored(String json) {
-        try {
-            return MAPPER.readTree(json);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

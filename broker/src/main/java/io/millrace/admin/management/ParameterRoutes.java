@@ -6,6 +6,7 @@ import static io.netty.handler.codec.http.HttpMethod.PUT;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.millrace.admin.Json;
 import io.millrace.admin.Response;
 import io.millrace.admin.access.AccessDefinitions;
 import io.millrace.engine.command.Connect;
@@ -82,7 +83,7 @@ final class ParameterRoutes {
         return globals(errand)
                 .thenApply(all -> all.stream()
                         .filter(each -> each.name().equals(CLUSTER_NAME))
-                        .map(each -> Input.parseStored(each.json()).asText())
+                        .map(each -> Json.tree(each.json()).asText())
                         .findFirst()
                         .orElse("millrace"));
     }
@@ -105,7 +106,7 @@ final class ParameterRoutes {
         if (!parameter.component().equals(ChangeParameter.GLOBAL)) {
             json.put("vhost", parameter.virtualHost()).put("component", parameter.component());
         }
-        return json.set("value", Input.parseStored(parameter.json()));
+        return json.set("value", Json.tree(parameter.json()));
     }
 
     private static CompletableFuture<List<Parameter>> select(Errand errand) {

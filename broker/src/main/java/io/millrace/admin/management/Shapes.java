@@ -63,7 +63,7 @@ final class Shapes {
     }
 
     static Response ok(JsonNode json) {
-        return Response.json(HttpResponseStatus.OK, json.toString());
+        return Response.ok(json.toString());
     }
 
     static Response created() {

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.millrace.codec.Decoder;
 import io.millrace.codec.Encoder;
 import io.millrace.codec.MalformedException;
+import io.millrace.codec.PathSegment;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.message.Fields;
-import io.millrace.protocol.shared.Destination;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -59,8 +59,8 @@ final class Bindings {
         binding.put("arguments", codec.fromValue(arguments));
         binding.put(
                 "location",
-                "/bindings/src=" + Destination.escape(like.source()) + (like.toExchange() ? ";dste=" : ";dstq=")
-                        + Destination.escape(like.destination()) + ";key=" + Destination.escape(like.key()) + ";args="
+                "/bindings/src=" + PathSegment.escape(like.source()) + (like.toExchange() ? ";dste=" : ";dstq=")
+                        + PathSegment.escape(like.destination()) + ";key=" + PathSegment.escape(like.key()) + ";args="
                         + encode(arguments));
         return binding;
     }

@@ -1,9 +1,9 @@
 package io.millrace.protocol.amqp10;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.millrace.codec.PathSegment;
 import io.millrace.engine.command.Barrier;
 import io.millrace.engine.command.Command;
 import io.millrace.engine.command.DeclareExchange;
@@ -17,7 +17,6 @@ import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
-import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +89,7 @@ final class Management implements Service {
 
     static String name(String segment) {
         try {
-            return Nodes.checked(URLDecoder.decode(segment.replace("+", "%2B"), UTF_8));
+            return Nodes.checked(PathSegment.unescape(segment));
         } catch (IllegalArgumentException e) {
             throw Condition.INVALID_FIELD.because("'" + segment + "' has a bad percent-escape");
         }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.message.Address;
 import java.net.URLDecoder;
-import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,11 +50,6 @@ public record Destination(Kind kind, String name, @Nullable String key) {
             }
         }
         return null;
-    }
-
-    /** A name or a key as one segment of an address, in ASCII. */
-    public static String escape(String name) {
-        return URLEncoder.encode(name, UTF_8).replace("+", "%20");
     }
 
     /** Where a message that is sent here goes. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
+import io.millrace.codec.PathSegment;
 import io.millrace.sim.FuzzInput;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,7 +23,7 @@ class DestinationFuzzTest {
         if (destination != null) {
             var address = destination.toAddress();
             String again =
-                    "/exchanges/" + Destination.escape(address.exchange()) + "/" + Destination.escape(address.key());
+                    "/exchanges/" + PathSegment.escape(address.exchange()) + "/" + PathSegment.escape(address.key());
             assertThat(requireNonNull(Destination.parse(again)).toAddress()).isEqualTo(address);
         }
     }

@@ -39,13 +39,14 @@ class ArchitectureTest {
         "message, codec",
         "store, codec message",
         "engine, codec message store",
+        "net, net",
         "tls, codec",
-        "journal, tls codec message store",
+        "journal, net tls codec message store",
         "node, codec message store engine journal",
         "protocol, tls codec message node engine.command engine.effect engine.view",
         "admin, tls codec message store.activity node journal.peer engine.command engine.effect engine.view",
         "backup, codec store journal",
-        "federation, tls codec message node admin protocol.amqp091 protocol.shared engine.command engine.view",
+        "federation, net tls codec message node admin protocol.amqp091 protocol.shared engine.command engine.view",
         "cli, backup tls codec admin store.activity node journal.peer engine.command",
         "bench, tls codec"
     })

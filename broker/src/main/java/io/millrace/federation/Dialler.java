@@ -1,6 +1,7 @@
 package io.millrace.federation;
 
 import io.millrace.engine.view.Directory;
+import io.millrace.net.Transport;
 import io.millrace.protocol.amqp091.AmqpClient;
 import io.millrace.protocol.amqp091.AmqpServer;
 import io.millrace.protocol.amqp091.ClientLogin;
@@ -16,11 +17,6 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.ServerChannel;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -105,8 +101,7 @@ final class Dialler implements AutoCloseable {
             SocketAddress expected = caller.localAddress();
             ChannelFuture listening = new ServerBootstrap()
                     .group(loop)
-                    .channelFactory((ChannelFactory<ServerChannel>)
-                            () -> Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel())
+                    .channelFactory((ChannelFactory<ServerChannel>) Transport::newListener)
                     .childOption(ChannelOption.TCP_NODELAY, true)
                     .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                     .childHandler(new ChannelInitializer<>() {
@@ -136,8 +131,7 @@ final class Dialler implements AutoCloseable {
     private Bootstrap caller() {
         return new Bootstrap()
                 .group(loop)
-                .channelFactory((ChannelFactory<Channel>)
-                        () -> Epoll.isAvailable() ? new EpollSocketChannel() : new NioSocketChannel())
+                .channelFactory((ChannelFactory<Channel>) Transport::newSocket)
                 .option(ChannelOption.TCP_NODELAY, true)
                 .option(ChannelOption.SO_KEEPALIVE, true)
                 .handler(new ChannelInboundHandlerAdapter());

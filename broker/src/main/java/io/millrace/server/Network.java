@@ -2,6 +2,7 @@ package io.millrace.server;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.net.Transport;
 import io.millrace.tls.ClientPolicy;
 import io.millrace.tls.Credentials;
 import io.millrace.tls.PlainPort;
@@ -14,16 +15,9 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.NetUtil;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -54,10 +48,7 @@ final class Network implements AutoCloseable {
         this.credentials = credentials;
         // The other cores are for the engine, checkpoints and the collector.
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-        this.loops = new MultiThreadIoEventLoopGroup(
-                threads,
-                new DefaultThreadFactory("millrace-io", true),
-                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        this.loops = Transport.newLoops(threads, "millrace-io");
     }
 
     /** Opens the ports on each address. The front end gets a socket with TLS only once its handshake is done. */
@@ -86,8 +77,7 @@ final class Network implements AutoCloseable {
             String protocol, List<InetAddress> addresses, int port, Consumer<Channel> acceptor) {
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops)
-                .channelFactory((ChannelFactory<ServerChannel>)
-                        () -> Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel())
+                .channelFactory((ChannelFactory<ServerChannel>) Transport::newListener)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.SO_KEEPALIVE, true)

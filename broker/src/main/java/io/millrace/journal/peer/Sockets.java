@@ -1,5 +1,6 @@
 package io.millrace.journal.peer;
 
+import io.millrace.net.Transport;
 import io.millrace.tls.ClientName;
 import io.millrace.tls.ClientPolicy;
 import io.millrace.tls.Credentials;
@@ -18,16 +19,8 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
@@ -62,10 +55,7 @@ final class Sockets implements Dialler.Network {
 
     Sockets(@Nullable PemFiles tls) {
         this.credentials = tls == null ? null : Credentials.following(tls);
-        this.group = new MultiThreadIoEventLoopGroup(
-                1,
-                new DefaultThreadFactory("millrace-peers", true),
-                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        this.group = Transport.newLoops(1, "millrace-peers");
         this.loop = group.next();
     }
 
@@ -95,8 +85,7 @@ final class Sockets implements Dialler.Network {
                         acceptor);
         ChannelFuture binding = new ServerBootstrap()
                 .group(loop)
-                .channelFactory((ChannelFactory<ServerChannel>)
-                        () -> Epoll.isAvailable() ? new EpollServerSocketChannel() : new NioServerSocketChannel())
+                .channelFactory((ChannelFactory<ServerChannel>) Transport::newListener)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel socket) {
@@ -132,8 +121,7 @@ final class Sockets implements Dialler.Network {
         CompletableFuture<Channel> connected = new CompletableFuture<>();
         ChannelFuture connecting = new Bootstrap()
                 .group(loop)
-                .channelFactory((ChannelFactory<Channel>)
-                        () -> tune(Epoll.isAvailable() ? new EpollSocketChannel() : new NioSocketChannel()))
+                .channelFactory((ChannelFactory<Channel>) () -> tune(Transport.newSocket()))
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                 .disableResolver()
                 .handler(new ChannelInboundHandlerAdapter())

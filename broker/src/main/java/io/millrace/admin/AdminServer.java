@@ -59,7 +59,7 @@ public final class AdminServer {
                 HttpMethod.GET,
                 "/api/openapi.json",
                 Tag.MANAGEMENT,
-                (request, parameters) -> completedFuture(Response.json(HttpResponseStatus.OK, OpenApi.describe())));
+                (request, parameters) -> completedFuture(Response.ok(OpenApi.describe())));
         new HealthApi(this::whyNotReady).addTo(routes);
         new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);

@@ -63,7 +63,7 @@ public final class AccessApi {
     private CompletableFuture<Response> answer(Inquiry inquiry, JsonNode json) {
         return json.isArray()
                 ? management.list(inquiry.request(), inquiry.directory(), objectsOf(json))
-                : completedFuture(Response.json(HttpResponseStatus.OK, json.toString()));
+                : completedFuture(Response.ok(json.toString()));
     }
 
     private static List<ObjectNode> objectsOf(JsonNode json) {

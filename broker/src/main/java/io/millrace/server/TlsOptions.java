@@ -77,11 +77,6 @@ record TlsOptions(PemFiles files, ClientPolicy clients, ClientPolicy http) {
         return needs(settings, setting, Setting.TLS_CERTIFICATE);
     }
 
-    /** Whether every caller of a client's port has proven a name. */
-    static boolean requiresCertificates(Settings settings) {
-        return choice(settings, Setting.TLS_CLIENT_AUTH, Certificates.values()) == Certificates.REQUIRED;
-    }
-
     static @Nullable Path file(Settings settings, Setting setting) {
         String text = settings.text(setting).strip();
         settings.check(setting, "the path of a PEM file", text, text.indexOf(0) < 0);

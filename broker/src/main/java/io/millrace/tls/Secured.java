@@ -9,19 +9,12 @@ import org.jspecify.annotations.Nullable;
  * What a socket's TLS handshake settled. A front end gets a socket only after that, and may ask these of a plain one too.
  *
  * @param clientName from a certificate that a trusted authority signed, so a front end may log its bearer in
- * @param subject of that certificate, as a distinguished name
- * @param applicationProtocol as chosen by ALPN
  */
-public record Secured(
-        String version,
-        String cipher,
-        @Nullable String clientName,
-        @Nullable String subject,
-        @Nullable String applicationProtocol) {
+public record Secured(@Nullable String clientName) {
     static final AttributeKey<Secured> KEY = AttributeKey.valueOf(Secured.class, "secured");
 
     /** Null for a plain socket. It also takes one of the streams of a socket, such as HTTP/2's. */
-    public static @Nullable Secured of(Channel socket) {
+    private static @Nullable Secured of(Channel socket) {
         if (socket.hasAttr(KEY)) {
             return socket.attr(KEY).get();
         }

@@ -84,15 +84,8 @@ public final class TlsPort implements Consumer<Channel> {
     }
 
     private Secured outcome(SSLEngine engine) {
-        SSLSession session = engine.getSession();
-        X509Certificate shown = certificateIn(session);
-        String chosen = engine.getApplicationProtocol();
-        return new Secured(
-                session.getProtocol(),
-                session.getCipherSuite(),
-                shown == null ? null : policy.name().in(shown),
-                shown == null ? null : shown.getSubjectX500Principal().getName(),
-                chosen == null || chosen.isEmpty() ? null : chosen);
+        X509Certificate shown = certificateIn(engine.getSession());
+        return new Secured(shown == null ? null : policy.name().in(shown));
     }
 
     private static @Nullable X509Certificate certificateIn(SSLSession session) {

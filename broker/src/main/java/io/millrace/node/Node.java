@@ -12,12 +12,9 @@ import io.millrace.node.access.Gate;
 import io.millrace.store.disk.DamageException;
 import java.nio.ByteBuffer;
 import java.util.Collections;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,31 +23,17 @@ import org.jspecify.annotations.Nullable;
  * {@link #connect} from any.
  */
 public final class Node implements Turns.Worker, AutoCloseable {
-    /** How long a stopping node waits for the cluster to take its leave. */
-    private static final long LEAVE_MILLIS = 3_000;
 
-    private static final int MAX_UNNOTICED_COMMITS = 32;
     private static final long NEVER = Long.MAX_VALUE;
-
-    private enum Phase {
-        RUNNING,
-        /** It hands its leadership over, and sees its clients' last commands through. */
-        LEAVING,
-        /** It applies nothing more, and takes a last checkpoint. */
-        SAVING
-    }
 
     /** What other threads may know of the cluster. */
     record View(Role role, int featureLevel, SortedMap<Integer, PeerMessage.Pulse> pulses) {}
-
-    private record Mail(int from, PeerMessage message) {}
 
     private final NodeSettings settings;
     private final TimeSource time;
     private final long startNanos;
     private final Runnable wake;
-    private final ConcurrentLinkedQueue<Mail> mail = new ConcurrentLinkedQueue<>();
-    private final ConcurrentLinkedQueue<Throwable> failures = new ConcurrentLinkedQueue<>();
+    private final Signals signals;
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
 
     private final Flow flow;
@@ -63,16 +46,10 @@ public final class Node implements Turns.Worker, AutoCloseable {
     private final Roster roster;
     private final Sequencer sequencer;
     private final Submitter submitter;
-    private Phase phase = Phase.RUNNING;
-    private long leaveByMillis = NEVER;
-    private long handOverMillis;
-    private volatile boolean stopping;
+    private final Departure departure;
+
     private volatile long identity;
 
-    /** Whether anybody here waits for commits. If not, they are applied many at a time. */
-    private volatile boolean awaitsCommits = true;
-
-    private final AtomicInteger unnoticedCommits = new AtomicInteger();
     private volatile View view = new View(Role.NONE, 0, Collections.emptySortedMap());
 
     /**
@@ -86,8 +63,9 @@ public final class Node implements Turns.Worker, AutoCloseable {
         this.time = platform.time();
         this.startNanos = time.monotonicNanos();
         this.wake = wake;
+        this.signals = new Signals(wake);
         this.flow = new Flow(settings.budgets());
-        this.links = new Links(id, flow, platform, this::fail, wake);
+        this.links = new Links(id, flow, platform, signals::onFailure, wake);
         this.activity = new ActivityDesk(time, wake);
         this.backups = new BackupDesk(wake);
         this.disk = new DiskWatch(platform.disk(), settings.budgets(), flow);
@@ -95,12 +73,13 @@ public final class Node implements Turns.Worker, AutoCloseable {
                 platform,
                 settings,
                 links::gather,
-                () -> new Tasks(platform.background(), this::fail, wake),
-                new JournalEvents());
+                () -> new Tasks(platform.background(), signals::onFailure, wake),
+                signals);
         this.journal = shard.journal();
         this.roster = new Roster(id, journal);
         this.sequencer = new Sequencer(settings, journal, roster, time);
         this.submitter = new Submitter(settings, links, journal, sequencer, platform);
+        this.departure = new Departure(id, journal, roster, submitter);
     }
 
     /**
@@ -232,18 +211,13 @@ public final class Node implements Turns.Worker, AutoCloseable {
     /** From any thread: takes no more commands, and steps toward a last checkpoint. */
     public void beginStop() {
         links.stop();
-        stopping = true;
+        departure.begin();
         wake.run();
     }
 
-    /** On a disk with no room for a checkpoint it stops without one, since the journal has everything. */
     @Override
     public boolean isStopped() {
-        Replica replica = shard.replica();
-        return phase == Phase.SAVING
-                && (replica == null
-                        || replica.checkpointer().isEverythingSaved()
-                        || replica.checkpointer().isWaitingForRoom());
+        return departure.isOver(shard.replica());
     }
 
     /** Closes the files. No background task may be running. */
@@ -281,7 +255,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
     }
 
     private boolean step(Role role, long now) {
-        rethrowFailure();
+        signals.rethrowFailure();
         roster.beginStep(role, now);
         sequencer.beginStep(role, now);
         readMail();
@@ -290,14 +264,14 @@ public final class Node implements Turns.Worker, AutoCloseable {
         }
         Replica replica = shard.replica();
         disk.step(replica, roster, now);
-        boolean worked = stopping && stop(role, replica, now);
+        boolean worked = departure.step(role, replica, now);
         if (replica == null) {
             submitter.abandon("the node is catching up");
         } else if (mayApply(replica)) {
             worked |= advance(role, replica, now);
         }
         if (replica == null || sequencer.isStalled(now)) {
-            handOver(role, now);
+            departure.handOver(role, now);
         }
         links.setHasPeers(journal.hasPeers());
         worked |= links.queries().answer(replica == null ? null : replica.engine(), sequencer);
@@ -316,7 +290,10 @@ public final class Node implements Turns.Worker, AutoCloseable {
         boolean worked = false;
         if (applyCommitted(replica, now)) {
             attend(role, replica, now);
-            awaitsCommits = role.leader() == settings.nodeId() || links.hasClients() || !submitter.isIdle() || stopping;
+            signals.setAwaitsCommits(role.leader() == settings.nodeId()
+                    || links.hasClients()
+                    || !submitter.isIdle()
+                    || departure.isWanted());
             worked = submitter.step(role, now);
             if (mayApply(replica) && sequencer.step(role, replica.engine(), now)) {
                 applyCommitted(replica, now);
@@ -362,7 +339,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
             submitter.abandon("the node is not a voting member of a cluster");
         } else if (!roster.isInTouch()) {
             submitter.abandon("the node cannot reach a majority of the cluster");
-        } else if (!submitter.hasIncarnation() && phase == Phase.RUNNING) {
+        } else if (!submitter.hasIncarnation() && !departure.isUnderWay()) {
             submitter.register(replica.engine());
             if (!settings.skippedCommands().isEmpty()) {
                 // Once a checkpoint covers them, the setting can go.
@@ -371,51 +348,12 @@ public final class Node implements Turns.Worker, AutoCloseable {
         }
     }
 
-    private boolean stop(Role role, @Nullable Replica replica, long now) {
-        Phase before = phase;
-        if (phase == Phase.RUNNING) {
-            phase = Phase.LEAVING;
-            leaveByMillis = journal.hasPeers() ? now + LEAVE_MILLIS : NEVER;
-        }
-        if (phase == Phase.LEAVING && (now >= leaveByMillis || hasLeft(role, now))) {
-            phase = Phase.SAVING;
-            submitter.abandon("shutdown");
-        }
-        if (phase == Phase.SAVING && replica != null && !replica.checkpointer().isEverythingSaved()) {
-            replica.checkpointer().dueBy(now);
-        }
-        return phase != before;
-    }
-
-    private boolean hasLeft(Role role, long now) {
-        if (!journal.hasPeers()) {
-            return submitter.isIdle();
-        }
-        if (handOver(role, now)) {
-            return false;
-        }
-        if (submitter.hasIncarnation() && submitter.isIdle()) {
-            submitter.retire();
-        }
-        return !submitter.hasIncarnation();
-    }
-
-    /** Returns whether this node leads although another could. */
-    private boolean handOver(Role role, long now) {
-        Optional<Integer> successor = role.leader() == settings.nodeId() ? roster.successor() : Optional.empty();
-        if (successor.isPresent() && now >= handOverMillis) {
-            handOverMillis = now + Roster.PULSE_MILLIS;
-            journal.handOver(successor.get());
-        }
-        return successor.isPresent();
-    }
-
     private boolean mayApply(Replica replica) {
-        return phase != Phase.SAVING && !replica.checkpointer().isOverrun();
+        return !departure.isSaving() && !replica.checkpointer().isOverrun();
     }
 
     private void readMail() {
-        for (Mail next = mail.poll(); next != null; next = mail.poll()) {
+        for (Signals.Mail next = signals.nextMail(); next != null; next = signals.nextMail()) {
             if (next.message() instanceof PeerMessage.Pulse pulse) {
                 roster.onPulse(next.from(), pulse);
             } else if (next.message() instanceof PeerMessage.Forward forward) {
@@ -446,51 +384,9 @@ public final class Node implements Turns.Worker, AutoCloseable {
         return TimeUnit.NANOSECONDS.toMillis(time.monotonicNanos() - startNanos);
     }
 
-    private void fail(Throwable failure) {
-        failures.add(failure);
-        wake.run();
-    }
-
-    private void rethrowFailure() {
-        Throwable failure = failures.poll();
-        if (failure instanceof Error error) {
-            throw error;
-        } else if (failure != null) {
-            throw (RuntimeException) failure;
-        }
-    }
-
     /** The engine reports what it meets in a file as the failure of a command. */
     private static @Nullable DamageException damageBehind(RuntimeException failure) {
         Throwable cause = failure instanceof CommandFailedException ? failure.getCause() : failure;
         return cause instanceof DamageException damage ? damage : null;
-    }
-
-    private final class JournalEvents implements Journal.Listener {
-        @Override
-        public void onChange() {
-            wake.run();
-        }
-
-        @Override
-        public void onCommit() {
-            if (awaitsCommits || unnoticedCommits.incrementAndGet() % MAX_UNNOTICED_COMMITS == 0) {
-                wake.run();
-            }
-        }
-
-        @Override
-        public void onMessage(int node, ByteBuffer bytes) {
-            PeerMessage message = PeerMessage.decode(bytes);
-            if (message != null) {
-                mail.add(new Mail(node, message));
-                wake.run();
-            }
-        }
-
-        @Override
-        public void onFailure(Throwable failure) {
-            fail(failure);
-        }
     }
 }

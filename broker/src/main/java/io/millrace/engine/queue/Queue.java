@@ -36,8 +36,6 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     static final long NO_OWNER = 0;
 
     private final VirtualHost host;
-    private final DeclareQueue declaration;
-
     private final long owner;
     private final QueueMeter meter;
     private final Levels levels = new Levels();
@@ -47,10 +45,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     private final Returns returns = new Returns(context(), this);
     private final DeadLetters deadLetters = new DeadLetters(context(), this);
     private final Deduplication deduplication = new Deduplication(context(), this);
-    private Fields overrides = Fields.EMPTY;
-    private Ruling ruling = Ruling.NONE;
-    private QueueOptions options;
-    private Profile profile;
+    private Charter charter;
     private @Nullable Feed feed;
 
     private @Nullable Redrives redrives;
@@ -65,11 +60,9 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     Queue(Context context, VirtualHost host, DeclareQueue declaration, QueueOptions options, long owner) {
         super(context);
         this.host = host;
-        this.declaration = declaration;
-        this.meter = new QueueMeter(host.meter(), declaration.access() != DeclareQueue.Access.TAP);
-        this.options = options;
+        this.charter = Charter.of(declaration, options, context.nowMillis());
+        this.meter = new QueueMeter(host.meter(), !charter.isTap());
         this.owner = owner;
-        this.profile = Profile.at(context.nowMillis());
     }
 
     Queue(Context context, Saved saved, Restored restored) {
@@ -80,19 +73,15 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
         this.creator = in.number();
         this.lastUsedMillis = in.number();
         this.paused = in.flag();
-        this.declaration = DeclareQueue.read(in);
-        this.meter = new QueueMeter(host.meter(), declaration.access() != DeclareQueue.Access.TAP);
-        this.overrides = Fields.read(in);
-        this.profile = Profile.read(in);
-        this.ruling = host.policies().share(Ruling.read(in));
-        this.options = QueueOptions.of(declaration, overrides, ruling, declaration.name());
+        this.charter = Charter.read(in, host.policies());
+        this.meter = new QueueMeter(host.meter(), !charter.isTap());
         deadLetters.read(in);
         deduplication.read(in);
     }
 
     @Override
     public String name() {
-        return declaration.name();
+        return declaration().name();
     }
 
     @Override
@@ -139,44 +128,34 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     }
 
     public Fields overrides() {
-        return overrides;
+        return charter.overrides();
     }
 
     /** Sets the arguments that count in place of the declaration's. Those that shape what it has stored cannot change. */
     public void override(Fields arguments) {
-        QueueOptions next = QueueOptions.of(declaration, arguments, ruling, describe());
-        if (!next.storesLike(options)) {
-            throw PRECONDITION_FAILED.because("x-queue-type, x-ordered-groups, x-catch-all and x-source-stream of "
-                    + describe() + " cannot change");
-        }
+        Charter next = charter.overridden(arguments, describe(), nowMillis());
         touch();
-        overrides = arguments;
-        options = next;
-        profile = profile.revised(nowMillis());
+        charter = next;
         markUsed();
         runBy(nowMillis());
     }
 
     @Override
     public Policy.@Nullable Scope scope() {
-        if (declaration.access() == DeclareQueue.Access.TAP || Inventory.isBrokers(name())) {
-            return null;
-        }
-        return options.type().equals("quorum") ? Policy.Scope.QUORUM_QUEUES : Policy.Scope.CLASSIC_QUEUES;
+        return charter.scope();
     }
 
     @Override
     public Ruling ruling() {
-        return ruling;
+        return charter.ruling();
     }
 
     @Override
     public void obey(Ruling next) {
-        long idleMillis = options.idleMillis();
+        long idleMillis = options().idleMillis();
         touch();
-        ruling = next;
-        options = QueueOptions.of(declaration, overrides, ruling, describe());
-        if (options.idleMillis() != idleMillis) {
+        charter = charter.under(next, describe());
+        if (options().idleMillis() != idleMillis) {
             markUsed();
         }
         runBy(nowMillis());
@@ -205,19 +184,19 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
 
     /** How long a delivery may stay unsettled; 0 for ever. */
     public long leaseTimeoutMillis() {
-        return options.leaseTimeoutMillis() > 0
-                ? options.leaseTimeoutMillis()
+        return options().leaseTimeoutMillis() > 0
+                ? options().leaseTimeoutMillis()
                 : context().progress().leaseTimeoutMillis();
     }
 
     /** The same, without the broker's setting. */
     public long ownLeaseTimeoutMillis() {
-        return options.leaseTimeoutMillis();
+        return options().leaseTimeoutMillis();
     }
 
     /** Puts off the deletion of a queue that expires when idle. */
     public void markUsed() {
-        if (options.idleMillis() != QueueOptions.UNLIMITED) {
+        if (options().idleMillis() != QueueOptions.UNLIMITED) {
             touch();
             lastUsedMillis = nowMillis();
             runBy(idleDeadline());
@@ -226,7 +205,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
 
     public void requireOpenTo(boolean exclusiveConsumer) {
         if (subscribers.hasExclusive()
-                || (exclusiveConsumer && (consumerCount() > 0 || options.singleActiveConsumer()))) {
+                || (exclusiveConsumer && (consumerCount() > 0 || options().singleActiveConsumer()))) {
             throw IN_EXCLUSIVE_USE.because(describe() + " in exclusive use");
         }
     }
@@ -247,7 +226,9 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     public void unsubscribe(Subscriber subscriber, boolean lostByBroker) {
         subscribers.remove(subscriber);
         boolean wasLast = !subscriber.isPassing() && subscribers.areAllPassing();
-        if (wasLast && declaration.autoDelete() && !(lostByBroker && declaration.durable())) {
+        if (wasLast
+                && declaration().autoDelete()
+                && !(lostByBroker && declaration().durable())) {
             delete();
         } else {
             markUsed();
@@ -298,7 +279,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
 
     /** The one consumer that it serves, if it serves one at a time. */
     public @Nullable Subscriber singleActive() {
-        return options.singleActiveConsumer() ? subscribers.foremost() : null;
+        return options().singleActiveConsumer() ? subscribers.foremost() : null;
     }
 
     VirtualHost host() {
@@ -306,20 +287,20 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     }
 
     DeclareQueue declaration() {
-        return declaration;
+        return charter.declaration();
     }
 
     QueueOptions options() {
-        return options;
+        return charter.options();
     }
 
     Profile profile() {
-        return profile;
+        return charter.profile();
     }
 
     void change(QueueChange change) {
-        override(overrides.withAll(change.overrides()));
-        profile = profile.relabelled(change);
+        override(overrides().withAll(change.overrides()));
+        charter = charter.relabelled(change);
     }
 
     /** Those in its size that stand behind another of their group, and whose delay is not over either. */
@@ -423,14 +404,14 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     /** Kept dead letters count, so that a queue whose dead letters have nowhere to go fills up and says so. */
     @Override
     public boolean hasRoomFor(long count, long bytes) {
-        return options.overflow().drops()
+        return options().overflow().drops()
                 || !evictions.exceedsLimits(count + deadLetters.keptCount(), bytes + deadLetters.keptBytes());
     }
 
     /** Here they do not, or two queues that dead-letter to each other could each wait for the other. */
     @Override
     public boolean hasRoomForDeadLetter(long bytes) {
-        return options.overflow().drops() || !evictions.exceedsLimits(1, bytes);
+        return options().overflow().drops() || !evictions.exceedsLimits(1, bytes);
     }
 
     @Override
@@ -445,7 +426,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
 
     @Override
     public Spot append(Entry entry) {
-        int level = options.level(entry.message().envelope().priority());
+        int level = options().level(entry.message().envelope().priority());
         Ledger found = levels.find(level);
         Ledger ledger = found != null ? found : levels.add(new Ledger(store(), this, level));
         Spot spot = ledger.spot(ledger.append(entry));
@@ -459,16 +440,16 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
 
     @Override
     public List<String> tracedHeaders() {
-        return options.tracedHeaders();
+        return options().tracedHeaders();
     }
 
     @Override
     public boolean onRefused(Message message) {
-        boolean sendsOn = options.overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX;
+        boolean sendsOn = options().overflow() == QueueOptions.Overflow.REJECT_PUBLISH_DLX;
         if (sendsOn) {
             deadLetters.send(message, Death.Reason.OVERFLOW, null);
         }
-        return sendsOn && options.deadLetterExchange() != null;
+        return sendsOn && options().deadLetterExchange() != null;
     }
 
     void onWaiting(int level, long offset, long deadline) {
@@ -481,7 +462,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     }
 
     long deadline(Entry entry) {
-        return options.deadline(Brief.readyMillis(entry), Brief.ownDeadline(entry));
+        return options().deadline(Brief.readyMillis(entry), Brief.ownDeadline(entry));
     }
 
     /** For the parts of this queue whose state it saves. */
@@ -495,7 +476,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
 
     @Override
     protected void run() {
-        if (declaration.access() == DeclareQueue.Access.TAP && feed != null && !feed.isAttached()) {
+        if (charter.isTap() && feed != null && !feed.isAttached()) {
             delete();
             return;
         }
@@ -529,17 +510,14 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
                 .number(creator)
                 .number(lastUsedMillis)
                 .flag(paused);
-        declaration.write(out);
-        overrides.write(out);
-        profile.write(out);
-        ruling.write(out);
+        charter.write(out);
         deadLetters.write(out);
         deduplication.write(out);
     }
 
     private long idleDeadline() {
-        boolean canExpire = options.idleMillis() != QueueOptions.UNLIMITED && consumerCount() == 0;
-        return canExpire ? lastUsedMillis + options.idleMillis() : NEVER;
+        boolean canExpire = options().idleMillis() != QueueOptions.UNLIMITED && consumerCount() == 0;
+        return canExpire ? lastUsedMillis + options().idleMillis() : NEVER;
     }
 
     private long nextDeadline() {

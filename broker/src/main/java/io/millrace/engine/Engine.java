@@ -23,6 +23,7 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.engine.effect.EffectSink;
 import io.millrace.engine.group.ReaderGroups;
 import io.millrace.engine.policy.Parameters;
+import io.millrace.engine.queue.HostLoader;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.session.Client;
 import io.millrace.engine.session.LeaseLimit;
@@ -76,7 +77,7 @@ public final class Engine {
         this.skippedCommands = skippedCommands;
         this.leaseLimit = new LeaseLimit(context.progress());
         this.streams = new AllStreams(context);
-        this.hosts = VirtualHost.loadAll(context, streams, restored);
+        this.hosts = HostLoader.loadAll(context, streams, restored);
         Accounts accounts = new Accounts(store);
         this.clients = Client.loadAll(context, leaseLimit, accounts, restored);
         Duties duties = new Duties(store, restored);

@@ -108,13 +108,13 @@ final class SessionCommands {
                 return null;
             }
             case DECLARE_QUEUE -> {
-                DeclareQueue declaration = host.withDefaultType((DeclareQueue) command);
+                DeclareQueue declaration = host.maker().withDefaultType((DeclareQueue) command);
                 return admissions.create(
                         session.client(),
                         declaration.name(),
                         () -> StreamsAsQueues.isMeantBy(declaration)
                                 ? status(session, StreamsAsQueues.declare(host, declaration))
-                                : status(session, host.declare(declaration, client)));
+                                : status(session, host.maker().declare(declaration, client)));
             }
             case INSPECT_QUEUE -> {
                 String name = ((InspectQueue) command).name();

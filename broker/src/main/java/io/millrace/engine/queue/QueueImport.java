@@ -27,9 +27,9 @@ public record QueueImport(VirtualHost host, QueuePlan plan) {
         if (isTheSame) {
             return;
         }
-        DeclareQueue declaration = host.withDefaultType(plan.declaration());
+        DeclareQueue declaration = host.maker().withDefaultType(plan.declaration());
         if (!StreamsAsQueues.isMeantBy(declaration)) {
-            host.declare(declaration, Queue.NO_OWNER);
+            host.maker().declare(declaration, Queue.NO_OWNER);
         } else if (!StreamsAsQueues.declare(host, declaration).settings().equals(plan.details())
                 && plan.details() != null) {
             throw PRECONDITION_FAILED.because("stream '" + declaration.name() + "' has other settings");
@@ -38,7 +38,7 @@ public record QueueImport(VirtualHost host, QueuePlan plan) {
 
     /** As soon as it exists, {@code undo} is given what would delete it again. */
     public void create(Consumer<Runnable> undo) {
-        DeclareQueue declaration = host.withDefaultType(plan.declaration());
+        DeclareQueue declaration = host.maker().withDefaultType(plan.declaration());
         SortedMap<String, String> details = plan.details();
         if (declaration.access() != DeclareQueue.Access.SHARED
                 || declaration.name().isEmpty()
@@ -54,7 +54,7 @@ public record QueueImport(VirtualHost host, QueuePlan plan) {
                                 new ConfigureStream(StreamRef.named(stream.name()), true, List.of(), details, false));
             }
         } else {
-            Queue queue = host.declare(declaration, Queue.NO_OWNER);
+            Queue queue = host.maker().declare(declaration, Queue.NO_OWNER);
             undo.accept(queue::delete);
             if (details != null) {
                 queue.change(new QueueChange(Fields.EMPTY, details, List.of()));

@@ -56,7 +56,7 @@ public final class SharedQueues implements SharedQueuesView {
         if (queue == null) {
             DeclareQueue declaration =
                     new DeclareQueue(request.name(), DeclareQueue.Access.SHARED, true, false, request.arguments());
-            queue = host.declare(declaration, Queue.NO_OWNER);
+            queue = host.maker().declare(declaration, Queue.NO_OWNER);
             try {
                 queue.change(request.change());
             } catch (RefusedException e) {

@@ -1,6 +1,5 @@
 package io.millrace.engine.queue;
 
-import static io.millrace.engine.command.Refusal.Reason.ACCESS_REFUSED;
 import static io.millrace.engine.command.Refusal.Reason.NAME_TAKEN;
 import static io.millrace.engine.command.Refusal.Reason.NOT_FOUND;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
@@ -9,14 +8,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.codec.Encoder;
 import io.millrace.engine.access.Usage;
-import io.millrace.engine.command.Consume;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.access.HostProfile;
 import io.millrace.engine.command.stream.StreamRef;
-import io.millrace.engine.core.Arguments;
 import io.millrace.engine.core.Context;
-import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
 import io.millrace.engine.group.ReaderGroups;
 import io.millrace.engine.meter.Meter;
@@ -24,20 +20,15 @@ import io.millrace.engine.routing.Router;
 import io.millrace.engine.routing.Target;
 import io.millrace.engine.share.Shares;
 import io.millrace.engine.stream.AllStreams;
-import io.millrace.engine.stream.Feed;
-import io.millrace.engine.stream.Position;
 import io.millrace.engine.stream.Stream;
 import io.millrace.engine.stream.Streams;
 import io.millrace.engine.topic.Topics;
 import io.millrace.engine.transaction.Transactors;
 import io.millrace.message.Delay;
 import io.millrace.message.Envelope;
-import io.millrace.message.Fields;
 import io.millrace.message.Message;
-import io.millrace.message.Value;
 import io.millrace.store.Persistent;
 import io.millrace.store.Saved;
-import io.millrace.store.Store;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -47,7 +38,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +45,6 @@ import org.jspecify.annotations.Nullable;
 public final class VirtualHost extends Persistent {
     /** Starts the names of queues that only the broker may put messages into. */
     public static final String MAILBOX_PREFIX = DeclareQueue.MAILBOX_PREFIX;
-
-    private static final String QUEUE_TYPE = "x-queue-type";
 
     private final Context context;
     private final String name;
@@ -96,7 +84,7 @@ public final class VirtualHost extends Persistent {
         router.createStandardExchanges();
     }
 
-    private VirtualHost(Context context, AllStreams allStreams, Saved saved) {
+    VirtualHost(Context context, AllStreams allStreams, Saved saved) {
         super(context.store(), saved);
         this.context = context;
         this.profile = HostProfile.read(saved.state());
@@ -111,47 +99,6 @@ public final class VirtualHost extends Persistent {
         this.receipts = new Receipts(context, id());
         streams.listen(groups::onStreamChanged);
         listenForPolicies();
-    }
-
-    /** Reads the saved virtual hosts, by name, with all that is in them. */
-    public static Map<String, VirtualHost> loadAll(Context context, AllStreams allStreams, Restored restored) {
-        Store store = context.store();
-        Map<String, VirtualHost> hosts = new TreeMap<>();
-        store.loadLogs().values().forEach(restored::add);
-        store.load(Stored.VIRTUAL_HOST, saved -> {
-            VirtualHost host = restored.add(new VirtualHost(context, allStreams, saved));
-            hosts.put(host.name, host);
-        });
-        HostPolicies.load(context, restored);
-        Router.loadExchanges(store, restored, id -> restored.get(VirtualHost.class, id).router);
-        Streams.load(context, restored, id -> restored.get(VirtualHost.class, id).streams);
-        store.load(Stored.QUEUE, saved -> {
-            Queue queue = restored.add(new Queue(context, saved, restored));
-            queue.host().remember(queue);
-        });
-        store.load(Stored.LEDGER, saved -> {
-            Ledger ledger = restored.add(new Ledger(store, saved, restored));
-            ledger.queue().adopt(ledger);
-        });
-        store.load(Stored.SELECTION, saved -> {
-            Selection selection = restored.add(new Selection(context, saved, restored));
-            selection.queue().adopt(selection);
-        });
-        store.load(Stored.FEED, saved -> {
-            Queue queue = restored.get(Queue.class, saved.state().number());
-            queue.adopt(new Feed(context, saved, queue.host().streams, queue));
-        });
-        store.load(Stored.REDRIVE, saved -> {
-            Redrive redrive = new Redrive(context, saved, restored);
-            redrive.queue().redrives().adopt(redrive);
-        });
-        Router.loadBindings(store, restored);
-        ReaderGroups.load(context, restored, id -> restored.get(VirtualHost.class, id).groups);
-        Shares.load(context, restored, id -> restored.get(VirtualHost.class, id).shares);
-        Topics.load(context, restored);
-        Receipts.load(context, id -> restored.get(VirtualHost.class, id).receipts);
-        Transactors.load(context, restored, id -> restored.get(VirtualHost.class, id).transactors);
-        return hosts;
     }
 
     public String name() {
@@ -214,17 +161,8 @@ public final class VirtualHost extends Persistent {
         markDeleted();
     }
 
-    /** The default is for lasting queues alone, since no other can be of its type, and leaves existing ones as they are. */
-    public DeclareQueue withDefaultType(DeclareQueue declaration) {
-        String type = declaration.arguments().get(QUEUE_TYPE) != null ? null : typeFor(declaration);
-        return type == null
-                ? declaration
-                : new DeclareQueue(
-                        declaration.name(),
-                        declaration.access(),
-                        declaration.durable(),
-                        declaration.autoDelete(),
-                        declaration.arguments().with(QUEUE_TYPE, Value.of(type)));
+    public QueueMaker maker() {
+        return new QueueMaker(this);
     }
 
     public HostPolicies policies() {
@@ -286,51 +224,6 @@ public final class VirtualHost extends Persistent {
     public @Nullable Target findTarget(String targetName, long client) {
         Queue queue = targetName.startsWith(MAILBOX_PREFIX) ? null : find(targetName, client);
         return queue != null ? queue : findStream(targetName);
-    }
-
-    /** A consumer of a stream gets a queue of its own. */
-    public Queue openToConsume(Consume request, long client) {
-        if (findStream(request.queue()) != null) {
-            DeclareQueue tap = StreamsAsQueues.tap(request.queue(), request.arguments());
-            return create(tap, QueueOptions.of(tap, Fields.EMPTY, describeQueue(request.queue())), Queue.NO_OWNER);
-        }
-        Queue queue = require(request.queue(), client);
-        if (request.arguments().get(Position.ARGUMENT) != null) {
-            throw new Arguments(request.arguments(), queue.describe())
-                    .invalid(Position.ARGUMENT, "only a consumer of a stream has it");
-        }
-        queue.requireOpenTo(request.exclusive());
-        return queue;
-    }
-
-    public Queue declare(DeclareQueue declaration, long client) {
-        String description = describeQueue(declaration.name());
-        if (declaration.access() == DeclareQueue.Access.TAP) {
-            throw ACCESS_REFUSED.because("only the broker makes such a queue");
-        }
-        Queue queue = find(declaration.name(), client);
-        if (queue != null && queue.declaration().access() != declaration.access()) {
-            throw locked(queue);
-        }
-        if (findStream(declaration.name()) != null) {
-            throw NAME_TAKEN.because("the name of " + description + " is held by a stream");
-        }
-        QueueOptions options = QueueOptions.of(declaration, Fields.EMPTY, description);
-        boolean shared = declaration.access() == DeclareQueue.Access.SHARED;
-        if (queue == null) {
-            queue = create(declaration, options, shared ? Queue.NO_OWNER : client);
-        } else {
-            DeclareQueue current = queue.declaration();
-            Arguments received = new Arguments(declaration.arguments(), description);
-            if (shared) {
-                received.requireSame("durable", declaration.durable(), current.durable());
-            }
-            received.requireSame("auto_delete", declaration.autoDelete(), current.autoDelete());
-            received.requireSame("x-queue-type", options.type(), queue.options().type());
-            QueueOptions.requireSameArguments(received, current.arguments());
-        }
-        queue.markUsed();
-        return queue;
     }
 
     public Queue inspect(String queueName, long client) {
@@ -437,39 +330,9 @@ public final class VirtualHost extends Persistent {
         profile.write(out);
     }
 
-    private Queue create(DeclareQueue declaration, QueueOptions options, long owner) {
-        String source = options.source();
-        Position position = Position.of(
-                new Arguments(declaration.arguments(), describeQueue(declaration.name())), context.nowMillis());
-        if (source != null) {
-            streams.requireReadable(source);
-        }
-        if (options.catchesAll()) {
-            catchAll.requireVacant();
-        }
-        Queue queue = new Queue(context, this, declaration, options, owner);
-        if (source != null) {
-            queue.adopt(new Feed(context, streams, queue, source, position));
-        }
-        remember(queue);
-        policies.govern(queue);
-        return queue;
-    }
-
     private void listenForPolicies() {
         router.listen(policies::govern);
         streams.listen(policies::onStreamChanged);
-    }
-
-    private @Nullable String typeFor(DeclareQueue declaration) {
-        boolean isLasting = declaration.access() == DeclareQueue.Access.SHARED
-                && declaration.durable()
-                && !declaration.autoDelete();
-        if (!isLasting || profile.defaultQueueType().equals(HostProfile.CLASSIC)) {
-            return null;
-        }
-        Queue existing = queues.get(declaration.name());
-        return existing != null ? existing.options().type() : profile.defaultQueueType();
     }
 
     private void requireWithinAYear(Delay delay) {
@@ -482,7 +345,7 @@ public final class VirtualHost extends Persistent {
         return targetName.startsWith(MAILBOX_PREFIX) ? null : findTarget(targetName);
     }
 
-    private void remember(Queue queue) {
+    void remember(Queue queue) {
         if (queue.declaration().access() == DeclareQueue.Access.TAP) {
             return;
         }
@@ -498,7 +361,7 @@ public final class VirtualHost extends Persistent {
         }
     }
 
-    private static RefusedException locked(Queue queue) {
+    static RefusedException locked(Queue queue) {
         return RESOURCE_LOCKED.because("cannot obtain exclusive access to locked " + queue.describe()
                 + ". It could be originally declared on another connection or the exclusive property value does not"
                 + " match that of the original declaration.");

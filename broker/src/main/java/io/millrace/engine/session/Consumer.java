@@ -102,7 +102,7 @@ final class Consumer extends Persistent implements Subscriber {
         boolean wantsStamps = arguments.flag(Stamp.ARGUMENT);
         Selector selector = arguments.selector();
         boolean sole = arguments.flag(Consume.SOLE_SELECTOR);
-        Queue queue = host.openToConsume(request, session.client().id());
+        Queue queue = host.maker().openToConsume(request, session.client().id());
         Selection selection = selector == null ? null : queue.select(selector, sole);
         Consumer consumer = new Consumer(context, session, queue, request, priority, leaseTimeoutMillis);
         consumer.prefetch = prefetch;

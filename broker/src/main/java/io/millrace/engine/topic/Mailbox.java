@@ -37,7 +37,9 @@ final class Mailbox {
             return queue;
         }
         topics.onNewMailbox();
-        return topics.host().declare(new DeclareQueue(name, DeclareQueue.Access.SHARED, true, false, arguments), 0);
+        return topics.host()
+                .maker()
+                .declare(new DeclareQueue(name, DeclareQueue.Access.SHARED, true, false, arguments), 0);
     }
 
     void delete() {

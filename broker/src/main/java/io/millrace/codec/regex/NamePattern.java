@@ -34,7 +34,6 @@ public final class NamePattern {
     private final List<State> states = new ArrayList<>(List.of(new Accept()));
     private final int start;
     private int terms;
-    private int extraSteps;
 
     private NamePattern(Term term) {
         this.start = add(term, ACCEPT, false);
@@ -50,7 +49,7 @@ public final class NamePattern {
     }
 
     public int size() {
-        return states.size() + extraSteps;
+        return states.size();
     }
 
     /** Whether it matches anywhere in the name. */
@@ -67,11 +66,11 @@ public final class NamePattern {
 
     /** Returns the state from which the term leads to {@code next}. */
     private int add(Term term, int next, boolean backward) {
-        if (++terms > MAX_SIZE || size() > MAX_SIZE) {
+        if (++terms > MAX_SIZE || states.size() > MAX_SIZE) {
             throw new IllegalArgumentException("with its repetitions written out it has over " + MAX_SIZE + " parts");
         }
         if (term instanceof Term.Symbol symbol) {
-            extraSteps += symbol.extraSteps();
+
             return add(new Read(symbol.test(), next));
         } else if (term instanceof Term.Edge edge) {
             return add(new AtEdge(edge, next));

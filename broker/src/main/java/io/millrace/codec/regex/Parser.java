@@ -1,30 +1,21 @@
 package io.millrace.codec.regex;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the structure of an expression in PCRE's syntax. What matches one character is left to the JDK. */
+/** Reads the structure of an expression in PCRE's syntax. */
 final class Parser {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_COUNT_DIGITS = 4;
-    private static final int ASCII = 128;
-
-    /** The JDK tries the members of a class one by one. */
-    private static final int CLASS_CHARACTERS_PER_STEP = 16;
-
     private static final Pattern COUNTS = Pattern.compile("\\{(\\d++)(,(\\d++)?)?}");
     private static final Pattern PLAIN_GROUP = Pattern.compile("\\?(:|P?<\\w+>)|(?!\\?)");
     private static final Pattern LOOK = Pattern.compile("\\?(<?)([=!])");
-    private static final Pattern ESCAPE = Pattern.compile("\\\\([dDwWsStnrf]|x\\p{XDigit}{2}|[^\\p{Alnum}])");
-    private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\^?\\w++):]");
-    private static final List<String> POSIX_NAMES = List.of(
-            "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct", "Space", "Upper",
-            "XDigit");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:([tnrf])|x(\\p{XDigit}{2})|(\\P{Alnum}))");
+    private static final Pattern SHORTHAND = Pattern.compile("\\\\([dDwWsS])");
+    private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\^?)(\\w++):]");
 
     private final String text;
     private boolean ignoresCase;
@@ -113,16 +104,16 @@ final class Parser {
         } else if (at("*") || at("+") || at("?") || take(COUNTS) != null) {
             throw fault("there is nothing to repeat");
         } else if (skip(".")) {
-            return new Term.Symbol(symbol -> symbol != '\n', 0);
+            return new Term.Symbol(symbol -> symbol != '\n');
         } else if (skip("[")) {
-            return symbol(characterClass());
-        } else if (at("\\")) {
-            return symbol(escape());
+            return characterClass();
         }
-        int literal = nextCodePoint();
-        return ignoresCase
-                ? symbol(Pattern.quote(Character.toString(literal)))
-                : new Term.Symbol(symbol -> symbol == literal, 0);
+        Characters members = new Characters();
+        if (!takeShorthand(members)) {
+            int literal = literal();
+            members.add(literal, literal);
+        }
+        return new Term.Symbol(members.toTest(ignoresCase, false));
     }
 
     private Term group(int depth) {
@@ -139,53 +130,70 @@ final class Parser {
                 : new Term.Look(body, look.group(1).isEmpty(), look.group(2).equals("!"));
     }
 
-    /** In the JDK's syntax, in which more characters are special. */
-    private String characterClass() {
-        StringBuilder members = new StringBuilder(skip("^") ? "[^" : "[");
+    private Term characterClass() {
+        boolean negated = skip("^");
+        Characters members = new Characters();
         do {
-            Matcher posix = take(POSIX_CLASS);
-            if (posix != null) {
-                String name = POSIX_NAMES.stream()
-                        .filter(posix.group(1)::equalsIgnoreCase)
-                        .findFirst()
-                        .orElseThrow(() -> fault(posix.group() + " is not supported"));
-                members.append("\\p{" + name + "}");
-            } else if (position == text.length()) {
-                throw fault("a ] is missing");
-            } else if (at("\\")) {
-                members.append(escape());
-            } else {
-                members.append(at("[") || at("]") || at("&") ? "\\" : "").appendCodePoint(nextCodePoint());
+            if (!takePosixClass(members) && !takeShorthand(members)) {
+                takeRange(members);
             }
         } while (!skip("]"));
-        return members.append(']').toString();
+        return new Term.Symbol(members.toTest(ignoresCase, negated));
     }
 
-    private String escape() {
+    private void takeRange(Characters into) {
+        int first = literal();
+        int last = !at("-]") && skip("-") ? literal() : first;
+        if (last < first) {
+            throw fault("the ends of a range are out of order");
+        }
+        into.add(first, last);
+    }
+
+    private boolean takePosixClass(Characters into) {
+        Matcher posix = take(POSIX_CLASS);
+        if (posix == null) {
+            return false;
+        }
+        if (!Characters.isName(posix.group(2))) {
+            throw fault(posix.group() + " is no class");
+        }
+        into.add(posix.group(2), !posix.group(1).isEmpty());
+        return true;
+    }
+
+    private boolean takeShorthand(Characters into) {
+        Matcher shorthand = take(SHORTHAND);
+        if (shorthand == null) {
+            return false;
+        }
+        char letter = shorthand.group(1).charAt(0);
+        String name = switch (letter) {
+            case 'd', 'D' -> "digit";
+            case 'w', 'W' -> "word";
+            default -> "space";
+        };
+        into.add(name, Character.isUpperCase(letter));
+        return true;
+    }
+
+    private int literal() {
+        if (position == text.length()) {
+            throw fault("a ] is missing");
+        }
+        if (!at("\\")) {
+            return nextCodePoint();
+        }
         Matcher escape = take(ESCAPE);
         if (escape == null) {
             throw fault(text.substring(position, Math.min(position + 2, text.length())) + " is not supported");
         }
-        return escape.group();
-    }
-
-    private Term symbol(String expression) {
-        Pattern one;
-        try {
-            one = Pattern.compile(expression, ignoresCase ? Pattern.CASE_INSENSITIVE : 0);
-        } catch (PatternSyntaxException e) {
-            throw fault(e.getDescription());
+        if (escape.group(1) != null) {
+            return "\t\n\r\f".charAt("tnrf".indexOf(escape.group(1)));
         }
-        BitSet ascii = new BitSet(ASCII);
-        Matcher matcher = one.matcher("");
-        for (int symbol = 0; symbol < ASCII; symbol++) {
-            ascii.set(symbol, matcher.reset(Character.toString(symbol)).matches());
-        }
-        return new Term.Symbol(
-                symbol -> symbol < ASCII
-                        ? ascii.get(symbol)
-                        : one.matcher(Character.toString(symbol)).matches(),
-                expression.length() / CLASS_CHARACTERS_PER_STEP);
+        return escape.group(2) != null
+                ? Integer.parseInt(escape.group(2), 16)
+                : escape.group(3).codePointAt(0);
     }
 
     private int nextCodePoint() {

@@ -5,8 +5,7 @@ import java.util.function.IntPredicate;
 
 /** A part of a regular expression. */
 sealed interface Term {
-    /** Its test may cost more than the one step of any state. */
-    record Symbol(IntPredicate test, int extraSteps) implements Term {}
+    record Symbol(IntPredicate test) implements Term {}
 
     record Sequence(List<Term> parts) implements Term {}
 

@@ -3,8 +3,12 @@ package io.millrace.codec.regex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +37,7 @@ class NamePatternTest {
             a); a ) has no (
             *; nothing to repeat
             [a; a ] is missing
-            [z-a]; Illegal character range
+            [z-a]; out of order
             (a)\\1; \\1 is not supported
             a\\; \\ is not supported
             a*+; possessive
@@ -41,7 +45,7 @@ class NamePatternTest {
             a{3,2}; out of order
             a{2}{3}; nothing to repeat
             a{1,10000}; over 4 digits
-            [[:word:]]; [:word:] is not supported
+            [[:words:]]; [:words:] is no class
             (((){999}){999}){999}; over 5000 parts
             """)
     void aFaultIsNamed(String expression, String fault) {
@@ -62,10 +66,39 @@ class NamePatternTest {
     }
 
     @Test
-    void aLongClassCountsForWhatItCosts() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> NamePattern.of("[" + "ж".repeat(1_900) + "]{2000}"))
-                .withMessageContaining("over 5000 parts");
+    void classesHoldWhatTheJdksDo() {
+        List<String> classes = new ArrayList<>(List.of(
+                "\\d",
+                "\\D",
+                "\\w",
+                "\\W",
+                "\\s",
+                "\\S",
+                "[^\\W_]",
+                "[-a-c\\x2e-]",
+                "[\\t-\\r\\]é-ü]",
+                "(?i)[^b-dX]",
+                "(?i)k"));
+        List.of(
+                        "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct",
+                        "Space", "Upper", "XDigit")
+                .forEach(name -> classes.add("\\p{" + name + "}"));
+        for (String expression : classes) {
+            Pattern theirs = Pattern.compile(expression);
+            NamePattern ours = NamePattern.of(
+                    expression.startsWith("\\p")
+                            ? expression
+                                    .toLowerCase(Locale.ROOT)
+                                    .replace("\\p{", "[[:")
+                                    .replace("}", ":]]")
+                            : expression);
+            assertThat(IntStream.range(0, 300)
+                            .mapToObj(Character::toString)
+                            .filter(each ->
+                                    ours.isFoundIn(each) != theirs.matcher(each).find()))
+                    .as(expression)
+                    .isEmpty();
+        }
     }
 
     @Test

@@ -89,10 +89,11 @@ final class LongBitmap {
     static LongBitmap read(Decoder in) {
         LongBitmap bitmap = new LongBitmap();
         for (int left = in.count(); left > 0; left--) {
+            RoaringBitmap page = bitmap.page(in.number());
             try {
-                bitmap.page(in.number()).deserialize(ByteBuffer.wrap(in.bytes()));
-            } catch (IOException e) {
-                throw new MalformedException("a bitmap cannot be read: " + e.getMessage());
+                page.deserialize(ByteBuffer.wrap(in.bytes()));
+            } catch (IOException | RuntimeException e) {
+                throw new MalformedException("a bitmap cannot be read: " + e);
             }
         }
         return bitmap;

@@ -43,7 +43,7 @@ class ArchitectureTest {
         "tls, codec",
         "journal, net tls codec message store",
         "node, codec message store engine journal",
-        "protocol, tls codec message node engine.command engine.effect engine.view",
+        "protocol, net tls codec message node engine.command engine.effect engine.view",
         "admin, tls codec message store.activity node journal.peer engine.command engine.effect engine.view",
         "backup, codec store journal",
         "federation, net tls codec message node admin protocol.amqp091 protocol.shared engine.command engine.view",

@@ -2,6 +2,7 @@ package io.millrace.federation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.net.Transport;
 import io.millrace.protocol.amqp091.AmqpClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -174,9 +175,7 @@ final class Attempt implements AmqpClient.Listener {
                 })
                 .whenComplete((client, failure) -> {
                     if (failure != null) {
-                        end(which
-                                + Objects.requireNonNullElse(failure.getCause(), failure)
-                                        .getMessage());
+                        end(which + Transport.explain(Objects.requireNonNullElse(failure.getCause(), failure)));
                     }
                 });
     }

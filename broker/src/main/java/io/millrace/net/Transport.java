@@ -12,6 +12,8 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.NoRouteToHostException;
+import java.net.SocketException;
 
 /** Epoll on Linux, and NIO elsewhere. A socket works only on a loop of its own kind. */
 public final class Transport {
@@ -30,5 +32,17 @@ public final class Transport {
 
     public static Channel newSocket() {
         return Epoll.isAvailable() ? new EpollSocketChannel() : new NioSocketChannel();
+    }
+
+    /** A failure in the system's words, such as "Connection refused", without the address or epoll's call and code. */
+    public static String explain(Throwable failure) {
+        if (failure instanceof NoRouteToHostException) {
+            return "No route to host"; // Epoll gives it no message.
+        }
+        // Netty wraps a failure to connect in another that adds the address.
+        Throwable plain = failure instanceof SocketException && failure.getCause() instanceof SocketException cause
+                ? cause
+                : failure;
+        return String.valueOf(plain.getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
     }
 }

@@ -96,7 +96,7 @@ final class Network implements AutoCloseable {
             if (!binding.isSuccess()) {
                 throw new IllegalStateException(
                         "cannot listen for " + protocol + " on " + NetUtil.toSocketAddressString(wanted) + ": "
-                                + binding.cause().getMessage()
+                                + Transport.explain(binding.cause())
                                 + "; --port-offset moves the ports, and --bind sets the address",
                         binding.cause());
             }

@@ -16,6 +16,8 @@ import io.millrace.server.LocalCluster;
 import io.millrace.server.TestServer;
 import io.millrace.tls.Authority;
 import io.millrace.tls.PemFiles;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -221,6 +223,19 @@ class FederationTest {
                         .body())
                 .contains("dest-uri must be like")
                 .doesNotContain("cret");
+    }
+
+    @Test
+    void aBrokerThatIsDownIsReportedInPlainWords() throws Exception {
+        try (Socket notListening = new Socket()) {
+            notListening.bind(new InetSocketAddress(TestServer.address(), 0));
+            int port = notListening.getLocalPort();
+
+            links.put("down", "src-queue", "down", "dest-uri", Links.uri(port), "reconnect-delay", 0);
+
+            assertThat(links.awaitState("down", "terminated").path("reason").asText())
+                    .isEqualTo("the destination amqp://127.0.0.1:" + port + ": Connection refused");
+        }
     }
 
     @Test

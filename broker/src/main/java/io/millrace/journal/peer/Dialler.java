@@ -1,5 +1,6 @@
 package io.millrace.journal.peer;
 
+import io.millrace.net.Transport;
 import io.millrace.tls.Failures;
 import io.netty.channel.Channel;
 import java.net.InetAddress;
@@ -124,7 +125,7 @@ final class Dialler implements Connection.Owner {
     private static Ending whyNotConnected(Throwable failure) {
         SSLException refusal = Failures.within(failure);
         return refusal == null
-                ? Ending.routine(String.valueOf(failure.getMessage()))
+                ? Ending.routine(Transport.explain(failure))
                 : Ending.fault(String.valueOf(refusal.getMessage()));
     }
 

@@ -97,7 +97,7 @@ final class Sockets implements Dialler.Network {
         if (!binding.isSuccess()) {
             throw new IllegalStateException(
                     "cannot listen for the cluster's other nodes on " + NetUtil.toSocketAddressString(address) + ": "
-                            + binding.cause().getMessage() + "; this node's entry in --cluster sets the port",
+                            + Transport.explain(binding.cause()) + "; this node's entry in --cluster sets the port",
                     binding.cause());
         }
     }

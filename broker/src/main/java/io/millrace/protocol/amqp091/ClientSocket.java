@@ -4,6 +4,7 @@ import io.millrace.codec.MalformedException;
 import io.millrace.message.Fields;
 import io.millrace.message.amqp091.FieldReader;
 import io.millrace.message.amqp091.FieldWriter;
+import io.millrace.net.Transport;
 import io.millrace.protocol.shared.Watchdog;
 import io.millrace.tls.Failures;
 import io.netty.buffer.ByteBuf;
@@ -115,7 +116,7 @@ abstract class ClientSocket extends ChannelInboundHandlerAdapter implements Fram
                 Failures.within(failure) != null
                         ? Failures.explain(failure)
                         : failure instanceof IOException
-                                ? String.valueOf(failure.getMessage())
+                                ? Transport.explain(failure)
                                 : "it does not speak AMQP 0-9-1 as expected: " + failure.getMessage());
     }
 

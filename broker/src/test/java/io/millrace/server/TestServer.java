@@ -7,6 +7,7 @@ import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -76,6 +77,10 @@ public final class TestServer implements AutoCloseable {
 
     public Node node() {
         return server.node();
+    }
+
+    public void advanceClock(Duration span) {
+        server.runner().advanceClock(span);
     }
 
     public int stompPort() {

@@ -33,6 +33,7 @@
     <lint.failure>-Werror</lint.failure>
     <!-- In a test JVM's short life the optimizing compiler takes more time than it saves. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m</test.jvm>
+    <test.forks>2</test.forks>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</errorprone.common>
   </properties>
 
@@ -78,6 +79,7 @@
           <version>3.6.0</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <forkCount>${test.forks}</forkCount>
             <includes>
               <include>**/*Test.java</include>
             </includes>

@@ -11,8 +11,8 @@ class DemoTest extends MessageFixture {
     @Test
     void thePoisonOrderDiesWithItsErrorAndOthersAreFollowedFromWorkerToWorker() throws Exception {
         closedLater(Traffic.start(
-                new InetSocketAddress(TestServer.HOST, server.port()),
-                new InetSocketAddress(TestServer.HOST, server.kafkaPort())));
+                new InetSocketAddress(TestServer.address(), server.port()),
+                new InetSocketAddress(TestServer.address(), server.kafkaPort())));
 
         await().until(() ->
                 get(at("orders.dead", "messages")).findValuesAsText("id").contains("order-17"));

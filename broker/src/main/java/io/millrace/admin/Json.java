@@ -56,6 +56,10 @@ public final class Json {
         }
     }
 
+    public static JsonNode parse(byte[] json) throws IOException {
+        return MAPPER.readTree(json);
+    }
+
     /** Empty unless the bytes are one JSON object with a value for each of the record's components. */
     public static <T extends Record> Optional<T> read(byte[] json, Class<T> type) {
         return read(json, MAPPER.readerFor(type));

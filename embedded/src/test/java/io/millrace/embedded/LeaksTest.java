@@ -22,6 +22,9 @@ import org.junit.jupiter.api.condition.OS;
 class LeaksTest {
     private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
 
+    /** The JDK starts each on first use, from whichever thread that is. */
+    private static final List<String> SHARED_BY_THE_JDK = List.of("process reaper", "CompletableFutureDelayScheduler");
+
     @Test
     void aClosedBrokerLeavesNoThreadFileOrFolder() throws Exception {
         useABroker();
@@ -54,6 +57,9 @@ class LeaksTest {
     }
 
     private static boolean isABrokers(Thread thread) {
+        if (SHARED_BY_THE_JDK.contains(thread.getName())) {
+            return false;
+        }
         ClassLoader loader = thread.getContextClassLoader();
         return thread.getName().startsWith("millrace") || (loader != null && "millrace".equals(loader.getName()));
     }

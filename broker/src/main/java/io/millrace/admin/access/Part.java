@@ -1,10 +1,8 @@
 package io.millrace.admin.access;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.millrace.admin.HttpRefusal;
+import io.millrace.admin.Json;
 import io.millrace.admin.Request;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
@@ -21,13 +19,10 @@ import java.util.stream.Stream;
 record Part(JsonNode node, String place) {
     private static final int MAX_TEXT_LENGTH = 4_096;
     private static final int MAX_TAGS = 64;
-    private static final ObjectMapper MAPPER = JsonMapper.builder()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
 
     static Part bodyOf(Request request) {
         try {
-            return new Part(MAPPER.readTree(request.body()), "");
+            return new Part(Json.parse(request.body()), "");
         } catch (IOException e) {
             throw new HttpRefusal(HttpResponseStatus.BAD_REQUEST, "the body is not JSON");
         }

@@ -3,12 +3,9 @@ package io.millrace.admin.management;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.millrace.admin.Json;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import java.io.IOException;
@@ -26,15 +23,10 @@ record Input(JsonNode node, String place) {
     private static final int MAX_NAME_BYTES = 255;
     private static final int MAX_DEPTH = 32;
 
-    private static final ObjectMapper MAPPER = JsonMapper.builder()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .build();
-
     /** No bytes count as an empty object. */
     static Input parse(byte[] json, String what) {
         try {
-            JsonNode root = json.length == 0 ? Shapes.object() : MAPPER.readTree(json);
+            JsonNode root = json.length == 0 ? Shapes.object() : Json.parse(json);
             if (!root.isObject()) {
                 throw Shapes.badRequest(what + " must be a JSON object");
             }

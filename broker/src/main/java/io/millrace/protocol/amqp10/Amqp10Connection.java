@@ -89,6 +89,7 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (socket.isWritable()) {
+            watchdog.onOutputMoved();
             wake();
         }
     }

@@ -13,6 +13,10 @@ public final class Subject {
     /** For one selector. It is a count and not a time, so that every replica gives up at the same point. */
     static final int MAX_STEPS = 100_000;
 
+    /** Once selectors have taken this many together, each further one gets only a few. */
+    private static final int SHARED_STEPS = 2_000_000;
+
+    static final int FEW_STEPS = 2_000;
     static final int CHARACTERS_PER_STEP = 16;
     private static final int STEPS_PER_READ = 10;
 
@@ -24,6 +28,7 @@ public final class Subject {
     private @Nullable Neutral neutral;
     private @Nullable Traits traits;
     private int steps;
+    private long earlierSteps;
 
     public Subject(Envelope envelope) {
         this.envelope = envelope;
@@ -35,6 +40,7 @@ public final class Subject {
     }
 
     void beginTest() {
+        earlierSteps += steps;
         steps = 0;
     }
 
@@ -45,7 +51,7 @@ public final class Subject {
     }
 
     boolean isExhausted() {
-        return steps > MAX_STEPS;
+        return steps > (earlierSteps > SHARED_STEPS ? FEW_STEPS : MAX_STEPS);
     }
 
     boolean mayHaveNumbersAsText() {

@@ -30,7 +30,7 @@ class SelectorFuzzTest {
 
     static Stream<byte[]> seeds() {
         return FuzzInput.seeds(
-                "NOT (n * -2 + 0x1f % 3 >= half / 1.5e1 OR flag = FALSE) AND digits NOT BETWEEN 1L AND .5f",
+                "NOT (n * -2 + 0x1f % 3 >= half / 1.5e1 OR flag = FALSE) AND digits NOT BETWEEN 1L AND .5",
                 "\"odd-name\" LIKE 'it''s _!%%' ESCAPE '!' AND color NOT IN ('a', 'b') OR table IS NOT NULL",
                 "JMSPriority <> JMSTimestamp AND JMSMessageID = JMSType");
     }

@@ -1,6 +1,7 @@
 package io.millrace.server;
 
 import io.millrace.codec.PathSegment;
+import io.millrace.store.table.RocksLibrary;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,6 +25,7 @@ public final class EmbeddedServer implements AutoCloseable {
 
     /** Returns when it is ready. The environment's variables, which are meant for other servers, are ignored. */
     public EmbeddedServer(Map<String, String> settings) {
+        RocksLibrary.loadAhead();
         this.options = ServerOptions.of(new Settings(withFreePorts(settings), Map.of(), null));
         if (options.mesh() != null) {
             throw new BadSettingException("cluster.members is not supported: an embedded broker is a lone node");

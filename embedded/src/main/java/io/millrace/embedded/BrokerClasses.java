@@ -2,6 +2,8 @@ package io.millrace.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BrokerClasses {
     private static final String JAR = "millrace.jar";
+    private static final int COPY_BYTES = 256 << 10;
 
     /** One for the JVM, so that only the first broker pays for loading. */
     private static @Nullable ClassLoader loader;
@@ -36,8 +39,8 @@ final class BrokerClasses {
                 BrokerClasses.class.getResourceAsStream(JAR), "millrace-embedded was built without mvn package")) {
             Path file = Files.createTempFile("millrace-", ".jar");
             file.toFile().deleteOnExit();
-            try (OutputStream copy = Files.newOutputStream(file)) {
-                nested.transferTo(copy);
+            try (OutputStream copy = new BufferedOutputStream(Files.newOutputStream(file), COPY_BYTES)) {
+                new BufferedInputStream(nested, COPY_BYTES).transferTo(copy);
             }
             return file.toUri().toURL();
         } catch (IOException e) {

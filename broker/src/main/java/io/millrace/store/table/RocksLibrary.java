@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.RocksDB;
@@ -24,6 +25,11 @@ public final class RocksLibrary {
         try (InputStream library = requireNonNull(RocksDB.class.getResourceAsStream("/" + name), name)) {
             Files.copy(library, folder.resolve(name));
         }
+    }
+
+    /** Unpacking takes a tenth of a second. If it fails, the first table that is opened fails too, and says why. */
+    public static void loadAhead() {
+        var unused = CompletableFuture.runAsync(RocksLibrary::load, task -> new Thread(task, "millrace-files").start());
     }
 
     /** Left to itself, RocksDB leaks a copy of its library in the temporary folder at every kill. */

@@ -89,7 +89,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        // Sampling buffers for leaks costs time on every message. Tests keep it on.
+        // Watching buffers for leaks and for use after release costs time on every message. Tests keep both on.
+        System.getProperties().putIfAbsent("io.netty.buffer.checkAccessible", "false");
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
         // A peer's name may appear or move at any moment, as in a StatefulSet.
         Security.setProperty("networkaddress.cache.ttl", "1");

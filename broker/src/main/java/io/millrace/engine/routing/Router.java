@@ -240,7 +240,7 @@ public final class Router {
             Target only = targets.apply(address.key());
             return only == null ? List.of() : List.of(only);
         }
-        List<Destination> found = new ArrayList<>();
+        List<Destination> found = new ArrayList<>(4);
         addExchange(address.exchange(), address, found);
         Set<Exchange> visited = new HashSet<>(2);
         boolean metDelay = follow(envelope, found, visited, true);
@@ -288,6 +288,9 @@ public final class Router {
     }
 
     private static List<Target> distinctTargets(List<Destination> found) {
+        if (found.size() == 2 && found.get(0) instanceof Exchange && found.get(1) instanceof Target only) {
+            return List.of(only);
+        }
         found.sort(BY_ID);
         List<Target> distinct = new ArrayList<>(found.size());
         long previous = 0;

@@ -1,10 +1,12 @@
 package io.millrace.store.activity;
 
 import io.millrace.codec.Encoder;
-import java.util.EnumMap;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.agrona.collections.Long2LongHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes events into a page, which names each text and place once and needs nothing else to be read. Like events of one
@@ -37,7 +39,10 @@ final class PageWriter {
     private final Encoder out = new Encoder();
     private final Map<String, Integer> texts = new HashMap<>();
     private final Long2LongHashMap places = new Long2LongHashMap(-1);
-    private final Map<Happening, Run> runs = new EnumMap<>(Happening.class);
+
+    /** One of each kind at most, and seldom more than three. */
+    private final List<Run> runs = new ArrayList<>();
+
     private long timeMillis;
 
     int size() {
@@ -51,7 +56,7 @@ final class PageWriter {
         boolean isPlain = event.spots().size() == 1
                 && event.source() == null
                 && event.labels().isEmpty();
-        Run run = isPlain ? runs.get(event.kind()) : null;
+        Run run = isPlain ? runOf(event.kind()) : null;
         if (run != null && continues(run, event)) {
             out.replaceOctet(run.position, ++run.joined);
             endRunsPassedBy(event, run.position);
@@ -60,7 +65,8 @@ final class PageWriter {
         write(event);
         endRunsPassedBy(event, out.size());
         if (isPlain) {
-            runs.put(event.kind(), new Run(event, out.size()));
+            runs.remove(run);
+            runs.add(new Run(event, out.size()));
         }
         out.octet(0);
     }
@@ -74,6 +80,15 @@ final class PageWriter {
         runs.clear();
         timeMillis = 0;
         return page;
+    }
+
+    private @Nullable Run runOf(Happening kind) {
+        for (Run run : runs) {
+            if (run.first.kind() == kind) {
+                return run;
+            }
+        }
+        return null;
     }
 
     private static boolean continues(Run run, Event event) {
@@ -92,10 +107,14 @@ final class PageWriter {
             runs.clear();
         } else if (!event.spots().isEmpty()) {
             Spot spot = event.spots().get(0);
-            runs.values()
-                    .removeIf(run -> run.position < position
-                            && run.placeId == spot.place().id()
-                            && run.nextOffset() < spot.offset() + event.count());
+            for (int i = runs.size() - 1; i >= 0; i--) {
+                Run run = runs.get(i);
+                if (run.position < position
+                        && run.placeId == spot.place().id()
+                        && run.nextOffset() < spot.offset() + event.count()) {
+                    runs.remove(i);
+                }
+            }
         }
     }
 

@@ -36,7 +36,7 @@ public final class NodeRunner implements AutoCloseable {
     private final ExecutorService oldReads = singleThread("millrace-old-reads");
     private final Thread thread = daemon(this::run, "millrace-engine");
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
-    private final Turns turns = new Turns(TimeSource.SYSTEM);
+    private final Turns turns;
     private final MovableClock clock = new MovableClock();
     private final Node node;
     private final ClusterControl control;
@@ -49,6 +49,9 @@ public final class NodeRunner implements AutoCloseable {
      */
     public NodeRunner(
             Path folder, Function<Disk, NodeSettings> settingsFor, @Nullable MeshSettings cluster, boolean express) {
+        // A long turn means a slow disk on a lone node. In a cluster it is only work, which another thread would do no
+        // faster.
+        this.turns = new Turns(TimeSource.SYSTEM, TimeUnit.MILLISECONDS.toNanos(cluster == null ? 1 : 4));
         Disk disk = new LocalDisk(folder);
         NodeSettings settings = settingsFor.apply(disk);
         SecureRandom random = new SecureRandom();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * turn, once it has served its other sockets.
  */
 final class Turns {
-    private static final long MAX_BORROWED_NANOS = 1_000_000;
+
     private static final long MAX_SLEEP_NANOS = TimeUnit.HOURS.toNanos(1);
 
     /** A loop waits for this long by itself, which spares waking the node's thread only to put it to sleep again. */
@@ -34,6 +34,7 @@ final class Turns {
     }
 
     private final TimeSource time;
+    private final long maxBorrowedNanos;
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicBoolean borrowIsPending = new AtomicBoolean();
     private volatile @Nullable Thread owner;
@@ -48,7 +49,9 @@ final class Turns {
     private long usualTurnNanos;
     private long ownerWakesAtNanos;
 
-    Turns(TimeSource time) {
+    /** @param maxBorrowedNanos a loop takes turns only while they are usually shorter than this */
+    Turns(TimeSource time, long maxBorrowedNanos) {
+        this.maxBorrowedNanos = maxBorrowedNanos;
         this.time = time;
     }
 
@@ -147,7 +150,7 @@ final class Turns {
         boolean worked = node.step();
         if (worked) {
             usualTurnNanos += (time.monotonicNanos() - startNanos - usualTurnNanos) / 64;
-            mayBorrow = usualTurnNanos < MAX_BORROWED_NANOS && node.isLightlyLoaded();
+            mayBorrow = usualTurnNanos < maxBorrowedNanos && node.isLightlyLoaded();
         }
         return worked;
     }

@@ -16,18 +16,19 @@ final class UnsavedMessages {
 
     void add(Message message) {
         Body body = message.body();
-        boolean alreadyCounted = isShareable(body) && holders.merge(body, 1, Integer::sum) > 1;
+        boolean alreadyCounted = isShareable(message) && holders.merge(body, 1, Integer::sum) > 1;
         bytes += message.weight() - (alreadyCounted ? body.size() : 0);
     }
 
     void remove(Message message) {
         Body body = message.body();
-        boolean stillCounted = isShareable(body)
+        boolean stillCounted = isShareable(message)
                 && holders.computeIfPresent(body, (same, count) -> count == 1 ? null : count - 1) != null;
         bytes -= message.weight() - (stillCounted ? body.size() : 0);
     }
 
-    private static boolean isShareable(Body body) {
-        return body.size() > SegmentWriter.MAX_INLINE_BODY_BYTES;
+    private static boolean isShareable(Message message) {
+        return message.weight() > SegmentWriter.MAX_INLINE_BODY_BYTES
+                && message.body().size() > SegmentWriter.MAX_INLINE_BODY_BYTES;
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class TurnsTest implements TimeSource {
-    private final Turns turns = new Turns(this);
+    private final Turns turns = new Turns(this, 1_000_000);
     private final AtomicLong nowNanos = new AtomicLong();
     private final Loop loop = new Loop();
     private final Jobs node = new Jobs();

@@ -134,11 +134,12 @@ final class PageWriter {
 
     /** A number that is new to the page is followed by what it stands for. */
     private void write(String text) {
-        Integer known = texts.putIfAbsent(text, texts.size());
+        Integer known = texts.get(text);
         if (known != null) {
             out.number(known);
         } else {
-            out.number(texts.size() - 1L).text(text);
+            out.number(texts.size()).text(text);
+            texts.put(text, texts.size());
         }
     }
 

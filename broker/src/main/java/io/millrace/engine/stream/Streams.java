@@ -127,7 +127,7 @@ public final class Streams {
     public void requireReadable(String name) {
         if (require(StreamRef.named(name)).wasEverCompacted()) {
             throw PRECONDITION_FAILED.because(
-                    "stream '" + name + "' is or was compacted, so only Kafka's consumers can read it");
+                    "stream '" + name + "' is or was compacted, so it can be read only by fetching its records");
         }
     }
 
@@ -274,7 +274,7 @@ public final class Streams {
     private void requireValid(String name, Map<String, String> settings) {
         if (optionsFor(settings).compacts() && !feedsOf(name).isEmpty()) {
             throw BAD_SETTING.because(
-                    "stream '" + name + "' cannot be compacted while a queue or an AMQP consumer reads it");
+                    "stream '" + name + "' cannot be compacted while a queue or a subscribed consumer reads it");
         }
     }
 

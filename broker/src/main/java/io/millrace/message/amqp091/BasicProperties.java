@@ -30,7 +30,8 @@ public final class BasicProperties {
     private static final byte TRANSIENT = 1;
     private static final byte PERSISTENT = 2;
 
-    private static final List<String> NAMES = List.of(
+    /** In the order of their flags. */
+    static final List<String> NAMES = List.of(
             "content_type",
             "content_encoding",
             "headers",

@@ -1,33 +1,17 @@
 package io.millrace.message.amqp091;
 
+import static io.millrace.message.amqp091.BasicProperties.NAMES;
+
 import io.millrace.codec.MalformedException;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** The basic properties as a table, by their names in snake_case. */
 public final class PropertyTable {
     private static final int FIRST_FLAG = 0x8000;
-
-    /** In the order of their flags. */
-    private static final List<String> NAMES = List.of(
-            "content_type",
-            "content_encoding",
-            "headers",
-            "delivery_mode",
-            "priority",
-            "correlation_id",
-            "reply_to",
-            "expiration",
-            "message_id",
-            "timestamp",
-            "type",
-            "user_id",
-            "app_id",
-            "cluster_id");
 
     private PropertyTable() {}
 

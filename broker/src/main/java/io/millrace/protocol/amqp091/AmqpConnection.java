@@ -7,11 +7,10 @@ import io.millrace.engine.command.Parcel;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.amqp091.FieldReader;
 import io.millrace.message.amqp091.FieldWriter;
-import io.millrace.protocol.shared.LinkedSocket;
-import io.millrace.protocol.shared.Watchdog;
+import io.millrace.protocol.shared.WatchedSocket;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One client's socket, from its first byte to its last. */
-final class AmqpConnection extends LinkedSocket implements FrameReader.Listener {
+final class AmqpConnection extends WatchedSocket<FrameWriter> implements FrameReader.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(AmqpConnection.class);
-
-    private static final Duration CLOSE_OK_TIMEOUT = Duration.ofSeconds(1);
-    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
-
-    /** Only answers that bypass the link can pile up this far, for a client that sends and never reads. */
-    private static final long MAX_UNSENT_BYTES = 1 << 20;
 
     private enum State {
         HANDSHAKE,
@@ -39,9 +32,7 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
 
     private final AmqpServer server;
     private final FrameReader in = new FrameReader(this);
-    private final FrameWriter out;
     private final Handshake handshake;
-    private final Watchdog watchdog;
     private State state = State.HANDSHAKE;
     private @Nullable Conversation conversation;
     private Method currentMethod = Method.NONE;
@@ -52,43 +43,28 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
     private boolean clientAwaitsCloseOk;
 
     AmqpConnection(AmqpServer server, Channel socket) {
-        super(socket);
+        super(socket, new FrameWriter(socket), server.settings().handshakeTimeout());
         this.server = server;
-        this.out = new FrameWriter(socket);
         this.handshake = new Handshake(server.settings(), server.authenticator(), out, socket, this::wake);
-        this.watchdog = new Watchdog(socket, out, this::abort);
     }
 
     @Override
-    public void channelActive(ChannelHandlerContext context) {
-        Duration timeout = server.settings().handshakeTimeout();
-        watchdog.setDeadline(timeout, "the handshake took longer than " + timeout.toMillis() + " ms");
+    protected void onInput(ByteBufAllocator allocator, ByteBuf bytes) {
+        in.add(allocator, bytes);
     }
 
     @Override
-    public void channelRead(ChannelHandlerContext context, Object bytes) {
-        watchdog.noteInput();
-        in.add(context.alloc(), (ByteBuf) bytes);
-        work();
-    }
-
-    @Override
-    public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (socket.isWritable()) {
-            watchdog.onOutputMoved();
-            wake();
-        }
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
+    protected void onSocketClosed() {
         state = State.CLOSED;
-        watchdog.stop();
         in.release();
-        out.release();
         if (conversation != null) {
             conversation.link().close();
         }
+    }
+
+    @Override
+    protected boolean hasSaidLastWord() {
+        return state == State.CLOSED;
     }
 
     @Override
@@ -143,7 +119,7 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
         }
         out.flush();
         if (conversation != null && !socket.isWritable()) {
-            watchdog.onOutputStalled(STALL_TIMEOUT, conversation.link()::isHoldingOthersUp);
+            watchStalledOutput(conversation.link());
         }
         // What a client sent before it left is taken, unless that means waiting for the disk to empty.
         if (inputEnded() && (allRead || (conversation != null && conversation.isBlocked()))) {
@@ -167,9 +143,7 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
     }
 
     private boolean onMethod(int channel, ByteBuffer payload) {
-        if (conversation == null
-                ? handshake.isLoggingIn()
-                : conversation.isCongested() || socket.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
+        if (conversation == null ? handshake.isLoggingIn() : conversation.isCongested() || hasTooMuchUnsent()) {
             return false;
         }
         currentMethod = Method.NONE;
@@ -256,12 +230,9 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
         }
     }
 
-    /** A client that stalls within a large message would keep its memory from others. */
     private void watchPartialMessage(Conversation open) {
         if (state == State.OPEN && open.holdsPartialMessage() && socket.config().isAutoRead()) {
-            if (open.madeProgress() || !watchdog.hasDeadline()) {
-                watchdog.setDeadline(STALL_TIMEOUT, "it stopped in the middle of a message");
-            }
+            awaitRestOfMessage(open.madeProgress());
         } else if (state == State.OPEN) {
             watchdog.clearDeadline();
         }
@@ -283,7 +254,7 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
     /** The last word waits for the engine, so that earlier answers go first and the client's queues are gone by then. */
     private void disconnect() {
         state = State.DISCONNECTING;
-        watchdog.setDeadline(STALL_TIMEOUT, "it did not read its last frames");
+        awaitLastFrames();
         if (conversation == null) {
             onDisconnected();
         } else {
@@ -308,11 +279,10 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
         }
     }
 
-    /** Closing at once could reset the connection, and the client would never read why. */
     private void sayFarewell(FieldWriter arguments) {
         state = State.CLOSED;
         out.method(0, Method.CONNECTION_CLOSE, arguments);
-        watchdog.setDeadline(CLOSE_OK_TIMEOUT, "");
+        awaitHangUp();
     }
 
     private void onFrameWhileClosing(int type, int channel, ByteBuffer payload) {
@@ -332,12 +302,5 @@ final class AmqpConnection extends LinkedSocket implements FrameReader.Listener 
         state = State.CLOSED;
         in.discardTheRest();
         out.flushAndClose();
-    }
-
-    private void abort(String why) {
-        if (state != State.CLOSED) {
-            LOG.warn("Closing {}: {}", socket.remoteAddress(), why);
-        }
-        var unused = socket.close();
     }
 }

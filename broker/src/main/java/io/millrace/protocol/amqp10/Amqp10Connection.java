@@ -11,11 +11,10 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import io.millrace.node.Link;
-import io.millrace.protocol.shared.LinkedSocket;
-import io.millrace.protocol.shared.Watchdog;
+import io.millrace.protocol.shared.WatchedSocket;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -30,13 +29,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One client's socket, from its protocol header to its last byte. */
-final class Amqp10Connection extends LinkedSocket implements FrameReader.Listener {
+final class Amqp10Connection extends WatchedSocket<FrameWriter> implements FrameReader.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Amqp10Connection.class);
-    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
-    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
-
-    /** Only answers that bypass the link can pile up this far, for a client that sends and never reads. */
-    private static final long MAX_UNSENT_BYTES = 1 << 20;
 
     private enum State {
         HANDSHAKE,
@@ -50,11 +44,9 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
     }
 
     private final Amqp10Server server;
-    private final Codec codec = new Codec();
+    private final Codec codec;
     private final FrameReader in = new FrameReader(this);
-    private final FrameWriter out;
     private final Login login;
-    private final Watchdog watchdog;
 
     private State state = State.HANDSHAKE;
     private @Nullable Conversation conversation;
@@ -66,44 +58,30 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
     private @Nullable ErrorCondition farewell;
 
     Amqp10Connection(Amqp10Server server, Channel socket) {
-        super(socket);
+        super(socket, new FrameWriter(socket, new Codec()), server.settings().handshakeTimeout());
         this.server = server;
-        this.out = new FrameWriter(socket, codec);
+        this.codec = out.codec();
         this.login = new Login(server.authenticator(), this, socket, out);
-        this.watchdog = new Watchdog(socket, out, this::abort);
     }
 
     @Override
-    public void channelActive(ChannelHandlerContext context) {
-        Duration timeout = server.settings().handshakeTimeout();
-        watchdog.setDeadline(timeout, "the handshake took longer than " + timeout.toMillis() + " ms");
+    protected void onInput(ByteBufAllocator allocator, ByteBuf bytes) {
+        in.add(allocator, bytes);
     }
 
     @Override
-    public void channelRead(ChannelHandlerContext context, Object bytes) {
-        watchdog.noteInput();
-        in.add(context.alloc(), (ByteBuf) bytes);
-        work();
-    }
-
-    @Override
-    public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (socket.isWritable()) {
-            watchdog.onOutputMoved();
-            wake();
-        }
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
+    protected void onSocketClosed() {
         state = State.CLOSED;
-        watchdog.stop();
         in.release();
-        out.release();
         giveUpContainer();
         if (conversation != null) {
             conversation.close();
         }
+    }
+
+    @Override
+    protected boolean hasSaidLastWord() {
+        return state == State.CLOSED;
     }
 
     @Override
@@ -123,8 +101,7 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
         return switch (state) {
             case HANDSHAKE -> !login.isChecking();
             case CONNECTING -> false;
-            case OPEN ->
-                !requireNonNull(conversation).isCongested() && socket.bytesBeforeWritable() <= MAX_UNSENT_BYTES;
+            case OPEN -> !requireNonNull(conversation).isCongested() && !hasTooMuchUnsent();
             case DISCONNECTING, CLOSED -> true;
         };
     }
@@ -214,7 +191,7 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
         out.flush();
         if (conversation != null
                 && (!socket.isWritable() || !conversation.backlog().hasRoom())) {
-            watchdog.onOutputStalled(STALL_TIMEOUT, conversation.link()::isHoldingOthersUp);
+            watchStalledOutput(conversation.link());
         } else {
             watchdog.onOutputMoved();
         }
@@ -319,14 +296,11 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
         }
     }
 
-    /** A client that stalls within a large message would keep its memory from others. */
     private void watchPartialMessages(Conversation open) {
         if (state == State.OPEN
                 && open.intake().holdsPartialMessage()
                 && socket.config().isAutoRead()) {
-            if (open.intake().madeProgress() || !watchdog.hasDeadline()) {
-                watchdog.setDeadline(STALL_TIMEOUT, "it stopped in the middle of a message");
-            }
+            awaitRestOfMessage(open.intake().madeProgress());
         } else if (state == State.OPEN) {
             watchdog.clearDeadline();
         }
@@ -344,7 +318,7 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
     /** The last word waits for the engine, so that the client's settlements are safe and its queues are gone by then. */
     private void disconnect() {
         state = State.DISCONNECTING;
-        watchdog.setDeadline(STALL_TIMEOUT, "it did not read its last frames");
+        awaitLastFrames();
         if (conversation == null) {
             sayFarewell();
         } else {
@@ -359,7 +333,6 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
         }
     }
 
-    /** Closing at once could reset the connection, and the client would never read why. */
     private void sayFarewell() {
         state = State.CLOSED;
         giveUpContainer();
@@ -367,7 +340,7 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
             sendOpen(true);
             out.frame(0, new Close().setError(farewell));
             watchdog.stop();
-            watchdog.setDeadline(CLOSE_TIMEOUT, "");
+            awaitHangUp();
         }
         if (clientHasClosed || !login.isDone()) {
             hangUp();
@@ -386,12 +359,5 @@ final class Amqp10Connection extends LinkedSocket implements FrameReader.Listene
             containerClaim.run();
             containerClaim = null;
         }
-    }
-
-    private void abort(String why) {
-        if (state != State.CLOSED) {
-            LOG.warn("Closing {}: {}", socket.remoteAddress(), why);
-        }
-        var unused = socket.close();
     }
 }

@@ -33,6 +33,10 @@ final class FrameWriter extends WriteBuffer {
         this.codec = codec;
     }
 
+    Codec codec() {
+        return codec;
+    }
+
     void setMaxFrameBytes(int bytes) {
         maxFrameBytes = bytes;
     }

@@ -5,24 +5,20 @@ import io.millrace.engine.command.Connect;
 import io.millrace.engine.effect.Effect;
 import io.millrace.node.Admission;
 import io.millrace.node.Link;
-import io.millrace.protocol.shared.LinkedSocket;
-import io.millrace.protocol.shared.Watchdog;
+import io.millrace.protocol.shared.WatchedSocket;
 import io.millrace.tls.Secured;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One client's socket, from its first byte to its last. */
-final class StompConnection extends LinkedSocket {
+final class StompConnection extends WatchedSocket<FrameWriter> {
     private static final Logger LOG = LoggerFactory.getLogger(StompConnection.class);
-    private static final Duration HANG_UP_TIMEOUT = Duration.ofSeconds(1);
-    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
 
     /** The status 1000 of a WebSocket. */
     private static final byte[] NORMAL_CLOSURE = {0x03, (byte) 0xE8};
@@ -39,8 +35,6 @@ final class StompConnection extends LinkedSocket {
 
     private final StompServer server;
     private final FrameReader in = new FrameReader();
-    private final FrameWriter out;
-    private final Watchdog watchdog;
     private State state = State.OPEN;
     private @Nullable WebSocketFrames webSocket;
     private @Nullable Login login;
@@ -57,10 +51,8 @@ final class StompConnection extends LinkedSocket {
     private Runnable lastWord = () -> {};
 
     StompConnection(StompServer server, Channel socket) {
-        super(socket);
+        super(socket, new FrameWriter(socket), server.settings().handshakeTimeout());
         this.server = server;
-        this.out = new FrameWriter(socket);
-        this.watchdog = new Watchdog(socket, out, this::abort);
     }
 
     void useWebSocket() {
@@ -76,40 +68,26 @@ final class StompConnection extends LinkedSocket {
     }
 
     @Override
-    public void channelActive(ChannelHandlerContext context) {
-        Duration timeout = server.settings().handshakeTimeout();
-        watchdog.setDeadline(timeout, "the handshake took longer than " + timeout.toMillis() + " ms");
-    }
-
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object message) {
-        ByteBuf bytes = (ByteBuf) message;
-        watchdog.noteInput();
+    protected void onInput(ByteBufAllocator allocator, ByteBuf bytes) {
         if (webSocket != null) {
             webSocket.unwrap(bytes);
         }
         heardSinceLastTurn |= bytes.isReadable();
-        in.add(context.alloc(), bytes);
-        work();
+        in.add(allocator, bytes);
     }
 
     @Override
-    public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (socket.isWritable()) {
-            watchdog.onOutputMoved();
-            wake();
-        }
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
+    protected void onSocketClosed() {
         state = State.CLOSED;
-        watchdog.stop();
         in.release();
-        out.release();
         if (conversation != null) {
             conversation.link().close();
         }
+    }
+
+    @Override
+    protected boolean hasSaidLastWord() {
+        return state == State.CLOSED;
     }
 
     @Override
@@ -132,7 +110,7 @@ final class StompConnection extends LinkedSocket {
         }
         out.flush();
         if (conversation != null && !socket.isWritable()) {
-            watchdog.onOutputStalled(STALL_TIMEOUT, conversation.link()::isHoldingOthersUp);
+            watchStalledOutput(conversation.link());
         }
         if (state == State.CLOSED && inputEnded()) {
             var unused = socket.close();
@@ -278,12 +256,11 @@ final class StompConnection extends LinkedSocket {
         }
     }
 
-    /** A client that stalls within a large message would keep its memory from others. */
     private void watchPartialMessage() {
         if (state == State.OPEN && (body == null || !body.holdsReservation())) {
             watchdog.clearDeadline();
-        } else if (state == State.OPEN && (heardSinceLastTurn || !watchdog.hasDeadline())) {
-            watchdog.setDeadline(STALL_TIMEOUT, "it stopped in the middle of a message");
+        } else if (state == State.OPEN) {
+            awaitRestOfMessage(heardSinceLastTurn);
         }
         heardSinceLastTurn = false;
     }
@@ -302,7 +279,7 @@ final class StompConnection extends LinkedSocket {
         }
         state = State.DISCONNECTING;
         endFrame();
-        watchdog.setDeadline(STALL_TIMEOUT, "it did not read its last frames");
+        awaitLastFrames();
         if (conversation == null) {
             word.run();
             hangUp();
@@ -321,29 +298,21 @@ final class StompConnection extends LinkedSocket {
         }
     }
 
-    /** Closing at once could reset the connection, and the client would never read our last word. */
     private void hangUp() {
         state = State.CLOSING;
         if (webSocket != null) {
             out.control(WebSocketFrames.CLOSE, NORMAL_CLOSURE);
         }
         out.flush();
-        watchdog.setDeadline(STALL_TIMEOUT, "it did not read its last frames");
+        awaitLastFrames();
         var unused = socket.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> {
             if (socket.isActive()) {
                 state = State.CLOSED;
                 Secured.endOutput(socket);
-                watchdog.setDeadline(HANG_UP_TIMEOUT, "");
+                awaitHangUp();
                 wake();
             }
         });
-    }
-
-    private void abort(String why) {
-        if (state != State.CLOSED) {
-            LOG.warn("Closing {}: {}", socket.remoteAddress(), why);
-        }
-        var unused = socket.close();
     }
 
     private boolean hasLeft() {

@@ -1,7 +1,8 @@
 package io.millrace.federation;
 
-import static java.util.Objects.requireNonNull;
-
+import io.millrace.message.Fields;
+import io.millrace.message.Stamp;
+import io.millrace.message.Value;
 import io.millrace.net.Transport;
 import io.millrace.protocol.amqp091.AmqpClient;
 import java.util.ArrayList;
@@ -18,21 +19,26 @@ import org.jspecify.annotations.Nullable;
 final class Attempt implements AmqpClient.Listener {
     private static final long DRAIN_MILLIS = 2_000;
 
+    private record Prepared<T>(Peer broker, T result) {}
+
     private final Plan plan;
+    private final Source source;
     private final Surroundings surroundings;
     private final int number;
     private final Tally tally;
     private final List<AmqpClient> clients = new ArrayList<>();
     private final CompletableFuture<Optional<String>> over = new CompletableFuture<>();
     private @Nullable Forwarding forwarding;
-    private long queueLength;
+    private Runnable notePlace = () -> {};
+
     private boolean isEnding;
     private boolean isRunning;
     private boolean isBlocked;
 
     /** @param number chooses among each end's URIs */
-    Attempt(Plan plan, Surroundings surroundings, int number, Tally tally) {
+    Attempt(Plan plan, Source source, Surroundings surroundings, int number, Tally tally) {
         this.plan = plan;
+        this.source = source;
         this.surroundings = surroundings;
         this.number = number;
         this.tally = tally;
@@ -45,38 +51,11 @@ final class Attempt implements AmqpClient.Listener {
      * @param allowance how many messages to move, given the number that wait
      */
     void start(int prefetch, LongUnaryOperator allowance) {
-        End from = plan.definition().source();
-        End to = plan.definition().destination();
-        var unused = open("source", from, this::prepareSource)
-                .thenCompose(source -> open("destination", to, this::prepareDestination)
-                        .thenCompose(destination -> {
-                            Rewriter rewriter = new Rewriter(
-                                    plan,
-                                    Rewriter.Broker.of(from.uri(number), source.serverProperties()),
-                                    Rewriter.Broker.of(to.uri(number), destination.serverProperties()),
-                                    surroundings.node()::wallMillis);
-                            long wanted = allowance.applyAsLong(queueLength);
-                            forwarding = new Forwarding(
-                                    source,
-                                    destination,
-                                    rewriter,
-                                    to.queue() != null,
-                                    wanted,
-                                    tally,
-                                    surroundings.loop());
-                            var unusedEnd = forwarding.finished().thenRun(() -> end(null));
-                            if (isEnding) {
-                                return CompletableFuture.completedFuture(null);
-                            }
-                            return source.consume(
-                                            plan.sourceQueue(),
-                                            (int) Math.min(prefetch, wanted),
-                                            rewriter.consumerArguments())
-                                    .thenRun(() -> {
-                                        isRunning = true;
-                                        surroundings.onChange().run();
-                                    });
-                        }))
+        Definition definition = plan.definition();
+        BrokerUri to = definition.destination().uri(definition.destinationTurn(number));
+        var unused = open("source", definition.source().uri(number), source::prepare)
+                .thenCompose(from -> open("destination", to, this::prepareDestination)
+                        .thenCompose(ready -> forward(from, ready.broker(), prefetch, allowance)))
                 .whenComplete((consuming, failure) -> {
                     if (failure != null) {
                         end(String.valueOf(failure.getMessage()));
@@ -84,23 +63,11 @@ final class Attempt implements AmqpClient.Listener {
                 });
     }
 
-    /** Unbinds the queue that stored an exchange's messages, and deletes it unless it has some. Gives their number. */
+    /** Gives the number of messages that stay at the source. */
     CompletableFuture<Long> dismantle() {
-        End from = plan.definition().source();
-        String queue = plan.sourceQueue();
-        return open(
-                        "source",
-                        from,
-                        source -> source.unbind(queue, requireNonNull(from.exchange()), plan.sourceKey())
-                                .thenCompose(unbound -> source.inspectQueue(queue))
-                                .thenCompose(count -> {
-                                    queueLength = count;
-                                    return count == 0
-                                            ? source.deleteQueue(queue).thenApply(deleted -> count)
-                                            : CompletableFuture.completedFuture(count);
-                                }))
-                .whenComplete((source, failure) -> end(null))
-                .thenApply(source -> queueLength);
+        return open("source", plan.definition().source().uri(number), from -> source.dismantle(from.client()))
+                .whenComplete((done, failure) -> end(null))
+                .thenApply(Prepared::result);
     }
 
     /** Sees what is under way through, for a moment, so that it is not sent twice. */
@@ -157,9 +124,38 @@ final class Attempt implements AmqpClient.Listener {
         isBlocked = blocked;
     }
 
-    private CompletableFuture<AmqpClient> open(
-            String role, End end, Function<AmqpClient, CompletableFuture<?>> prepare) {
-        BrokerUri uri = end.uri(number);
+    private CompletableFuture<?> forward(
+            Prepared<Source.Intake> from, Peer to, int prefetch, LongUnaryOperator allowance) {
+        Source.Intake intake = from.result();
+        Rewriter rewriter = new Rewriter(plan, from.broker(), to, surroundings.node()::wallMillis);
+        long wanted = allowance.applyAsLong(intake.waiting());
+        AmqpClient client = from.broker().client();
+        Forwarding started = new Forwarding(
+                client,
+                to.client(),
+                rewriter,
+                plan.definition().destination().queue() != null,
+                wanted,
+                tally,
+                surroundings.loop());
+        forwarding = started;
+        notePlace = () -> started.nextStreamOffset().ifPresent(offset -> source.resumeAt(from.broker(), offset));
+        var unusedEnd = started.finished().thenRun(() -> end(null));
+        if (isEnding) {
+            return CompletableFuture.completedFuture(true);
+        }
+        Fields arguments = from.broker().isMillrace()
+                ? intake.arguments().with(Stamp.ARGUMENT, Value.of(true))
+                : intake.arguments();
+        return client.consume(intake.queue(), (int) Math.min(prefetch, wanted), arguments)
+                .thenRun(() -> {
+                    isRunning = true;
+                    surroundings.onChange().run();
+                });
+    }
+
+    private <T> CompletableFuture<Prepared<T>> open(
+            String role, BrokerUri uri, Function<Peer, CompletableFuture<T>> prepare) {
         String which = "the " + role + " " + uri + ": ";
         return surroundings
                 .dialler()
@@ -171,53 +167,33 @@ final class Attempt implements AmqpClient.Listener {
                     if (isEnding) {
                         client.close();
                     }
-                    return opened.thenCompose(done -> prepare.apply(client)).thenApply(done -> client);
+                    return opened.thenApply(done -> Peer.of(uri, client))
+                            .thenCompose(broker ->
+                                    prepare.apply(broker).thenApply(result -> new Prepared<>(broker, result)));
                 })
-                .whenComplete((client, failure) -> {
+                .whenComplete((prepared, failure) -> {
                     if (failure != null) {
                         end(which + Transport.explain(Objects.requireNonNullElse(failure.getCause(), failure)));
                     }
                 });
     }
 
-    private CompletableFuture<?> prepareSource(AmqpClient source) {
-        End from = plan.definition().source();
-        String exchange = from.exchange();
-        CompletableFuture<?> declared = exchange == null
-                ? queue(source, from, plan.sourceQueue()).thenAccept(count -> queueLength = count)
-                : source.requireExchange(exchange)
-                        .thenCompose(found -> source.ensureQueue(plan.sourceQueue(), from.queueArguments()))
-                        .thenAccept(count -> queueLength = count);
-        return exchange == null
-                ? declared
-                : declared.thenCompose(done -> source.bind(plan.sourceQueue(), exchange, plan.sourceKey()));
-    }
-
-    private CompletableFuture<?> prepareDestination(AmqpClient destination) {
+    private CompletableFuture<Boolean> prepareDestination(Peer broker) {
+        AmqpClient destination = broker.client();
         End to = plan.definition().destination();
         CompletableFuture<?> found = to.queue() != null
-                ? queue(destination, to, to.queue())
+                ? to.findQueue(destination, to.queueArguments())
                 : to.exchange() == null || to.exchange().isEmpty()
                         ? CompletableFuture.completedFuture(true)
                         : destination.requireExchange(to.exchange());
-        return found.thenCompose(done -> destination.selectConfirms());
-    }
-
-    private static CompletableFuture<Long> queue(AmqpClient client, End end, String name) {
-        if (!end.isPredeclared()) {
-            return client.ensureQueue(name, end.queueArguments());
-        }
-        return client.inspectQueue(name).thenApply(count -> {
-            if (count == AmqpClient.ABSENT) {
-                throw new IllegalStateException("it has no queue '" + name + "'");
-            }
-            return count;
-        });
+        return found.thenCompose(done -> destination.selectConfirms()).thenApply(done -> true);
     }
 
     private void end(@Nullable String failure) {
         if (!isEnding) {
             isEnding = true;
+            notePlace.run();
+
             clients.forEach(AmqpClient::close);
             var unused = CompletableFuture.allOf(
                             clients.stream().map(AmqpClient::ended).toArray(CompletableFuture<?>[]::new))

@@ -5,8 +5,11 @@ import io.millrace.admin.Json;
 import io.millrace.codec.MalformedException;
 import io.millrace.engine.view.Parameter;
 import io.millrace.message.Fields;
+import io.millrace.message.Value;
 import io.millrace.message.amqp091.BasicProperties;
+import io.millrace.message.selector.Selector;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a link is to do.
@@ -27,6 +30,12 @@ record Definition(
         boolean addsTimestamp) {
     static final long NEVER = Long.MAX_VALUE;
     static final long QUEUE_LENGTH = -1;
+
+    /** A consumer's argument, and a header of what it gets. */
+    static final String STREAM_OFFSET = "x-stream-offset";
+
+    static final String QUEUE_TYPE = "x-queue-type";
+    static final Value STREAM = Value.of("stream");
 
     private static final long MAX_BACK_OFF_SECONDS = 3_600;
     private static final int MAX_DOUBLINGS = 12;
@@ -51,6 +60,10 @@ record Definition(
                 terms.flag(terms.either("dest-add-forward-headers", "add-forward-headers")),
                 terms.flag("dest-add-timestamp-header"));
         terms.requireAllRead();
+        if (definition.streamStart() != null && definition.consumerArguments.get(Selector.ARGUMENT) != null) {
+            throw new IllegalArgumentException(
+                    "a link from a stream cannot have " + Selector.ARGUMENT + " in src-consumer-args");
+        }
         return definition;
     }
 
@@ -63,6 +76,22 @@ record Definition(
     long secondsBeforeRetry(int fruitlessAttempts) {
         int doublings = Math.max(0, Math.min(fruitlessAttempts - 1, MAX_DOUBLINGS));
         return Math.max(reconnectSeconds, Math.min(reconnectSeconds << doublings, MAX_BACK_OFF_SECONDS));
+    }
+
+    /** Null unless the source is said to be a stream. */
+    @Nullable
+    Value streamStart() {
+        if (source.queue() == null) {
+            return null;
+        }
+        Value given = consumerArguments.get(STREAM_OFFSET);
+        return given == null && STREAM.equals(source.queueArguments().get(QUEUE_TYPE)) ? Value.of("next") : given;
+    }
+
+    /** Both ends move on to their next URIs together. The destination slips now and then, so that every pair gets its turn. */
+    int destinationTurn(int attempt) {
+        int count = destination.uris().size();
+        return (attempt % count + attempt / (source.uris().size() * count)) % count;
     }
 
     Stream<BrokerUri> uris() {

@@ -1,10 +1,12 @@
 package io.millrace.federation;
 
 import io.millrace.message.Fields;
+import io.millrace.protocol.amqp091.AmqpClient;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,20 @@ record End(
         boolean isPredeclared) {
     BrokerUri uri(int attempt) {
         return uris.get(attempt % uris.size());
+    }
+
+    /** Gives the number of its messages. */
+    CompletableFuture<Long> findQueue(AmqpClient client, Fields argumentsIfMissing) {
+        String name = Objects.requireNonNull(queue);
+        if (!isPredeclared) {
+            return client.ensureQueue(name, argumentsIfMissing);
+        }
+        return client.inspectQueue(name).thenApply(count -> {
+            if (count == AmqpClient.ABSENT) {
+                throw new IllegalStateException("it has no queue '" + name + "'");
+            }
+            return count;
+        });
     }
 
     /** Its parts by RabbitMQ's names, without their prefix. */

@@ -5,9 +5,8 @@ import io.netty.channel.EventLoop;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
+import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -31,7 +30,7 @@ final class Forwarding {
     private final Tally tally;
     private final EventLoop loop;
     private final NavigableMap<Long, Pending> unconfirmed = new TreeMap<>();
-    private final NavigableSet<Long> unsettledTags = new TreeSet<>();
+    private final NavigableMap<Long, Pending> unsettled = new TreeMap<>();
 
     /** By tag. They are kept here, since a source may count each return against a message. */
     private final NavigableMap<Long, Pending> refused = new TreeMap<>();
@@ -40,6 +39,7 @@ final class Forwarding {
     private long allowance;
     private long pendingBytes;
     private long settled;
+    private long lastStreamOffset = -1;
     private boolean hasLoopedQueue;
 
     /** @param allowance how many messages it takes */
@@ -73,11 +73,22 @@ final class Forwarding {
     }
 
     int pending() {
-        return unsettledTags.size();
+        return unsettled.size();
     }
 
     long settled() {
         return settled;
+    }
+
+    /** The first that the destination has not confirmed. It is empty until a stream has delivered something. */
+    OptionalLong nextStreamOffset() {
+        if (lastStreamOffset < 0) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(
+                unsettled.isEmpty()
+                        ? lastStreamOffset + 1
+                        : unsettled.firstEntry().getValue().message().streamOffset());
     }
 
     boolean isRefused() {
@@ -92,7 +103,8 @@ final class Forwarding {
             source.cancel(); // Else each acknowledgement brings a message that has to be returned.
         }
         Pending pending = new Pending(delivery.tag(), rewriter.rewrite(delivery));
-        unsettledTags.add(pending.tag());
+        unsettled.put(pending.tag(), pending);
+        lastStreamOffset = pending.message().streamOffset();
         pendingBytes += pending.bytes();
         if (pending.message().fate() == Rewriter.Fate.DROP) {
             settle(List.of(pending));
@@ -144,12 +156,12 @@ final class Forwarding {
     /** One acknowledgement covers all that no unsettled delivery precedes. */
     private void settle(List<Pending> messages) {
         for (Pending pending : messages) {
-            unsettledTags.remove(pending.tag());
+            unsettled.remove(pending.tag());
             pendingBytes -= pending.bytes();
             tally.count(pending.message().fate() != Rewriter.Fate.FORWARD);
         }
         settled += messages.size();
-        long firstUnsettled = unsettledTags.isEmpty() ? Long.MAX_VALUE : unsettledTags.first();
+        long firstUnsettled = unsettled.isEmpty() ? Long.MAX_VALUE : unsettled.firstKey();
         messages.stream()
                 .mapToLong(Pending::tag)
                 .filter(tag -> tag < firstUnsettled)
@@ -162,7 +174,7 @@ final class Forwarding {
 
     private void review() {
         source.readWhile(refused.isEmpty() && pendingBytes < MAX_PENDING_BYTES);
-        if (allowance == 0 && unsettledTags.isEmpty()) {
+        if (allowance == 0 && unsettled.isEmpty()) {
             finished.complete(true);
         }
     }

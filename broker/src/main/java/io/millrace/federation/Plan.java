@@ -21,16 +21,22 @@ import java.util.stream.Collectors;
 record Plan(long cluster, String virtualHost, String name, String owner, Definition definition) {
     private static final int MAX_STEM_LENGTH = 50;
 
-    /**
-     * The queue that it consumes. For an exchange that is a durable one of its own, which stores while the link is down. No other
-     * link or binding comes to have the same.
-     */
-    String sourceQueue() {
+    /** Of the queue, the stream or the exchange. */
+    String sourceName() {
         End source = definition.source();
-        if (source.queue() != null) {
-            return source.queue();
+        return Objects.requireNonNullElse(source.queue(), source.exchange());
+    }
+
+    /**
+     * A durable queue at the source, which stores an exchange's messages, or keeps the place in a stream, while the link is down. No
+     * other link, binding or start comes to have the same. It is empty for a link from a queue.
+     */
+    String ownQueue() {
+        Value start = definition.streamStart();
+        if (start == null && definition.source().exchange() == null) {
+            return "";
         }
-        String whole = List.of(cluster, virtualHost, name, String.valueOf(source.exchange()), sourceKey())
+        String whole = List.of(cluster, virtualHost, name, sourceName(), start == null ? sourceKey() : List.of(start))
                 .toString();
         return stem() + "." + Long.toHexString(Digest.of(whole.getBytes(UTF_8)).high());
     }

@@ -1,11 +1,11 @@
 package io.millrace.federation;
 
+import io.millrace.message.ExpectedOffset;
 import io.millrace.message.Fields;
 import io.millrace.message.Stamp;
 import io.millrace.message.Value;
 import io.millrace.message.amqp091.BasicProperties;
 import io.millrace.protocol.amqp091.AmqpClient;
-import io.millrace.protocol.amqp091.AmqpServer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -32,43 +32,22 @@ final class Rewriter {
         PARK
     }
 
-    record Outgoing(Fate fate, String exchange, String key, BasicProperties properties, byte[] body) {}
-
-    /** A broker that a link is connected to. */
-    record Broker(String name, BrokerUri uri, boolean knowsStamps) {
-        static Broker of(BrokerUri uri, Fields properties) {
-            Value id = properties.get(AmqpServer.CLUSTER_ID);
-            return new Broker(
-                    Objects.toString(id != null ? id : properties.get("cluster_name"), uri.host() + ":" + uri.port()),
-                    uri,
-                    properties.get("capabilities") instanceof Fields all
-                            && Value.of(true).equals(all.get(AmqpServer.STAMPS)));
-        }
-
-        Value place(String thing) {
-            return Value.of(name + " " + uri.virtualHost() + " " + thing);
-        }
-    }
+    /** @param streamOffset where the source says it was in a stream, or -1 */
+    record Outgoing(
+            Fate fate, String exchange, String key, BasicProperties properties, byte[] body, long streamOffset) {}
 
     private final Plan plan;
     private final Definition definition;
-    private final Broker from;
-    private final Broker to;
+    private final Peer from;
+    private final Peer to;
     private final LongSupplier clock;
 
-    Rewriter(Plan plan, Broker from, Broker to, LongSupplier clock) {
+    Rewriter(Plan plan, Peer from, Peer to, LongSupplier clock) {
         this.plan = plan;
         this.definition = plan.definition();
         this.from = from;
         this.to = to;
         this.clock = clock;
-    }
-
-    /** The source stamps its deliveries only if the destination can use that. */
-    Fields consumerArguments() {
-        return passesStamps()
-                ? definition.consumerArguments().with(Stamp.ARGUMENT, Value.of(true))
-                : definition.consumerArguments();
     }
 
     Outgoing rewrite(AmqpClient.Delivery delivery) {
@@ -102,14 +81,18 @@ final class Rewriter {
                 definition.properties().entries().entrySet()) {
             properties = properties.withProperty(property.getKey(), property.getValue());
         }
-        return new Outgoing(fate, exchange, key, properties, delivery.body());
+        long streamOffset = headers.get(Definition.STREAM_OFFSET) instanceof Value.Scalar offset ? offset.bits() : -1;
+        return new Outgoing(fate, exchange, key, properties, delivery.body(), streamOffset);
     }
 
     private void adjust(Map<String, Value> headers, boolean isForOneQueue) {
-        if (!passesStamps()) {
+        if (!from.isMillrace() || !to.isMillrace()) {
             headers.remove(Stamp.HEADER);
         }
-        if (from.knowsStamps()) {
+        if (headers.containsKey(Definition.STREAM_OFFSET)) {
+            headers.remove(ExpectedOffset.HEADER); // It was a condition for the stream that it comes from.
+        }
+        if (from.isMillrace()) {
             headers.remove("x-deliver-after"); // It has waited already.
         }
         if (isForOneQueue) {
@@ -121,10 +104,6 @@ final class Rewriter {
         if (definition.addsTimestamp()) {
             headers.put("x-shovelled-timestamp", Value.of(clock.getAsLong() / 1000));
         }
-    }
-
-    private boolean passesStamps() {
-        return from.knowsStamps() && to.knowsStamps();
     }
 
     private static String routing(String exchange, String key) {

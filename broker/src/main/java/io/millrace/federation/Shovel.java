@@ -13,6 +13,7 @@ final class Shovel {
     private static final int MAX_REASON_LENGTH = 500;
 
     private final Plan plan;
+    private final Source source;
     private final Surroundings surroundings;
     private final Tally tally = new Tally();
     private @Nullable Attempt attempt;
@@ -35,6 +36,7 @@ final class Shovel {
 
     Shovel(Plan plan, Surroundings surroundings) {
         this.plan = plan;
+        this.source = new Source(plan);
         this.surroundings = surroundings;
         this.remaining = plan.definition().deleteAfter();
         this.sinceMillis = surroundings.node().wallMillis();
@@ -53,7 +55,7 @@ final class Shovel {
         if (isStopped || remaining == 0) {
             return;
         }
-        Attempt next = new Attempt(plan, surroundings, attempts, tally);
+        Attempt next = new Attempt(plan, source, surroundings, attempts, tally);
         attempt = next;
         var unused = next.over().thenAccept(failure -> onOver(next, failure.orElse(null)));
         int prefetch = plan.definition().prefetch();
@@ -73,28 +75,30 @@ final class Shovel {
         return last.over();
     }
 
-    /** For a link that is gone for good: its queue at a source exchange would otherwise fill for ever. */
-    void dismantle() {
-        End source = plan.definition().source();
-        if (source.exchange() != null && !surroundings.dialler().isGone(source.uri(attempts))) {
-            String queue = Printable.of(plan.sourceQueue());
-            var unused = new Attempt(plan, surroundings, attempts, tally)
-                    .dismantle()
-                    .whenComplete((left, failure) -> {
-                        if (failure != null) {
-                            LOG.warn(
-                                    "The queue '{}' of {} could not be removed from its source; delete it there",
-                                    queue,
-                                    plan);
-                        } else if (left > 0) {
-                            LOG.warn(
-                                    "The queue '{}' of {} stays at its source, unbound, with {} messages",
-                                    queue,
-                                    plan,
-                                    left);
-                        }
-                    });
+    /** For a link that is gone for good: its own queue at the source would otherwise stay, and may fill, for ever. */
+    CompletableFuture<?> dismantle() {
+        if (plan.ownQueue().isEmpty()
+                || surroundings.dialler().isGone(plan.definition().source().uri(attempts))) {
+            return CompletableFuture.completedFuture(true);
         }
+        String queue = Printable.of(plan.ownQueue());
+        return new Attempt(plan, source, surroundings, attempts, tally)
+                .dismantle()
+                .handle((left, failure) -> {
+                    if (failure != null) {
+                        LOG.warn(
+                                "The queue '{}' of {} could not be removed from its source; delete it there",
+                                queue,
+                                plan);
+                    } else if (left > 0) {
+                        LOG.warn(
+                                "The queue '{}' of {} stays at its source, unbound, with {} messages",
+                                queue,
+                                plan,
+                                left);
+                    }
+                    return true;
+                });
     }
 
     Report report() {

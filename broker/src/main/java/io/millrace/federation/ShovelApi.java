@@ -166,7 +166,7 @@ public final class ShovelApi implements ParameterComponent {
                 .forEach((key, text) -> status.put("src_" + key.replace('-', '_'), text));
         definition
                 .destination()
-                .describe(report.attempt())
+                .describe(definition.destinationTurn(report.attempt()))
                 .forEach((key, text) -> status.put("dest_" + key.replace('-', '_'), text));
         return status;
     }

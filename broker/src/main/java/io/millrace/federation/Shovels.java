@@ -53,7 +53,7 @@ final class Shovels {
         }
         List<CompletableFuture<?>> calls = new ArrayList<>();
         survey.duties().forEach((name, duty) -> {
-            if (isMine(duty) && !wanted.containsKey(name)) {
+            if (isMine(duty) && !wanted.containsKey(name) && !stopping.containsKey(name)) {
                 calls.add(claim(Claim.Action.RELEASE, name, ""));
             }
         });
@@ -110,15 +110,12 @@ final class Shovels {
     private void stop(String duty, @Nullable Parameter successor) {
         Shovel shovel = requireNonNull(running.remove(duty)).shovel();
         boolean leavesItsQueue = successor == null
-                || !planOf(successor).sourceQueue().equals(shovel.plan().sourceQueue());
-        CompletableFuture<?> stopped = shovel.stop();
+                || !planOf(successor).ownQueue().equals(shovel.plan().ownQueue());
+        // A link that is set up again meanwhile has to wait, or it would lose the binding that it has just made.
+        CompletableFuture<?> stopped =
+                leavesItsQueue ? shovel.stop().thenCompose(over -> shovel.dismantle()) : shovel.stop();
         stopping.put(duty, stopped);
-        var unused = stopped.thenRun(() -> {
-            if (leavesItsQueue) {
-                shovel.dismantle();
-            }
-            surroundings.onChange().run();
-        });
+        var unused = stopped.thenRun(surroundings.onChange());
     }
 
     private Plan planOf(Parameter link) {

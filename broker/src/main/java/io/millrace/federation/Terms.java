@@ -112,7 +112,13 @@ final class Terms {
         }
         if (node.isObject()) {
             Map<String, Value> entries = new LinkedHashMap<>();
-            node.properties().forEach(entry -> entries.put(entry.getKey(), valueOf(key, entry.getValue(), depth + 1)));
+            for (Map.Entry<String, JsonNode> entry : node.properties()) {
+                if (!isShort(entry.getKey())) {
+                    throw new IllegalArgumentException(
+                            key + " has a key of more than 255 bytes: '" + entry.getKey() + "'");
+                }
+                entries.put(entry.getKey(), valueOf(key, entry.getValue(), depth + 1));
+            }
             return new Fields(entries);
         }
         return switch (node.getNodeType()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.admin.Json;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +35,35 @@ class DefinitionTest {
     }
 
     @Test
+    void everyPairOfUrisGetsItsTurn() {
+        Definition definition =
+                read("'src-uri':['amqp:///a','amqp:///b'],'src-queue':'q','dest-uri':['amqp:///c','amqp:///d']");
+
+        assertThat(IntStream.range(0, 8)
+                        .mapToObj(attempt -> definition.source().uri(attempt).virtualHost()
+                                + definition
+                                        .destination()
+                                        .uri(definition.destinationTurn(attempt))
+                                        .virtualHost()))
+                .startsWith("ac", "bd")
+                .contains("ad", "bc");
+    }
+
+    @Test
+    void aKeyThatAmqpCannotSayIsRefused() {
+        String terms = "'src-uri':'amqp://','src-queue':'q','dest-uri':'amqp://','dest-queue-args':{'a':[{'%s':1}]}";
+        String tooLong = "\u00fc".repeat(128);
+
+        assertThat(read(terms.formatted("k".repeat(255)))
+                        .destination()
+                        .queueArguments()
+                        .toString())
+                .contains("k".repeat(255));
+        assertThatThrownBy(() -> read(terms.formatted(tooLong)))
+                .hasMessageContainingAll("dest-queue-args", "255 bytes", tooLong);
+    }
+
+    @Test
     void aPasswordIsDecoded() {
         assertThat(BrokerUri.parse("amqp://u:p%40+:@host").password()).isEqualTo("p@+:");
     }
@@ -58,6 +88,7 @@ class DefinitionTest {
                 "'dest-uri':'amqp://','src-prefetch-count':70000 | from 0 to 65535",
                 "'dest-uri':'amqp://','delete-after':'soon' | never or queue-length",
                 "'dest-uri':'amqp://','publish-properties':{'priority':'high'} | priority must be a whole number",
+                "'dest-uri':'amqp://','src-consumer-args':{'x-stream-offset':0,'x-selector':'a=1'} | cannot have x-selector",
                 "'dest-uri':'amqp://','dest-qeue':'q' | no key 'dest-qeue'"
             })
     void aBadDefinitionIsRefusedByName(String terms, String fault) {
@@ -67,5 +98,9 @@ class DefinitionTest {
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(fault)
                 .hasMessageNotContaining("secret");
+    }
+
+    private static Definition read(String terms) {
+        return Definition.read(Json.tree(("{" + terms + "}").replace('\'', '"')));
     }
 }

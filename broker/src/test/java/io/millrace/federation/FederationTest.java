@@ -133,6 +133,69 @@ class FederationTest {
     }
 
     @Test
+    void anOutageNeitherSkipsNorRepeatsAStream() throws Exception {
+        far.queueDeclare("log", true, false, false, Map.of("x-queue-type", "stream"));
+        publish(far, "", "log", -3, 0);
+        try (LinkProxy wire = new LinkProxy(0, there.port())) {
+            links.put(
+                    "log",
+                    "src-uri",
+                    Links.uri(wire.port()),
+                    "src-queue",
+                    "log",
+                    "src-consumer-args",
+                    Map.of("x-stream-offset", "next"),
+                    "dest-queue",
+                    "log",
+                    "src-prefetch-count",
+                    10);
+            links.awaitState("log", "running");
+            wire.stallForward();
+            publish(far, "", "log", 0, 20);
+            awaitCount(near, "log", 10);
+
+            wire.reset();
+            publish(far, "", "log", 20, 30);
+            wire.resume();
+
+            awaitCount(near, "log", 30);
+            assertThat(drain(near, "log")).isEqualTo(upTo(30));
+            assertThat(queuesThere()).contains("link.log.");
+            remove("log");
+            Links.soon().until(() -> !queuesThere().contains("link.log."));
+        }
+    }
+
+    @Test
+    void aStreamIsLinkedOnlyFromAPlaceAndItsRecordsLoseTheirConditions() throws Exception {
+        for (String name : List.of("events", "copy")) {
+            near.queueDeclare(name, true, false, false, Map.of("x-queue-type", "stream"));
+        }
+        publish(near, "", "copy", 0, 1);
+        near.basicPublish(
+                "",
+                "events",
+                new AMQP.BasicProperties.Builder()
+                        .headers(Map.of("x-expected-offset", 0))
+                        .build(),
+                new byte[1]);
+
+        links.put("events", "src-queue", "events", "dest-queue", "copy");
+        assertThat(links.awaitState("events", "terminated").path("reason").asText())
+                .contains("needs x-stream-offset in src-consumer-args");
+
+        links.put(
+                "events",
+                "src-queue",
+                "events",
+                "dest-queue",
+                "copy",
+                "src-consumer-args",
+                Map.of("x-stream-offset", "first"));
+        awaitCount(near, "copy", 2);
+    }
+
+    @Test
     void aFullDestinationHoldsTheLinkUpAndDoublesNothingInItsOtherQueues() throws Exception {
         declare(near, "fan");
         declare(far, "roomy");
@@ -352,6 +415,10 @@ class FederationTest {
                             .asText())
                     .isNotEqualTo(node);
         }
+    }
+
+    private String queuesThere() {
+        return new Links(there.httpUrl()).send("GET", "/api/queues", "").body();
     }
 
     private void remove(String name) {

@@ -10,6 +10,7 @@ import io.millrace.engine.core.Arguments;
 import io.millrace.engine.stream.Feed;
 import io.millrace.engine.stream.Position;
 import io.millrace.message.Fields;
+import io.millrace.message.Stamp;
 import io.millrace.message.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,11 @@ public record QueueMaker(VirtualHost host) {
     /** A consumer of a stream gets a queue of its own. */
     public Queue openToConsume(Consume request, long client) {
         if (host.findStream(request.queue()) != null) {
+            if (request.arguments().get(Stamp.ARGUMENT) != null) {
+                // Its place would end with it, so a link would skip what arrives during an outage.
+                throw new Arguments(request.arguments(), host.describeQueue(request.queue()))
+                        .invalid(Stamp.ARGUMENT, "a link from a stream needs x-stream-offset in src-consumer-args");
+            }
             DeclareQueue tap = StreamsAsQueues.tap(request.queue(), request.arguments());
             return create(tap, QueueOptions.of(tap, Fields.EMPTY, host.describeQueue(request.queue())), Queue.NO_OWNER);
         }

@@ -7,9 +7,8 @@ import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import org.jspecify.annotations.Nullable;
 
-/** A queue that a front end works off, on one node at a time. It is made when it is needed, so also after a client deleted it. */
+/** A queue that a front end works off, on one node at a time. It is made when it is needed. */
 final class Mailbox {
-    /** No front end lets a client give a queue or a stream such a name. */
 
     /** The limit is there to have returns counted. Whoever works the queue off gives up long before. */
     private static final Fields ARGUMENTS = Fields.EMPTY

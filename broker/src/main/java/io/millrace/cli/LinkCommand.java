@@ -127,6 +127,12 @@ public final class LinkCommand {
         @Option(names = "--queue", paramLabel = "NAME", description = "Move the messages of this queue.")
         private @Nullable String queue;
 
+        @Option(
+                names = "--stream-offset",
+                paramLabel = "PLACE",
+                description = "If that is a stream, where to start: first, next or an offset.")
+        private @Nullable String start;
+
         @Option(names = "--exchange", paramLabel = "NAME", description = "Or copy those of this exchange.")
         private @Nullable String exchange;
 
@@ -159,6 +165,11 @@ public final class LinkCommand {
             value.put("src-queue", queue);
             value.put("src-exchange", exchange);
             value.put("src-exchange-key", exchange == null ? null : bindingKey);
+            if (start != null) {
+                value.put(
+                        "src-consumer-args",
+                        Map.of("x-stream-offset", start.matches("\\d{1,18}") ? Long.valueOf(start) : start));
+            }
             value.put("src-delete-after", once ? "queue-length" : null);
             value.put("dest-uri", Objects.requireNonNullElse(to, here()));
             value.put("dest-queue", toQueue != null || toExchange != null ? toQueue : queue);

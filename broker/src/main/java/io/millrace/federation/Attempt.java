@@ -1,5 +1,7 @@
 package io.millrace.federation;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.message.Fields;
 import io.millrace.message.Stamp;
 import io.millrace.message.Value;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Attempt implements AmqpClient.Listener {
     private static final long DRAIN_MILLIS = 2_000;
 
-    private record Prepared<T>(Peer broker, T result) {}
+    private record Prepared<T>(Peer peer, T result) {}
 
     private final Plan plan;
     private final Source source;
@@ -29,7 +31,7 @@ final class Attempt implements AmqpClient.Listener {
     private final List<AmqpClient> clients = new ArrayList<>();
     private final CompletableFuture<Optional<String>> over = new CompletableFuture<>();
     private @Nullable Forwarding forwarding;
-    private Runnable notePlace = () -> {};
+    private @Nullable Peer sourcePeer;
 
     private boolean isEnding;
     private boolean isRunning;
@@ -55,7 +57,7 @@ final class Attempt implements AmqpClient.Listener {
         BrokerUri to = definition.destination().uri(definition.destinationTurn(number));
         var unused = open("source", definition.source().uri(number), source::prepare)
                 .thenCompose(from -> open("destination", to, this::prepareDestination)
-                        .thenCompose(ready -> forward(from, ready.broker(), prefetch, allowance)))
+                        .thenCompose(ready -> forward(from, ready.peer(), prefetch, allowance)))
                 .whenComplete((consuming, failure) -> {
                     if (failure != null) {
                         end(String.valueOf(failure.getMessage()));
@@ -127,10 +129,10 @@ final class Attempt implements AmqpClient.Listener {
     private CompletableFuture<?> forward(
             Prepared<Source.Intake> from, Peer to, int prefetch, LongUnaryOperator allowance) {
         Source.Intake intake = from.result();
-        Rewriter rewriter = new Rewriter(plan, from.broker(), to, surroundings.node()::wallMillis);
+        Rewriter rewriter = new Rewriter(plan, from.peer(), to, surroundings.node()::wallMillis);
         long wanted = allowance.applyAsLong(intake.waiting());
-        AmqpClient client = from.broker().client();
-        Forwarding started = new Forwarding(
+        AmqpClient client = from.peer().client();
+        forwarding = new Forwarding(
                 client,
                 to.client(),
                 rewriter,
@@ -138,15 +140,14 @@ final class Attempt implements AmqpClient.Listener {
                 wanted,
                 tally,
                 surroundings.loop());
-        forwarding = started;
-        notePlace = () -> started.nextStreamOffset().ifPresent(offset -> source.resumeAt(from.broker(), offset));
-        var unusedEnd = started.finished().thenRun(() -> end(null));
+
+        sourcePeer = from.peer();
+        var unused = forwarding.finished().thenRun(() -> end(null));
         if (isEnding) {
             return CompletableFuture.completedFuture(true);
         }
-        Fields arguments = from.broker().isMillrace()
-                ? intake.arguments().with(Stamp.ARGUMENT, Value.of(true))
-                : intake.arguments();
+        Fields arguments =
+                from.peer().isMillrace() ? intake.arguments().with(Stamp.ARGUMENT, Value.of(true)) : intake.arguments();
         return client.consume(intake.queue(), (int) Math.min(prefetch, wanted), arguments)
                 .thenRun(() -> {
                     isRunning = true;
@@ -168,8 +169,7 @@ final class Attempt implements AmqpClient.Listener {
                         client.close();
                     }
                     return opened.thenApply(done -> Peer.of(uri, client))
-                            .thenCompose(broker ->
-                                    prepare.apply(broker).thenApply(result -> new Prepared<>(broker, result)));
+                            .thenCompose(peer -> prepare.apply(peer).thenApply(result -> new Prepared<>(peer, result)));
                 })
                 .whenComplete((prepared, failure) -> {
                     if (failure != null) {
@@ -178,8 +178,8 @@ final class Attempt implements AmqpClient.Listener {
                 });
     }
 
-    private CompletableFuture<Boolean> prepareDestination(Peer broker) {
-        AmqpClient destination = broker.client();
+    private CompletableFuture<Boolean> prepareDestination(Peer peer) {
+        AmqpClient destination = peer.client();
         End to = plan.definition().destination();
         CompletableFuture<?> found = to.queue() != null
                 ? to.findQueue(destination, to.queueArguments())
@@ -192,7 +192,9 @@ final class Attempt implements AmqpClient.Listener {
     private void end(@Nullable String failure) {
         if (!isEnding) {
             isEnding = true;
-            notePlace.run();
+            if (forwarding != null) {
+                forwarding.nextStreamOffset().ifPresent(offset -> source.resumeAt(requireNonNull(sourcePeer), offset));
+            }
 
             clients.forEach(AmqpClient::close);
             var unused = CompletableFuture.allOf(

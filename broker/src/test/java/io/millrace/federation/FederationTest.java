@@ -184,14 +184,8 @@ class FederationTest {
         assertThat(links.awaitState("events", "terminated").path("reason").asText())
                 .contains("needs x-stream-offset in src-consumer-args");
 
-        links.put(
-                "events",
-                "src-queue",
-                "events",
-                "dest-queue",
-                "copy",
-                "src-consumer-args",
-                Map.of("x-stream-offset", "first"));
+        run("add", "events", "--queue", "events", "--to-queue", "copy", "--stream-offset", "0")
+                .succeeded();
         awaitCount(near, "copy", 2);
     }
 

@@ -23,6 +23,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -212,6 +213,28 @@ class LoginsTest {
                 .hasCauseInstanceOf(SaslAuthenticationException.class);
         site.amqp091(new Login("changer", "new")).close();
         assertThat(open.createChannel().isOpen()).isTrue();
+    }
+
+    @Test
+    void aLargeBodyIsNotAwaitedFromAStrangerToTheAwsPort() throws Exception {
+        Map<String, String> refusals = Map.of(
+                RawHttp.jsonRequest("ListQueues", "{}"), "MissingAuthenticationToken",
+                signed(Duration.ZERO).replace("Credential=root", "Credential=other"), "UnrecognizedClient",
+                signed(Duration.ofHours(-1)), "RequestExpired");
+        for (var refusal : refusals.entrySet()) {
+            try (RawHttp http = new RawHttp(site.server)) {
+                String begun = refusal.getKey().replace("Content-Length: 2", "Content-Length: 4000000");
+
+                assertThat(http.exchange(begun).body()).contains(refusal.getValue());
+                assertThat(http.isClosedByServer()).isTrue();
+            }
+        }
+        try (SqsClient sqs = site.aws(SqsClient.builder(), Site.ROOT)) {
+            String url = sqs.createQueue(r -> r.queueName("large")).queueUrl();
+            assertThat(sqs.sendMessage(r -> r.queueUrl(url).messageBody("x".repeat(1 << 20)))
+                            .messageId())
+                    .isNotEmpty();
+        }
     }
 
     @Test

@@ -29,6 +29,7 @@ import io.netty.util.ReferenceCountUtil;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -66,6 +67,9 @@ final class AwsConnection extends LinkedSocket {
     private @Nullable Principal user;
 
     private @Nullable CompletableFuture<Admission> admission;
+    /** Of the large request that is being read. */
+    private @Nullable CompletableFuture<Optional<AwsException>> screening;
+
     private State state = State.READING;
     private long reservedBytes;
     private int checksInState;
@@ -261,14 +265,32 @@ final class AwsConnection extends LinkedSocket {
     /** A reservation lasts until the response. The body of a request that comes meanwhile waits. */
     private void reserveMemory() {
         boolean isLarge = in.expectedBytes() > MAX_UNRESERVED_BYTES;
-        if (isLarge && state == State.READING && reservedBytes == 0) {
+        if (isLarge && state == State.READING && reservedBytes == 0 && passesScreening()) {
             reservedBytes = caller().link().reserve(in.expectedBytes(), false) ? in.expectedBytes() : 0;
         }
         awaitsMemory = isLarge && (state != State.READING || reservedBytes == 0);
     }
 
+    /** So that a stranger cannot hold the memory that publishers wait for. */
+    private boolean passesScreening() {
+        if (screening == null) {
+            screening = server.dispatcher().screen(this, in.head());
+            var unused = screening.thenRun(this::wake);
+        }
+        if (!screening.isDone()) {
+            return false;
+        }
+        Optional<AwsException> refusal = screening.join();
+        if (refusal.isPresent()) {
+            in.refuse(refusal.get());
+            wake();
+        }
+        return refusal.isEmpty();
+    }
+
     private void start(RequestReader.Arrival arrival) {
         enter(State.SERVING);
+        screening = null;
         checksOfPartialRequest = 0;
         abandonable = false;
         HttpRequest head = arrival.head();

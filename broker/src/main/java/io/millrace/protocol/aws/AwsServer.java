@@ -25,12 +25,21 @@ public final class AwsServer {
     private final Node node;
     private final Authenticator authenticator;
     private final Courier courier;
-    private final ExecutorService workers =
-            Executors.newFixedThreadPool(2, new DefaultThreadFactory("millrace-aws", true));
+    private final ExecutorService workers;
     private final ChannelGroup sockets = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
     private @Nullable Dispatcher dispatcher;
 
     public AwsServer(AwsSettings settings, Node node, Authenticator authenticator) {
+        this(
+                settings,
+                node,
+                authenticator,
+                Executors.newFixedThreadPool(2, new DefaultThreadFactory("millrace-aws", true)));
+    }
+
+    /** @param workers for what may take long, such as matching filters */
+    AwsServer(AwsSettings settings, Node node, Authenticator authenticator, ExecutorService workers) {
+        this.workers = workers;
         this.authenticator = authenticator;
         this.settings = settings;
         this.node = node;

@@ -60,6 +60,13 @@ final class Dispatcher {
                 .exceptionally(failure -> refuse(connection, head, null, failure));
     }
 
+    /** Gives the refusal, if the head alone shows that its sender is nobody. The future completes on any thread. */
+    CompletableFuture<Optional<AwsException>> screen(AwsConnection connection, HttpRequest head) {
+        return CompletableFuture.completedFuture(head)
+                .thenCompose(same -> senders.screen(head, connection.details(), connection.isSecure()))
+                .handle((passed, failure) -> Optional.ofNullable(failure).map(cause -> errorOf(null, cause)));
+    }
+
     private CompletableFuture<FullHttpResponse> route(AwsConnection connection, HttpRequest head, byte[] body) {
         Service service = null;
         try {

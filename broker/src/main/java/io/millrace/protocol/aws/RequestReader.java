@@ -1,5 +1,7 @@
 package io.millrace.protocol.aws;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpContent;
@@ -85,6 +87,11 @@ final class RequestReader {
     /** Whether some of a request has come, and not all. */
     boolean isPartial() {
         return partial;
+    }
+
+    /** Of the request whose body is being gathered. */
+    HttpRequest head() {
+        return requireNonNull(head);
     }
 
     /** How large the body that is being gathered may become. */

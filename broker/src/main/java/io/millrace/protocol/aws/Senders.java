@@ -13,12 +13,24 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whose a request is. SDKs sign even for a server that asks for nothing, so a key that nobody has counts as none. */
 record Senders(AwsSettings settings, Authenticator authenticator) {
     /** The future completes on any thread, and fails with an {@link AwsException} or a refusal. */
     CompletableFuture<Principal> identify(HttpRequest head, byte[] body, ClientDetails from, boolean isSecure) {
+        return find(head, from, isSecure, (signature, secret) -> signature.check(head, body, secret, Instant.now()));
+    }
+
+    /** Fails as {@link #identify} would with any body. A success proves nothing, since a signature covers its body. */
+    CompletableFuture<?> screen(HttpRequest head, ClientDetails from, boolean isSecure) {
+        return find(head, from, isSecure, (signature, secret) -> signature.checkHead(head, Instant.now()));
+    }
+
+    /** A client signs by its own clock, so the checks do not go by the broker's, which a test may move. */
+    private CompletableFuture<Principal> find(
+            HttpRequest head, ClientDetails from, boolean isSecure, BiConsumer<Signature, String> checkWithSecret) {
         HttpHeaders headers = head.headers();
         if (headers.contains(HttpHeaderNames.ORIGIN) || Browsers.isFromAnotherSite(headers)) {
             throw AwsException.denied("Web pages may not send requests.");
@@ -38,8 +50,7 @@ record Senders(AwsSettings settings, Authenticator authenticator) {
                                 .filter(each -> each.id().equals(signature.keyId()))
                                 .findFirst()
                                 .orElseThrow();
-                        // The client signs by its own clock, which a test that moves the broker's leaves alone.
-                        signature.check(head, body, key.secret(), Instant.now());
+                        checkWithSecret.accept(signature, key.secret());
                         return admit(user.principal());
                     } catch (AwsException e) {
                         var unused = authenticator.refuse(owner.map(User::name).orElse(signature.keyId()), from);

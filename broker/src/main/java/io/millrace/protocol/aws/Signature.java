@@ -70,11 +70,7 @@ record Signature(
 
     /** Throws what is wrong with it. */
     void check(HttpRequest head, byte[] body, String secret, Instant now) {
-        if (!(signedHeaders.contains("host") || signedHeaders.contains(AUTHORITY))
-                || (head.headers().contains("x-amz-target") && !signedHeaders.contains("x-amz-target"))) {
-            throw incomplete("The headers Host and X-Amz-Target must be signed.");
-        }
-        checkTime(now);
+        checkHead(head, now);
         byte[] key = ("AWS4" + secret).getBytes(UTF_8);
         for (String part : scope.split("/", 4)) {
             key = Passwords.hmac(256, key, part);
@@ -89,6 +85,15 @@ record Signature(
                     "SignatureDoesNotMatch",
                     "The signature does not match the request. Check the secret access key.");
         }
+    }
+
+    /** Throws what is wrong with it whatever the body is. */
+    void checkHead(HttpRequest head, Instant now) {
+        if (!(signedHeaders.contains("host") || signedHeaders.contains(AUTHORITY))
+                || (head.headers().contains("x-amz-target") && !signedHeaders.contains("x-amz-target"))) {
+            throw incomplete("The headers Host and X-Amz-Target must be signed.");
+        }
+        checkTime(now);
     }
 
     private void checkTime(Instant now) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The tags of a queue or a topic, which are among its labels, and AWS's limits on them. */
+/** The tags of a queue, a topic or a stream, which are among its labels or settings, and AWS's limits on them. */
 public final class TagLabels {
     public static final String PREFIX = "tag.";
     public static final int MAX_TAGS = 50;

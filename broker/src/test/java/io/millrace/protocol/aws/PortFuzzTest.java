@@ -11,6 +11,7 @@ import io.millrace.protocol.amqp091.SteppedBroker;
 import io.millrace.protocol.aws.sns.WebhookSettings;
 import io.millrace.protocol.shared.SteppedSocket;
 import io.millrace.sim.FuzzInput;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,12 +29,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each line of an input is a letter for the protocol, an action, a space and a body. None can reach SNS, which could call out. */
+/** Each line of an input is a letter for the protocol, an action, a space and a body. No webhook is allowed, so SNS cannot call out. */
 class PortFuzzTest {
-    /** Stands for the last receipt handle or shard iterator that the server gave. */
+    /** Stands for the last receipt handle, shard iterator or subscription that the server gave. */
     private static final String TOKEN = "\1";
 
-    private static final Pattern GIVEN = Pattern.compile("(?:ReceiptHandle|ShardIterator)(?:\":\"|>)([\\w+/=-]+)");
+    private static final Pattern GIVEN =
+            Pattern.compile("(?:ReceiptHandle|ShardIterator|SubscriptionArn)(?:\":\"|>)([\\w+/=:.-]+)");
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final ObjectMapper CBOR = new ObjectMapper(new CBORFactory());
     private static final DocumentBuilderFactory XML = DocumentBuilderFactory.newInstance();
@@ -49,7 +51,8 @@ class PortFuzzTest {
         server = new AwsServer(
                 new AwsSettings("/", true, "0", "r", 100, timeout, new WebhookSettings(List.of(), timeout)),
                 broker.node(),
-                Authenticator.only("guest", "guest"));
+                Authenticator.only("guest", "guest"),
+                ImmediateEventExecutor.INSTANCE);
     }
 
     @AfterAll
@@ -64,7 +67,7 @@ class PortFuzzTest {
         String token = "";
         for (String line : new String(FuzzInput.bytes(input), ISO_8859_1).split("\n", -1)) {
             String[] parts = line.replace(TOKEN, token).split(" ", 2);
-            if (parts.length == 2 && parts[0].matches("[JQKC]\\w+")) {
+            if (parts.length == 2 && parts[0].matches("[JQNKC]\\w+")) {
                 String answer = ask(parts[0].charAt(0), parts[0].substring(1), parts[1]);
                 Matcher given = GIVEN.matcher(answer);
                 token = given.find() ? given.group(1) : token;
@@ -96,6 +99,39 @@ class PortFuzzTest {
                         QGetQueueAttributes QueueUrl=/0/f.fifo&AttributeName.1=All
                         QDeleteQueue QueueUrl=/0/f.fifo
                         """, """
+                        QCreateQueue QueueName=n
+                        NCreateTopic Name=t&Attributes.entry.1.key=DisplayName&Attributes.entry.1.value=d&Tags.member.1.Key=a&Tags.member.1.Value=b
+                        NSubscribe TopicArn=arn:aws:sns:r:0:t&Protocol=sqs&Endpoint=arn:aws:sqs:r:0:n
+                        NSetSubscriptionAttributes SubscriptionArn=\1&AttributeName=FilterPolicy&AttributeValue={"n":[{"numeric":[">",1]},"a"]}
+                        NPublish TopicArn=arn:aws:sns:r:0:t&Subject=s&MessageStructure=json&Message={"default":"d","sqs":"s"}\
+                        &MessageAttributes.entry.1.Name=n&MessageAttributes.entry.1.Value.DataType=Number&MessageAttributes.entry.1.Value.StringValue=2
+                        NGetSubscriptionAttributes SubscriptionArn=\1
+                        NListSubscriptionsByTopic TopicArn=arn:aws:sns:r:0:t&NextToken=dDo=
+                        NUnsubscribe SubscriptionArn=\1
+                        QPurgeQueue QueueUrl=n
+                        """, """
+                        NCreateTopic Name=t
+                        NAddPermission TopicArn=arn:aws:sns:r:0:t&Label=l&AWSAccountId.member.1=0&ActionName.member.1=Publish
+                        NRemovePermission TopicArn=arn:aws:sns:r:0:t&Label=l
+                        NSetTopicAttributes TopicArn=arn:aws:sns:r:0:t&AttributeName=DeliveryPolicy&AttributeValue={"http":{"defaultHealthyRetryPolicy":{"numRetries":1}}}
+                        NSetTopicAttributes TopicArn=arn:aws:sns:r:0:t&AttributeName=MaximumMessageSize&AttributeValue=1024
+                        NGetTopicAttributes TopicArn=arn:aws:sns:r:0:t
+                        NTagResource ResourceArn=arn:aws:sns:r:0:t&Tags.member.1.Key=k&Tags.member.1.Value=v
+                        NUntagResource ResourceArn=arn:aws:sns:r:0:t&TagKeys.member.1=k
+                        NListTagsForResource ResourceArn=arn:aws:sns:r:0:t
+                        NSubscribe TopicArn=arn:aws:sns:r:0:t&Protocol=https&Endpoint=https://u:p@hook.invalid:1/a
+                        NConfirmSubscription TopicArn=arn:aws:sns:r:0:t&Token=0
+                        NListTopics NextToken=
+                        NDeleteTopic TopicArn=arn:aws:sns:r:0:t
+                        """, """
+                        NCreateTopic Name=t.fifo&Attributes.entry.1.key=FifoTopic&Attributes.entry.1.value=true
+                        NSubscribe TopicArn=arn:aws:sns:r:0:t.fifo&Protocol=sqs&Endpoint=http://h/0/absent&Attributes.entry.1.key=RedrivePolicy\
+                        &Attributes.entry.1.value={"deadLetterTargetArn":"arn:aws:sqs:r:0:n"}&Attributes.entry.2.key=RawMessageDelivery&Attributes.entry.2.value=true
+                        NPublishBatch TopicArn=arn:aws:sns:r:0:t.fifo&PublishBatchRequestEntries.member.1.Id=a&PublishBatchRequestEntries.member.1.Message=m\
+                        &PublishBatchRequestEntries.member.1.MessageGroupId=g&PublishBatchRequestEntries.member.1.MessageDeduplicationId=d
+                        NListSubscriptions NextToken=
+                        NDeleteTopic TopicArn=arn:aws:sns:r:0:t.fifo
+                        """, """
                         KCreateStream {"StreamName":"s","ShardCount":2,"Tags":{"a":"b"}}
                         KPutRecords {"StreamName":"s","Records":[{"PartitionKey":"k","ExplicitHashKey":"1","Data":"AA=="}]}
                         KGetShardIterator {"StreamName":"s","ShardId":"shardId-000000000000","ShardIteratorType":"AT_TIMESTAMP","Timestamp":1.5}
@@ -109,6 +145,7 @@ class PortFuzzTest {
     private static String ask(char protocol, String action, String body) throws Exception {
         String start = switch (protocol) {
             case 'Q' -> "POST /?Version=2012-11-05&Action=" + action + " HTTP/1.1";
+            case 'N' -> "POST /?Version=2010-03-31&Action=" + action + " HTTP/1.1";
             case 'J' -> "POST / HTTP/1.1\r\nX-Amz-Target: AmazonSQS." + action;
             default ->
                 "POST / HTTP/1.1\r\nX-Amz-Target: Kinesis_20131202." + action + "\r\nContent-Type: "
@@ -125,7 +162,7 @@ class PortFuzzTest {
             assertThat(text).matches("(?s)HTTP/1.1 [24].*");
             InputStream content = new ByteArrayInputStream(answer, text.indexOf("\r\n\r\n") + 4, answer.length);
             assertThat(
-                            protocol == 'Q'
+                            (protocol == 'Q' || protocol == 'N')
                                     ? XML.newDocumentBuilder().parse(content).hasChildNodes()
                                     : (protocol == 'C' ? CBOR : JSON)
                                             .readTree(content)

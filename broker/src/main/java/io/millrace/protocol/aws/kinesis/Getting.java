@@ -52,6 +52,10 @@ final class Getting {
         Parameters.refuseDryRun(input);
         ShardIterator from = ShardIterator.parse(
                 Parameters.required("ShardIterator", input.text("ShardIterator")), request.nowMillis());
+        Integer asked = input.integer("Limit");
+        if (asked != null && asked > MAX_RECORDS) {
+            throw KinesisErrors.invalid("Limit may be " + MAX_RECORDS + " at most.");
+        }
         int limit = Parameters.limit(input, "Limit", MAX_RECORDS);
         Caller caller = request.caller();
         long maxBytes = Math.min(MAX_BYTES, caller.link().readBudget());
@@ -76,8 +80,9 @@ final class Getting {
 
     private static ToLongFunction<PartitionView> beyondNumber(Input input, int beyond) {
         String number = Parameters.required("StartingSequenceNumber", input.text("StartingSequenceNumber"));
-        // The number with which an empty shard is described has no record yet.
-        return partition ->
-                Math.min(partition.end(), Shards.of(partition.stream()).offsetOf(partition.index(), number) + beyond);
+        return partition -> {
+            long offset = Shards.of(partition.stream()).offsetOf(partition.index(), number);
+            return Math.max(0, Math.min(partition.end(), offset + beyond));
+        };
     }
 }

@@ -42,6 +42,11 @@ public final class Kinesis {
                         "ListStreamConsumers",
                         "SubscribeToShard"));
 
+        refuse(
+                actions,
+                "channels",
+                List.of("CreateChannel", "DeleteChannel", "DescribeChannel", "ListChannels", "UpdateChannel"));
+        refuse(actions, "records without a partition key", List.of("UpdateStreamRecordDistributionStrategy"));
         refuse(actions, "shard-level metrics", List.of("EnableEnhancedMonitoring", "DisableEnhancedMonitoring"));
         refuse(actions, "resource policies", List.of("PutResourcePolicy", "GetResourcePolicy", "DeleteResourcePolicy"));
         refuse(

@@ -152,6 +152,6 @@ final class Listings {
                                                 shards.lastHashKey(shard).toString()))
                         .structure(
                                 "SequenceNumberRange",
-                                range -> range.text("StartingSequenceNumber", shards.sequenceNumber(shard, 0))));
+                                range -> range.text("StartingSequenceNumber", shards.startingNumber(shard))));
     }
 }

@@ -9,6 +9,7 @@ import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.message.Batches;
 import io.millrace.message.ExpectedOffset;
 import io.millrace.message.Labels;
+import io.millrace.node.access.Passwords;
 import io.millrace.protocol.aws.AwsException;
 import io.millrace.protocol.aws.AwsRequest;
 import io.millrace.protocol.aws.Input;
@@ -16,8 +17,6 @@ import io.millrace.protocol.aws.Output;
 import io.millrace.protocol.aws.Result;
 import io.millrace.protocol.aws.Shape;
 import java.math.BigInteger;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -205,11 +204,7 @@ final class Putting {
 
     private static BigInteger hashKey(@Nullable String explicit, byte[] key) {
         if (explicit == null) {
-            try {
-                return new BigInteger(1, MessageDigest.getInstance("MD5").digest(key));
-            } catch (NoSuchAlgorithmException e) {
-                throw new IllegalStateException("every JVM has MD5", e);
-            }
+            return new BigInteger(1, Passwords.digest("MD5").digest(key));
         }
         if (!HASH_KEY.matcher(explicit).matches() || new BigInteger(explicit).compareTo(Shards.HASH_KEYS) >= 0) {
             throw KinesisErrors.invalid("ExplicitHashKey must be a whole number from 0 to 2^128 - 1.");

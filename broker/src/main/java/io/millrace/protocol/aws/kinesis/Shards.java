@@ -9,6 +9,7 @@ record Shards(long streamId, int count) {
     static final BigInteger HASH_KEYS = BigInteger.ONE.shiftLeft(128);
 
     private static final String ID_PREFIX = "shardId-";
+    private static final String RECORD = "1";
     private static final Pattern ID = Pattern.compile(ID_PREFIX + "000[0-9]{9}");
     private static final Pattern OFFSET = Pattern.compile("[0-9]{18}");
 
@@ -39,11 +40,20 @@ record Shards(long streamId, int count) {
 
     /** All have one length, so they sort as text too. A later stream of the same name has others. */
     String sequenceNumber(int shard, long offset) {
-        return prefix(shard) + padded(offset, 18);
+        return prefix(shard) + RECORD + padded(offset, 18);
     }
 
+    /** It is below that of any record, so that reading after it misses none. */
+    String startingNumber(int shard) {
+        return prefix(shard) + "0".repeat(19);
+    }
+
+    /** -1 for the starting number. */
     long offsetOf(int shard, String sequenceNumber) {
-        String prefix = prefix(shard);
+        if (sequenceNumber.equals(startingNumber(shard))) {
+            return -1;
+        }
+        String prefix = prefix(shard) + RECORD;
         String offset = sequenceNumber.startsWith(prefix) ? sequenceNumber.substring(prefix.length()) : "";
         if (!OFFSET.matcher(offset).matches()) {
             throw KinesisErrors.invalid("StartingSequenceNumber " + sequenceNumber + " did not come from " + id(shard)
@@ -57,7 +67,7 @@ record Shards(long streamId, int count) {
     }
 
     private String prefix(int shard) {
-        return "1" + padded(streamId, 19) + padded(shard, 10);
+        return "1" + padded(streamId, 19) + padded(shard, 9);
     }
 
     private static String padded(long number, int digits) {

@@ -18,11 +18,8 @@ import io.millrace.protocol.aws.Ids;
 import io.millrace.protocol.aws.Input;
 import io.millrace.protocol.aws.MessageAttributes;
 import io.millrace.protocol.aws.Shape;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,7 +49,7 @@ record Notice(
     private static final String DEDUPLICATION_ID = "MessageDeduplicationId";
     private static final String DEFAULT = "default";
     private static final int MAX_SUBJECT_LENGTH = 100;
-    private static final Pattern TOKEN = Pattern.compile("[!-~]{1,128}");
+
     private static final Pattern LINE = Pattern.compile("[^\\p{Cc}\\u2028\\u2029]+");
 
     /** Checks what a client has asked to publish. */
@@ -163,16 +160,12 @@ record Notice(
             throw SnsErrors.invalid(
                     "The topic should either have ContentBasedDeduplication enabled or MessageDeduplicationId provided explicitly");
         }
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(message.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java has SHA-256", e);
-        }
+        return Ids.ofContent(message.getBytes(UTF_8));
     }
 
     private static @Nullable String token(Input input, String name) {
         String token = input.text(name);
-        if (token != null && !TOKEN.matcher(token).matches()) {
+        if (token != null && !Ids.isToken(token)) {
             throw SnsErrors.invalid(name, "it must be 1 to 128 ASCII letters, digits and marks of punctuation");
         }
         return token;

@@ -29,9 +29,9 @@ final class Permissions {
 
     /** The policy of a topic that was given none. */
     static String standard(AwsSettings settings, String topic) {
-        ObjectNode policy = Documents.create().put("Version", "2008-10-17").put("Id", "__default_policy_ID");
-        new Statements(policy)
-                .allow("__default_statement_ID", List.of("*"), qualified(SHAREABLE), Arns.of(settings, topic))
+        ObjectNode policy = Statements.newPolicy("__default_policy_ID");
+        new Statements(policy, Sns.NAME, Arns.of(settings, topic))
+                .allow("__default_statement_ID", List.of("*"), SHAREABLE)
                 .putObject("Condition")
                 .putObject("StringEquals")
                 .put("AWS:SourceOwner", settings.account());
@@ -41,19 +41,17 @@ final class Permissions {
     static CompletableFuture<Result> add(AwsRequest request) {
         String label = SnsErrors.required(request.input(), LABEL);
         List<String> actions = request.input().texts(ACTIONS);
-        List<String> principals =
-                Statements.principals(request.settings(), request.input().texts(ACCOUNTS));
-        if (principals.isEmpty() || actions.isEmpty()) {
+        List<String> accounts = request.input().texts(ACCOUNTS);
+        if (accounts.isEmpty() || actions.isEmpty()) {
             throw SnsErrors.invalid("A statement needs an account and an action");
         }
         if (!SHAREABLE.containsAll(actions)) {
             throw SnsErrors.invalid("Policy statement action out of service scope!");
         }
         return edit(request, statements -> {
-            if (statements.has(label)) {
+            if (!statements.share(request.settings(), label, accounts, actions)) {
                 throw SnsErrors.invalid("Statement already exists");
             }
-            statements.allow(label, principals, qualified(actions), SnsErrors.required(request.input(), Arns.TOPIC));
         });
     }
 
@@ -67,12 +65,8 @@ final class Permissions {
             String text =
                     topic.labels().getOrDefault(TopicAttributes.POLICY, standard(request.settings(), topic.name()));
             ObjectNode policy = Documents.read(TopicAttributes.POLICY, text, TopicAttributes.MAX_POLICY_BYTES);
-            change.accept(new Statements(policy));
+            change.accept(new Statements(policy, Sns.NAME, Arns.of(request.settings(), topic.name())));
             return TopicActions.set(request, topic, TopicAttributes.POLICY, policy.toString());
         });
-    }
-
-    private static List<String> qualified(List<String> actions) {
-        return actions.stream().map(action -> "SNS:" + action).toList();
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.engine.command.topic.Broadcast;
 import io.millrace.engine.command.topic.TopicState;
 import io.millrace.protocol.aws.AwsException;
 import io.millrace.protocol.aws.AwsRequest;
+import io.millrace.protocol.aws.Ids;
 import io.millrace.protocol.aws.Input;
 import io.millrace.protocol.aws.Output;
 import io.millrace.protocol.aws.Result;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** Publish and PublishBatch. */
 final class Publishing {
@@ -22,7 +22,6 @@ final class Publishing {
     private static final Shape SUCCESSFUL = Shape.list("Successful", "Successful.member");
     private static final Shape FAILED = Shape.list("Failed", "Failed.member");
     private static final int MAX_ENTRIES = 10;
-    private static final Pattern ENTRY_ID = Pattern.compile("[A-Za-z0-9_-]{1,80}");
 
     private final Distribution distribution = new Distribution();
 
@@ -93,7 +92,7 @@ final class Publishing {
         Map<String, Input> entries = new LinkedHashMap<>();
         for (Input entry : given) {
             String id = entry.text("Id");
-            if (id == null || !ENTRY_ID.matcher(id).matches()) {
+            if (id == null || !Ids.isEntryId(id)) {
                 throw new AwsException(
                         400,
                         "InvalidBatchEntryId",

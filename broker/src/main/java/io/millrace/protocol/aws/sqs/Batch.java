@@ -1,6 +1,7 @@
 package io.millrace.protocol.aws.sqs;
 
 import io.millrace.protocol.aws.AwsException;
+import io.millrace.protocol.aws.Ids;
 import io.millrace.protocol.aws.Input;
 import io.millrace.protocol.aws.Output;
 import io.millrace.protocol.aws.Result;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The entries of a batch request, and what has become of each. */
 final class Batch {
     private static final int MAX_ENTRIES = 10;
-    private static final int MAX_ID_LENGTH = 80;
+
     private static final Shape FAILED = Shape.list("Failed", "BatchResultErrorEntry");
 
     /** The names of one action's lists. */
@@ -103,11 +104,11 @@ final class Batch {
     }
 
     private String newId(@Nullable String id) {
-        if (id == null || !isAllowed(id)) {
+        if (id == null || !Ids.isEntryId(id)) {
             throw SqsErrors.prefixed(
                     "InvalidBatchEntryId",
                     "A batch entry id can only contain alphanumeric characters, hyphens and underscores."
-                            + " It can be at most " + MAX_ID_LENGTH + " letters long.");
+                            + " It can be at most 80 letters long.");
         }
         for (Item<Input> earlier : entries) {
             if (earlier.id().equals(id)) {
@@ -115,14 +116,5 @@ final class Batch {
             }
         }
         return id;
-    }
-
-    static boolean isAllowed(String id) {
-        boolean allowed = !id.isEmpty() && id.length() <= MAX_ID_LENGTH;
-        for (int at = 0; allowed && at < id.length(); at++) {
-            char next = id.charAt(at);
-            allowed = next == '-' || next == '_' || (next < 0x80 && Character.isLetterOrDigit(next));
-        }
-        return allowed;
     }
 }

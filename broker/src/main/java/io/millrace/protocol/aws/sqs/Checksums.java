@@ -3,9 +3,9 @@ package io.millrace.protocol.aws.sqs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.message.aws.Attribute;
+import io.millrace.node.access.Passwords;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +15,7 @@ final class Checksums {
     private static final byte TEXT = 1;
     private static final byte BINARY = 2;
 
-    private final MessageDigest md5 = digest("MD5");
-
-    static String sha256(byte[] body) {
-        return HexFormat.of().formatHex(digest("SHA-256").digest(body));
-    }
+    private final MessageDigest md5 = Passwords.digest("MD5");
 
     String ofBody(byte[] body) {
         return HexFormat.of().formatHex(md5.digest(body));
@@ -43,13 +39,5 @@ final class Checksums {
     private void addWithLength(byte[] bytes) {
         md5.update(ByteBuffer.allocate(Integer.BYTES).putInt(0, bytes.length));
         md5.update(bytes);
-    }
-
-    private static MessageDigest digest(String algorithm) {
-        try {
-            return MessageDigest.getInstance(algorithm);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has " + algorithm, e);
-        }
     }
 }

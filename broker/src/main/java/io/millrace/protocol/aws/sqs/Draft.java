@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A message that a client has asked to send, checked. */
@@ -31,7 +30,6 @@ record Draft(AwsProperties properties, Delay delay, byte[] body) {
     private static final String DEDUPLICATION_ID = "MessageDeduplicationId";
     private static final int MAX_ATTRIBUTES = 10;
     private static final int MAX_TRACE_BYTES = 4_096;
-    private static final Pattern TOKEN = Pattern.compile("[!-~]{1,128}");
 
     /** What a FIFO queue needs of every message. Its lack fails a whole batch. */
     static void requireIds(Input input, SqsQueue queue) {
@@ -69,7 +67,7 @@ record Draft(AwsProperties properties, Delay delay, byte[] body) {
     /** An optional id, of the kind that FIFO queues use. */
     static @Nullable String token(Input input, String name) {
         String token = input.text(name);
-        if (token != null && !TOKEN.matcher(token).matches()) {
+        if (token != null && !Ids.isToken(token)) {
             throw AwsException.invalidValue(
                     name,
                     token,
@@ -115,7 +113,7 @@ record Draft(AwsProperties properties, Delay delay, byte[] body) {
         if (given != null && !queue.dropsRepeats()) {
             throw SqsErrors.notForThisQueueType(DEDUPLICATION_ID, given);
         }
-        return given == null && queue.deduplicatesByContent() ? Checksums.sha256(body) : given;
+        return given == null && queue.deduplicatesByContent() ? Ids.ofContent(body) : given;
     }
 
     private static @Nullable String trace(Input input) {

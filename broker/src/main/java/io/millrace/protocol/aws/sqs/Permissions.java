@@ -1,11 +1,13 @@
 package io.millrace.protocol.aws.sqs;
 
+import static io.millrace.protocol.aws.sqs.QueueAttribute.POLICY;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.engine.command.queue.QueueChange;
-import io.millrace.engine.command.queue.QueueDefinition;
 import io.millrace.message.Fields;
 import io.millrace.protocol.aws.AwsException;
 import io.millrace.protocol.aws.AwsRequest;
+import io.millrace.protocol.aws.Ids;
 import io.millrace.protocol.aws.Input;
 import io.millrace.protocol.aws.Result;
 import io.millrace.protocol.aws.Shape;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 
 /** AddPermission and RemovePermission, which edit the attribute Policy. */
 final class Permissions {
@@ -36,41 +39,27 @@ final class Permissions {
     private Permissions() {}
 
     static CompletableFuture<Result> add(AwsRequest request) {
-        return QueueActions.definition(request).thenCompose(queue -> {
-            String label = request.input().required(LABEL);
-            String arn = request.settings().arn(Sqs.NAME, queue.name());
-            ObjectNode policy = policyOf(queue, arn);
-            Statements statements = new Statements(policy);
-            if (!Batch.isAllowed(label)) {
+        return edit(request, (statements, label) -> {
+            if (!Ids.isEntryId(label)) {
                 throw AwsException.invalidValue(
                         LABEL, label, "It may have 80 letters, digits, hyphens and underscores.");
             }
-            if (statements.has(label)) {
+            List<String> accounts = request.input().texts(ACCOUNTS);
+            if (accounts.isEmpty()) {
+                throw AwsException.missing(ACCOUNTS.name());
+            }
+            if (!statements.share(request.settings(), label, accounts, actions(request.input()))) {
                 throw AwsException.invalidValue(LABEL, label, "Already exists.");
             }
-            statements.allow(label, principals(request), actions(request.input()), arn);
-            return save(request, queue, policy.toString());
         });
     }
 
     static CompletableFuture<Result> remove(AwsRequest request) {
-        return QueueActions.definition(request).thenCompose(queue -> {
-            String label = request.input().required(LABEL);
-            ObjectNode policy = policyOf(queue, "");
-            Statements statements = new Statements(policy);
+        return edit(request, (statements, label) -> {
             if (!statements.remove(label)) {
                 throw AwsException.invalidValue(LABEL, label, "can't find label.");
             }
-            return save(request, queue, statements.isEmpty() ? "" : policy.toString());
         });
-    }
-
-    private static List<String> principals(AwsRequest request) {
-        List<String> accounts = request.input().texts(ACCOUNTS);
-        if (accounts.isEmpty()) {
-            throw AwsException.missing(ACCOUNTS.name());
-        }
-        return Statements.principals(request.settings(), accounts);
     }
 
     private static List<String> actions(Input input) {
@@ -87,19 +76,22 @@ final class Permissions {
                         ACTIONS.path(), "SQS:" + action, "Only the queue owner is allowed to invoke this action.");
             }
         }
-        return actions.stream().map(action -> "SQS:" + action).toList();
+        return actions;
     }
 
-    private static ObjectNode policyOf(QueueDefinition queue, String arn) {
-        String policy = QueueAttribute.POLICY.label(queue);
-        return policy.isEmpty()
-                ? Documents.create().put("Version", "2008-10-17").put("Id", arn + "/SQSDefaultPolicy")
-                : Documents.read(QueueAttribute.POLICY, policy);
-    }
-
-    private static CompletableFuture<Result> save(AwsRequest request, QueueDefinition queue, String policy) {
-        SortedMap<String, String> labels = new TreeMap<>();
-        labels.put(QueueAttribute.POLICY.labelName(), QueueAttribute.POLICY.check(policy, request.settings()));
-        return QueueActions.change(request, queue, new QueueChange(Fields.EMPTY, labels, List.of()));
+    private static CompletableFuture<Result> edit(AwsRequest request, BiConsumer<Statements, String> change) {
+        return QueueActions.definition(request).thenCompose(queue -> {
+            String arn = request.settings().arn(Sqs.NAME, queue.name());
+            String text = POLICY.label(queue);
+            ObjectNode policy =
+                    text.isEmpty() ? Statements.newPolicy(arn + "/SQSDefaultPolicy") : Documents.read(POLICY, text);
+            Statements statements = new Statements(policy, Sqs.NAME, arn);
+            change.accept(statements, request.input().required(LABEL));
+            SortedMap<String, String> labels = new TreeMap<>();
+            labels.put(
+                    POLICY.labelName(),
+                    POLICY.check(statements.isEmpty() ? "" : policy.toString(), request.settings()));
+            return QueueActions.change(request, queue, new QueueChange(Fields.EMPTY, labels, List.of()));
+        });
     }
 }

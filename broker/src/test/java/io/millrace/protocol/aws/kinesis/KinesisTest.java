@@ -128,6 +128,21 @@ class KinesisTest extends KinesisFixture {
     }
 
     @Test
+    void readingAfterAShardsStartingNumberMissesNoRecord() {
+        String stream = create("started", 1);
+        String start = kinesis.listShards(request -> request.streamName(stream))
+                .shards()
+                .get(0)
+                .sequenceNumberRange()
+                .startingSequenceNumber();
+        String first = put(stream, "k", "1").sequenceNumber();
+
+        assertThat(start).isLessThan(first).hasSameSizeAs(first);
+        assertThat(from(stream, "AFTER_SEQUENCE_NUMBER", start, Instant.EPOCH)).containsExactly("1");
+        assertThat(from(stream, "AT_SEQUENCE_NUMBER", start, Instant.EPOCH)).containsExactly("1");
+    }
+
+    @Test
     void aLimitMayEndWithinABatchAndAnIteratorOutlivesARestart() {
         String stream = create("limited", 1);
         kinesis.putRecords(
@@ -250,6 +265,16 @@ class KinesisTest extends KinesisFixture {
                 "10485760",
                 () -> kinesis.putRecords(
                         request -> request.streamName(stream).records(Collections.nCopies(10, entry("k", largest)))));
+        assertRefused(
+                "InvalidArgumentException",
+                "Limit",
+                () -> kinesis.getRecords(request ->
+                        request.shardIterator(iterator(stream, choices -> {})).limit(10_001)));
+        assertRefused(
+                "ValidationException",
+                "Tags",
+                () -> kinesis.addTagsToStream(
+                        request -> request.streamName(stream).tags(Map.of())));
         assertRefused("ValidationException", "StreamName", () -> create("no/slash", 1));
         assertRefused("LimitExceededException", "partitions", () -> create("vast", Integer.MAX_VALUE));
         assertRefused(

@@ -1,7 +1,11 @@
 package io.millrace.protocol.aws.sns;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
+import io.millrace.engine.view.Watch;
 import io.millrace.protocol.aws.RawHttp;
 import java.io.IOException;
 import java.net.URI;
@@ -9,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +50,31 @@ class WebhooksTest extends WebhookFixture {
 
         visit(json(call.body()).path("UnsubscribeURL").asText());
         assertThat(listed()).isEmpty();
+    }
+
+    @Test
+    void noClientCanReadOrEmptyAMailbox() throws Exception {
+        webhook(RAW);
+        publish(topic, "private");
+        MockEndpoint.Call call = endpoint.next(path);
+        String mailbox = server.node()
+                .query(
+                        "/",
+                        host -> host.topics()
+                                .mailboxes(new Watch(() -> {}))
+                                .get(0)
+                                .queue())
+                .get();
+
+        for (ThrowingConsumer<Channel> use : List.<ThrowingConsumer<Channel>>of(
+                channel -> channel.basicGet(mailbox, true),
+                channel -> channel.basicConsume(mailbox, new DefaultConsumer(channel)),
+                channel -> channel.queuePurge(mailbox),
+                channel -> channel.queueDelete(mailbox))) {
+            Channel channel = amqp();
+            assertThatThrownBy(() -> use.acceptThrows(channel)).hasStackTraceContaining("ACCESS_REFUSED");
+        }
+        call.answer(200);
     }
 
     @Test

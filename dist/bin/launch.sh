@@ -25,14 +25,21 @@ prepare() {
   check_java
   work=$cache.$$
   mkdir -p "$work" 2>/dev/null || return 0
-  "$java" "-XX:ArchiveClassesAtExit=$work/classes.jsa" -jar "$jar" rehearse "$work" >"$work/log" 2>&1 </dev/null ||
-    rm -f "$work/classes.jsa" "$work"/*rocksdb*
+  # shellcheck disable=SC2086 # The options are split into words on purpose.
+  {
+    "$java" "-XX:DumpLoadedClassList=$work/classes.txt" -jar "$jar" rehearse "$work" &&
+      "$java" -XX:+UseG1GC $memory -Xshare:dump "-XX:SharedClassListFile=$work/classes.txt" \
+        "-XX:SharedArchiveFile=$work/classes.jsa" -cp "$jar"
+  } >"$work/log" 2>&1 </dev/null || rm -f "$work/classes.jsa" "$work"/*rocksdb*
   [ -d "$cache" ] || mv "$work" "$cache"
   rm -rf "$work"
 }
 
 # Becomes the JVM that runs $jar with these arguments.
 launch() {
+  # Of the machine's memory, or a container's limit. Direct memory may grow as large as the heap.
+  memory='-XX:MaxRAMPercentage=35 -XX:MinRAMPercentage=30 -XX:+ExitOnOutOfMemoryError'
+
   # A cache suits one JVM and one jar. systemd names the folder of a service that may not write beside its jar.
   identity=$(LC_ALL=C TZ=UTC0 ls -lL "$java" "$jar" | cksum)
   cache=${CACHE_DIRECTORY:-${jar%/*}}/cache-${identity%%[!0-9]*}
@@ -47,9 +54,6 @@ launch() {
       -XX:+UseSerialGC | -XX:+UseParallelGC | -XX:+UseZGC | -XX:+UseShenandoahGC | -XX:+UseEpsilonGC) collector= ;;
     esac
   done
-
-  # Of the machine's memory, or a container's limit. Direct memory may grow as large as the heap.
-  memory='-XX:MaxRAMPercentage=35 -XX:MinRAMPercentage=30 -XX:+ExitOnOutOfMemoryError'
 
   # Less inlining halves the time that the compiler takes from a busy server, and the code is as fast.
   compiler='-XX:InlineSmallCode=1000 -XX:FreqInlineSize=120'

@@ -231,7 +231,11 @@ final class SessionCommands {
     }
 
     private static Effect status(Session session, Queue queue) {
-        return new Effect.QueueStatus(session.number(), queue.name(), queue.backlog(), queue.consumerCount());
+        return new Effect.QueueStatus(
+                session.number(),
+                queue.name(),
+                queue.stock().backlog(),
+                queue.audience().size());
     }
 
     private static Effect status(Session session, Stream stream) {
@@ -250,8 +254,9 @@ final class SessionCommands {
         if (queue == null) {
             return 0;
         }
-        long size = queue.size();
-        requireDeletable(request, queue, size + queue.delayedCount(), queue.consumerCount());
+        long size = queue.stock().waiting();
+        requireDeletable(
+                request, queue, size + queue.stock().delayed(), queue.audience().size());
         queue.delete();
         return size;
     }

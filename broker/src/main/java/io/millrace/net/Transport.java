@@ -1,6 +1,8 @@
 package io.millrace.net;
 
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
+import io.netty.channel.DefaultChannelId;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
@@ -11,13 +13,21 @@ import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.NoRouteToHostException;
 import java.net.SocketException;
+import java.util.List;
 
 /** Epoll on Linux, and NIO elsewhere. A socket works only on a loop of its own kind. */
 public final class Transport {
     private Transport() {}
+
+    /** Does now what the first socket would otherwise wait for. */
+    public static void load() {
+        var unused = List.of(
+                Epoll.isAvailable(), NetUtil.LOCALHOST4, ByteBufAllocator.DEFAULT, DefaultChannelId.newInstance());
+    }
 
     public static EventLoopGroup newLoops(int threads, String name) {
         return new MultiThreadIoEventLoopGroup(

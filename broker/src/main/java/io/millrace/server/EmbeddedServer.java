@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A server inside an application. {@code millrace-embedded} calls it from another class loader, by name, so only the JDK's
@@ -25,7 +26,8 @@ public final class EmbeddedServer implements AutoCloseable {
 
     /** Returns when it is ready. The environment's variables, which are meant for other servers, are ignored. */
     public EmbeddedServer(Map<String, String> settings) {
-        RocksLibrary.loadAhead();
+        // Unpacking it takes a tenth of a second. If that fails, opening the table fails too, and says why.
+        var unused = CompletableFuture.runAsync(RocksLibrary::load, task -> new Thread(task, "millrace-start").start());
         this.options = ServerOptions.of(new Settings(withFreePorts(settings), Map.of(), null));
         if (options.mesh() != null) {
             throw new BadSettingException("cluster.members is not supported: an embedded broker is a lone node");

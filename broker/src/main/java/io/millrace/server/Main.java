@@ -29,6 +29,7 @@ import java.io.PrintWriter;
 import java.security.Security;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -92,12 +93,22 @@ public final class Main {
         // Watching buffers for leaks and for use after release costs time on every message. Tests keep both on.
         System.getProperties().putIfAbsent("io.netty.buffer.checkAccessible", "false");
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
+        // Or SLF4J would open every jar to look for it.
+        System.getProperties().putIfAbsent("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+        System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
         // A peer's name may appear or move at any moment, as in a StatefulSet.
         Security.setProperty("networkaddress.cache.ttl", "1");
         Security.setProperty("networkaddress.cache.negative.ttl", "1");
         // A second handshake in TLS 1.2 could show another certificate, and costs the server far more than the client.
         System.getProperties().putIfAbsent("jdk.tls.rejectClientInitiatedRenegotiation", "true");
-        System.exit(commandLineFor(args).execute(args));
+        // Picocli is slow to start, and so are the server's libraries.
+        CompletableFuture<?> libraries = args.length > 0 && args[0].equals(ServeCommand.NAME)
+                ? Libraries.loadAhead()
+                : CompletableFuture.completedFuture(true);
+        CommandLine millrace = commandLineFor(args);
+        libraries.join();
+        System.exit(millrace.execute(args));
     }
 
     static CommandLine commandLineFor(String[] args) {

@@ -9,9 +9,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-@Command(name = "serve", description = "Run the broker until it is told to stop.")
+@Command(name = ServeCommand.NAME, description = "Run the broker until it is told to stop.")
 @SuppressWarnings("NullAway.Init")
 final class ServeCommand implements Runnable {
+    static final String NAME = "serve";
+
     @Spec
     private CommandSpec spec;
 

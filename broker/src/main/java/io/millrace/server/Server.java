@@ -67,16 +67,15 @@ final class Server implements AutoCloseable {
             throw e;
         }
         this.authenticator = new Authenticator(options.logins());
-        AdminServer admin = new AdminServer(authenticator);
-        ShovelApi shovels = new ShovelApi(admin::broker);
-        shovels.addTo(admin.routes());
-        admin.register(shovels);
-        // Each of the two spends a while loading its native library.
+        // The HTTP port is made beside the node, since each takes a while.
+        CompletableFuture<AdminServer> routing = CompletableFuture.supplyAsync(() -> newAdminServer(authenticator));
         CompletableFuture<Network> starting =
                 CompletableFuture.supplyAsync(() -> new Network(options.tls(), credentials));
         // Probes are answered while the node recovers its data.
-        CompletableFuture<Listening> http = starting.thenApply(
-                loops -> loops.listen(Network.HTTP, options.addresses(), options.httpPorts(), admin::accept));
+        CompletableFuture<Listening> http = starting.thenCombine(
+                routing,
+                (loops, routed) ->
+                        loops.listen(Network.HTTP, options.addresses(), options.httpPorts(), routed::accept));
         try {
             this.runner = new NodeRunner(folder.shard(), options::node, options.mesh(), options.express());
         } catch (RuntimeException e) {
@@ -106,6 +105,7 @@ final class Server implements AutoCloseable {
             close();
             throw e;
         }
+        AdminServer admin = routing.join();
         admin.attach(runner.node(), network.anyLoop());
         admin.attach(runner.control());
         admin.attach(new RunningFacts(this, options, credentials));
@@ -230,6 +230,14 @@ final class Server implements AutoCloseable {
             kafka.start();
         }
         return CompletableFuture.allOf(seeded, runner.node().announce(endpoints));
+    }
+
+    private static AdminServer newAdminServer(Authenticator authenticator) {
+        AdminServer admin = new AdminServer(authenticator);
+        ShovelApi shovels = new ShovelApi(admin::broker);
+        shovels.addTo(admin.routes());
+        admin.register(shovels);
+        return admin;
     }
 
     private static RuntimeException explain(Throwable failure) {

@@ -13,8 +13,8 @@ import java.util.List;
 record Evictions(Context context, Queue queue, Levels levels) {
     boolean exceedsLimits(long moreMessages, long moreBytes) {
         QueueOptions options = queue.options();
-        return queue.size() + moreMessages > options.maxLength()
-                || levels.sum(Ledger::bytes) + moreBytes > options.maxBytes();
+        Stock stock = queue.stock();
+        return stock.waiting() + moreMessages > options.maxLength() || stock.bytes() + moreBytes > options.maxBytes();
     }
 
     /** The oldest goes even if it stands behind another, or one stuck group would push out all the others. */

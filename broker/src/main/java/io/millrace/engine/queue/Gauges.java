@@ -105,15 +105,13 @@ public record Gauges(VirtualHost host) implements HostFigures {
     }
 
     private static Depth depthOf(Queue queue) {
-        long bytes = 0;
-        for (Ledger ledger : queue.ledgers()) {
-            bytes += ledger.bytes();
-        }
+
         long consumers = 0;
         for (Subscriber subscriber : queue.subscribers().all()) {
             consumers += subscriber.isPassing() ? 0 : 1;
         }
-        return new Depth(queue.backlog(), queue.outCount(), queue.delayedCount(), bytes, consumers);
+        Stock stock = queue.stock();
+        return new Depth(stock.backlog(), stock.out(), stock.delayed(), stock.bytes(), consumers);
     }
 
     private @Nullable Long oldestMillis(Queue queue) {

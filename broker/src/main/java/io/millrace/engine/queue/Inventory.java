@@ -42,7 +42,7 @@ public record Inventory(VirtualHost host) {
         List<ConsumerInfo> consumers = new ArrayList<>();
         for (Object reader : readers) {
             if (reader instanceof Queue queue && queue.name().equals(name)) {
-                queue.listSubscribers().stream()
+                queue.subscribers().list().stream()
                         .map(Subscriber::summarise)
                         .filter(Objects::nonNull)
                         .forEach(consumers::add);
@@ -67,11 +67,11 @@ public record Inventory(VirtualHost host) {
                 labels.isEmpty() ? null : labels,
                 queue.ruling(),
                 0,
-                queue.backlog(),
-                queue.outCount(),
-                queue.delayedCount(),
+                queue.stock().backlog(),
+                queue.stock().out(),
+                queue.stock().delayed(),
                 Arrays.stream(queue.ledgers()).mapToLong(Ledger::bytes).sum(),
-                queue.consumerCount(),
+                queue.audience().size(),
                 limit == QueueOptions.UNLIMITED ? -1 : limit,
                 queue.isPaused(),
                 queue.meter().traffic());

@@ -27,7 +27,7 @@ public final class Loans {
 
     /** Takes what a request can have now. The caller must then {@link #lend} it. */
     public List<Taken> take(Borrow request) {
-        queue.requireOpenTo(false);
+        queue.audience().requireOpenTo(false);
         if (queue.options().singleActiveConsumer()) {
             throw IN_EXCLUSIVE_USE.because(queue.describe() + " has x-single-active-consumer, which needs a session");
         }

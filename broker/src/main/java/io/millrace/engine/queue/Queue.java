@@ -1,6 +1,5 @@
 package io.millrace.engine.queue;
 
-import static io.millrace.engine.command.Refusal.Reason.IN_EXCLUSIVE_USE;
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
 import io.millrace.codec.Decoder;
@@ -23,7 +22,6 @@ import io.millrace.engine.view.Ruling;
 import io.millrace.message.Death;
 import io.millrace.message.Fields;
 import io.millrace.message.Message;
-import io.millrace.message.selector.Selector;
 import io.millrace.store.Entry;
 import io.millrace.store.Saved;
 import io.millrace.store.activity.Spot;
@@ -89,27 +87,16 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
         return host.describeQueue(name());
     }
 
-    /** The messages that wait, for a consumer or for their turn in a group. Those that are out or delayed do not count. */
-    public long size() {
-        return levels.sum(Ledger::length);
-    }
-
-    /** The same, with those that are on their way back from a lease, and those that it has yet to take from its stream. */
-    public long backlog() {
-        return size() + returns.underWay() + (feed == null ? 0 : feed.backlog());
-    }
-
-    public long delayedCount() {
-        return levels.sum(Ledger::delayed);
-    }
-
-    /** Those on a lease or lent. */
-    public long outCount() {
-        return levels.sum(Ledger::out) - returns.underWay();
-    }
-
     public QueueMeter meter() {
         return meter;
+    }
+
+    public Stock stock() {
+        return new Stock(this, levels);
+    }
+
+    public Audience audience() {
+        return new Audience(context(), this, subscribers);
     }
 
     public Loans loans() {
@@ -178,22 +165,6 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
         runSoon();
     }
 
-    public int consumerCount() {
-        return subscribers.size();
-    }
-
-    /** How long a delivery may stay unsettled; 0 for ever. */
-    public long leaseTimeoutMillis() {
-        return options().leaseTimeoutMillis() > 0
-                ? options().leaseTimeoutMillis()
-                : context().progress().leaseTimeoutMillis();
-    }
-
-    /** The same, without the broker's setting. */
-    public long ownLeaseTimeoutMillis() {
-        return options().leaseTimeoutMillis();
-    }
-
     /** Puts off the deletion of a queue that expires when idle. */
     public void markUsed() {
         if (options().idleMillis() != QueueOptions.UNLIMITED) {
@@ -203,45 +174,6 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
         }
     }
 
-    public void requireOpenTo(boolean exclusiveConsumer) {
-        if (subscribers.hasExclusive()
-                || (exclusiveConsumer && (consumerCount() > 0 || options().singleActiveConsumer()))) {
-            throw IN_EXCLUSIVE_USE.because(describe() + " in exclusive use");
-        }
-    }
-
-    public Selection select(Selector selector, boolean sole) {
-        return subscribers.select(context(), this, selector, sole);
-    }
-
-    public void subscribe(Subscriber subscriber) {
-        subscribers.add(subscriber);
-    }
-
-    /**
-     * Removes a consumer, and with the last one an auto-delete queue.
-     *
-     * @param lostByBroker its node failed or stopped, which must not take a durable queue's messages along
-     */
-    public void unsubscribe(Subscriber subscriber, boolean lostByBroker) {
-        subscribers.remove(subscriber);
-        boolean wasLast = !subscriber.isPassing() && subscribers.areAllPassing();
-        if (wasLast
-                && declaration().autoDelete()
-                && !(lostByBroker && declaration().durable())) {
-            delete();
-        } else {
-            markUsed();
-            runSoon();
-        }
-    }
-
-    /** A consumer may have room now. */
-    public void resume(Subscriber subscriber) {
-        subscribers.resume(subscriber);
-        runSoon();
-    }
-
     /** Takes the next message to deliver, past any that have expired. */
     public @Nullable Taken poll() {
         return dispatcher.poll(null);
@@ -249,7 +181,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
 
     /** Drops all but what is on a lease, kept dead letters and its stream's records too, and returns how many messages waited. */
     public long purge() {
-        long size = backlog() - returns.underWay();
+        long size = stock().backlog() - returns.underWay();
         if (feed != null) {
             feed.moveTo(new Position(Position.Kind.OFFSET, Long.MAX_VALUE));
         }
@@ -273,15 +205,6 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
         subscribers.onQueueDeleted();
     }
 
-    List<Subscriber> listSubscribers() {
-        return subscribers.list();
-    }
-
-    /** The one consumer that it serves, if it serves one at a time. */
-    public @Nullable Subscriber singleActive() {
-        return options().singleActiveConsumer() ? subscribers.foremost() : null;
-    }
-
     VirtualHost host() {
         return host;
     }
@@ -301,11 +224,6 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     void change(QueueChange change) {
         override(overrides().withAll(change.overrides()));
         charter = charter.relabelled(change);
-    }
-
-    /** Those in its size that stand behind another of their group, and whose delay is not over either. */
-    long delayedBehindCount() {
-        return levels.sum(ledger -> ledger.lines().delayedBehind());
     }
 
     long creator() {
@@ -516,7 +434,7 @@ public final class Queue extends Task implements Target, Governed, Feed.Reader {
     }
 
     private long idleDeadline() {
-        boolean canExpire = options().idleMillis() != QueueOptions.UNLIMITED && consumerCount() == 0;
+        boolean canExpire = options().idleMillis() != QueueOptions.UNLIMITED && subscribers.size() == 0;
         return canExpire ? lastUsedMillis + options().idleMillis() : NEVER;
     }
 

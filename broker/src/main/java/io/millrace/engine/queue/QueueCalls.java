@@ -55,10 +55,10 @@ public final class QueueCalls {
     public static @Nullable QueueSummary summarise(VirtualHost host, String name) {
         return host.findTarget(name) instanceof Queue queue
                 ? new QueueSummary(
-                        queue.backlog(),
-                        queue.delayedCount(),
-                        queue.outCount(),
-                        queue.consumerCount(),
+                        queue.stock().backlog(),
+                        queue.stock().delayed(),
+                        queue.stock().out(),
+                        queue.audience().size(),
                         queue.isPaused(),
                         queue.redrives().list())
                 : null;

@@ -77,7 +77,7 @@ public record QueueMaker(VirtualHost host) {
             throw new Arguments(request.arguments(), queue.describe())
                     .invalid(Position.ARGUMENT, "only a consumer of a stream has it");
         }
-        queue.requireOpenTo(request.exclusive());
+        queue.audience().requireOpenTo(request.exclusive());
         return queue;
     }
 

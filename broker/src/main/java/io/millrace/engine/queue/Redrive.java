@@ -214,7 +214,7 @@ final class Redrive extends Task {
 
     private void beginPass() {
         state = State.RUNNING;
-        total = queue.size();
+        total = queue.stock().waiting();
         left = 0;
         sweep.beginPass(queue);
     }

@@ -47,8 +47,11 @@ public final class SharedQueues implements SharedQueuesView {
     @Override
     public Counts counts(String name) {
         Queue queue = require(QueueRef.named(name));
-        long early = queue.delayedBehindCount();
-        return new Counts(queue.backlog() - early, queue.outCount(), queue.delayedCount() + early);
+        long early = queue.stock().delayedBehind();
+        return new Counts(
+                queue.stock().backlog() - early,
+                queue.stock().out(),
+                queue.stock().delayed() + early);
     }
 
     public QueueDefinition define(DefineQueue request) {

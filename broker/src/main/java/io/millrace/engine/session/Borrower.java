@@ -63,12 +63,12 @@ public final class Borrower extends Task implements Subscriber {
 
     void attach() {
         client.add(this);
-        queue.subscribe(this);
+        queue.audience().add(this);
     }
 
     void stop() {
         end();
-        queue.unsubscribe(this, false);
+        queue.audience().remove(this, false);
     }
 
     @Override

@@ -103,7 +103,7 @@ final class Consumer extends Persistent implements Subscriber {
         Selector selector = arguments.selector();
         boolean sole = arguments.flag(Consume.SOLE_SELECTOR);
         Queue queue = host.maker().openToConsume(request, session.client().id());
-        Selection selection = selector == null ? null : queue.select(selector, sole);
+        Selection selection = selector == null ? null : queue.audience().select(selector, sole);
         Consumer consumer = new Consumer(context, session, queue, request, priority, leaseTimeoutMillis);
         consumer.prefetch = prefetch;
         consumer.creditLimit = creditLimit;
@@ -131,7 +131,9 @@ final class Consumer extends Persistent implements Subscriber {
         if (leaseTimeoutMillis > 0) {
             return leaseTimeoutMillis;
         }
-        return session.survivesRefusals() ? queue.ownLeaseTimeoutMillis() : queue.leaseTimeoutMillis();
+        return session.survivesRefusals()
+                ? queue.audience().ownLeaseTimeoutMillis()
+                : queue.audience().leaseTimeoutMillis();
     }
 
     Workers workers() {
@@ -140,19 +142,19 @@ final class Consumer extends Persistent implements Subscriber {
 
     void attach() {
         session.add(this);
-        queue.subscribe(this);
+        queue.audience().add(this);
     }
 
     void resume() {
         if (!isDeleted()) {
-            queue.resume(this);
+            queue.audience().resume(this);
         }
     }
 
     void stop(boolean lostByBroker) {
         markDeleted();
         session.forget(this);
-        queue.unsubscribe(this, lostByBroker);
+        queue.audience().remove(this, lostByBroker);
     }
 
     void setPrefetch(int count) {
@@ -181,13 +183,13 @@ final class Consumer extends Persistent implements Subscriber {
 
     Effect.Credit reviewCredit(boolean drain) {
         boolean moreToCome = deliveries < creditLimit
-                && queue.backlog() > 0
+                && queue.stock().backlog() > 0
                 && (!session.client().hasRoom() || !context.mayWork());
         if (drain && !moreToCome) {
             touch();
             creditLimit = deliveries;
         }
-        return new Effect.Credit(session.number(), queue.size(), moreToCome);
+        return new Effect.Credit(session.number(), queue.stock().waiting(), moreToCome);
     }
 
     void countLeases(int change) {
@@ -250,7 +252,7 @@ final class Consumer extends Persistent implements Subscriber {
 
     @Override
     public ConsumerInfo summarise() {
-        Subscriber only = queue.singleActive();
+        Subscriber only = queue.audience().singleActive();
         ConsumerInfo.Activity activity = only == null
                 ? ConsumerInfo.Activity.UP
                 : only.equals(this) ? ConsumerInfo.Activity.SINGLE_ACTIVE : ConsumerInfo.Activity.WAITING;

@@ -295,7 +295,8 @@ public final class Session extends Persistent {
             }
             taken.ledger().settle(taken.offset(), 0, Outcome.ACCEPT, false);
         } else {
-            long timeoutMillis = consumer == null ? queue.leaseTimeoutMillis() : consumer.leaseTimeoutMillis();
+            long timeoutMillis =
+                    consumer == null ? queue.audience().leaseTimeoutMillis() : consumer.leaseTimeoutMillis();
             Lease lease = new Lease(lastLease, taken, consumer, context.nowMillis(), timeoutMillis);
             leases.add(lease);
             count(lease, 1);
@@ -310,7 +311,7 @@ public final class Session extends Persistent {
                 taken.offset(),
                 taken.redelivered(),
                 taken.deliveryCount(),
-                queue.size(),
+                queue.stock().waiting(),
                 message));
     }
 

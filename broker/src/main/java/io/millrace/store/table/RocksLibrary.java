@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.RocksDB;
@@ -27,13 +26,8 @@ public final class RocksLibrary {
         }
     }
 
-    /** Unpacking takes a tenth of a second. If it fails, the first table that is opened fails too, and says why. */
-    public static void loadAhead() {
-        var unused = CompletableFuture.runAsync(RocksLibrary::load, task -> new Thread(task, "millrace-files").start());
-    }
-
     /** Left to itself, RocksDB leaks a copy of its library in the temporary folder at every kill. */
-    static synchronized void load() {
+    public static synchronized void load() {
         if (RocksDB.rocksdbVersion() != null) {
             return;
         }

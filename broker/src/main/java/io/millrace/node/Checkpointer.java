@@ -89,7 +89,15 @@ final class Checkpointer {
 
     /** Whether new batches must wait for the running checkpoint, because they are coming faster than the disk takes them. */
     boolean isOverrun() {
-        return running != null && (isMemoryFull() || unsavedJournalBytes > budgets.journalBytes());
+        return running != null
+                && (heldBytes() > 3 * budgets.unsavedBytes() || unsavedJournalBytes > budgets.journalBytes());
+    }
+
+    /** Whether it will soon be overrun. The room that is left is then for the clients that ask for little. */
+    boolean isFallingBehind() {
+        return running != null
+                && (heldBytes() > 5 * budgets.unsavedBytes() / 2
+                        || unsavedJournalBytes > 7 * budgets.journalBytes() / 8);
     }
 
     /** Whether a checkpoint should start before many more batches are applied. */
@@ -118,8 +126,8 @@ final class Checkpointer {
         return true;
     }
 
-    private boolean isMemoryFull() {
-        return store.unsavedBytes() + store.savingBytes() > 3 * budgets.unsavedBytes();
+    private long heldBytes() {
+        return store.unsavedBytes() + store.savingBytes();
     }
 
     private boolean isWanted(long nowMillis) {

@@ -30,11 +30,15 @@ final class Inbox {
     }
 
     /** Takes posts until they weigh this much. */
-    List<Post> take(double maxBytes, long nowNanos) {
+    List<Post> take(double maxBytes, boolean holdsBackFloods, long nowNanos) {
         List<Post> taken = new ArrayList<>();
         List<Post> left = new ArrayList<>();
         for (long bytes = 0; bytes < maxBytes && !isEmpty(); ) {
             Post post = requireNonNull(poll());
+            if (holdsBackFloods && post.link().isFlooding()) {
+                left.add(post);
+                continue;
+            }
             int size = post.size();
             int granted = post.link().pace().take(size, nowNanos);
             if (granted < size) {

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Link {
     private static final int COMMAND_BYTES = 64;
+    private static final long FLOOD_BYTES = 8 << 10;
     private static final long MAX_QUEUED_BYTES = 1 << 20;
     private static final long MAX_UNREAD_ANSWER_BYTES = 4 << 20;
     private static final long MAX_EARNED_BYTES = 64 << 20;
@@ -333,6 +334,11 @@ public final class Link {
     void lose(String why) {
         lostBecause = why;
         wake();
+    }
+
+    /** For the node's thread. Only {@link #applied} makes it false again. */
+    boolean isFlooding() {
+        return queuedBytes.get() > FLOOD_BYTES;
     }
 
     /** For the node's thread. */

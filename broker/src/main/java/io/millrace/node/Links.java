@@ -168,10 +168,10 @@ final class Links {
     }
 
     /** Takes posts until they weigh this much. */
-    List<Post> take(double maxBytes) {
+    List<Post> take(double maxBytes, boolean holdsBackFloods) {
         List<Post> posts = new ArrayList<>();
         long incarnation = door.incarnation();
-        for (Post post : inbox.take(maxBytes, platform.time().monotonicNanos())) {
+        for (Post post : inbox.take(maxBytes, holdsBackFloods, platform.time().monotonicNanos())) {
             if (post.link().incarnation() == incarnation && post.link().lostBecause() == null) {
                 byClient.put(post.link().client(), post.link());
                 posts.add(post);

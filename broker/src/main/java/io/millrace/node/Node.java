@@ -294,7 +294,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
                     || links.hasClients()
                     || !submitter.isIdle()
                     || departure.isWanted());
-            worked = submitter.step(role, now);
+            worked = submitter.step(role, replica.checkpointer().isFallingBehind(), now);
             if (mayApply(replica) && sequencer.step(role, replica.engine(), now)) {
                 applyCommitted(replica, now);
                 worked = true;

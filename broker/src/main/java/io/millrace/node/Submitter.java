@@ -145,8 +145,12 @@ final class Submitter {
         finish(0);
     }
 
-    /** Returns whether it did anything. */
-    boolean step(Role role, long nowMillis) {
+    /**
+     * Returns whether it did anything.
+     *
+     * @param holdsBackFloods only the clients that have little queued go on
+     */
+    boolean step(Role role, boolean holdsBackFloods, long nowMillis) {
         Announcement wanted = announcement;
         if (wanted != null && !wanted.equals(announced) && pending == null && hasIncarnation()) {
             announced = wanted;
@@ -155,10 +159,11 @@ final class Submitter {
                     List.of(),
                     64);
         }
-        boolean took = pending == null && links.hasPosts() && linger.mayStart(links.queuedBytes());
-        if (took) {
-            submitPosts();
-        } else if (pending == null && hasIncarnation() && !links.hasPosts() && !awaitingNext.isEmpty()) {
+        boolean took = pending == null
+                && links.hasPosts()
+                && linger.mayStart(links.queuedBytes())
+                && submitPosts(holdsBackFloods);
+        if (pending == null && hasIncarnation() && (holdsBackFloods || !links.hasPosts()) && !awaitingNext.isEmpty()) {
             submit(List.of(), List.of(), 64);
         }
         if (pending == null || (sentInEpoch == role.epoch() && nowMillis < resendMillis)) {
@@ -201,8 +206,9 @@ final class Submitter {
         }
     }
 
-    private void submitPosts() {
-        List<Post> posts = links.take(settings.budgets().batchBytes() / fanOut);
+    /** Returns false if all that waits is held back. */
+    private boolean submitPosts(boolean holdsBackFloods) {
+        List<Post> posts = links.take(settings.budgets().batchBytes() / fanOut, holdsBackFloods);
         List<Parcel> parcels = new ArrayList<>();
         long bytes = 0;
         for (Post post : posts) {
@@ -212,6 +218,7 @@ final class Submitter {
         if (!posts.isEmpty()) {
             submit(parcels, posts, Math.toIntExact(bytes));
         }
+        return !posts.isEmpty() || !holdsBackFloods;
     }
 
     private void submit(List<Parcel> parcels, List<Post> posts, int bytes) {

@@ -13,6 +13,9 @@ import java.util.List;
 record Evictions(Context context, Queue queue, Levels levels) {
     boolean exceedsLimits(long moreMessages, long moreBytes) {
         QueueOptions options = queue.options();
+        if (options.maxLength() == QueueOptions.UNLIMITED && options.maxBytes() == QueueOptions.UNLIMITED) {
+            return false;
+        }
         Stock stock = queue.stock();
         return stock.waiting() + moreMessages > options.maxLength() || stock.bytes() + moreBytes > options.maxBytes();
     }

@@ -19,6 +19,9 @@ final class Leases {
     /** The page of the highest numbers. It stays while empty, or a prefetch of one would make a page each time. */
     private @Nullable LeasePage newest;
 
+    /** Settlements mostly come in order. */
+    private @Nullable LeasePage lastUsed;
+
     Leases(Context context, Session session) {
         this.context = context;
         this.session = session;
@@ -43,7 +46,7 @@ final class Leases {
 
     @Nullable
     Lease find(long number) {
-        LeasePage page = number < 0 ? null : pages.get(LeasePage.pageOf(number));
+        LeasePage page = number < 0 ? null : page(LeasePage.pageOf(number));
         return page == null ? null : page.find(number);
     }
 
@@ -110,7 +113,14 @@ final class Leases {
     }
 
     private LeasePage pageOf(Lease lease) {
-        return requireNonNull(pages.get(LeasePage.pageOf(lease.number())));
+        return requireNonNull(page(LeasePage.pageOf(lease.number())));
+    }
+
+    private @Nullable LeasePage page(long number) {
+        if (lastUsed == null || lastUsed.number() != number || lastUsed.isDeleted()) {
+            lastUsed = pages.get(number);
+        }
+        return lastUsed;
     }
 
     private void drop(LeasePage page) {

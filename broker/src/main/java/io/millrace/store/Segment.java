@@ -45,6 +45,7 @@ final class Segment {
     private boolean shrinking;
     private boolean beingReplaced;
     private boolean merging;
+    private boolean givenUp;
     private long keptUntilCheckpoint;
 
     private Segment(Disk disk, long id, long stamp, long checkpoint) {
@@ -190,6 +191,15 @@ final class Segment {
     /** An entry in memory points at a body here, until that checkpoint has copied it. */
     void keepUntil(long checkpoint) {
         keptUntilCheckpoint = checkpoint;
+    }
+
+    /** Its file may be deleted from now on, so no pin holds it. */
+    void giveUp() {
+        givenUp = true;
+    }
+
+    boolean isGivenUp() {
+        return givenUp;
     }
 
     AtomicInteger pins() {

@@ -39,7 +39,7 @@ public final class SegmentReader implements AutoCloseable {
     }
 
     /** Reads no more chunks than it needs. */
-    byte[] start(Body body, int maxBytes) {
+    public byte[] start(Body body, int maxBytes) {
         int length = Math.min(body.size(), maxBytes);
         if (!(body instanceof StoredBody stored)) {
             return length == body.size() ? bytes(body) : Arrays.copyOf(bytes(body), length);

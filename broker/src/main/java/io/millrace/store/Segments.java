@@ -119,6 +119,7 @@ final class Segments {
                 .filter(segment -> segment.id() >= firstUnpinned && !segment.isNeededAfter(checkpoint))
                 .toList();
         retired.removeAll(new HashSet<>(deletable));
+        deletable.forEach(Segment::giveUp);
         return deletable;
     }
 

@@ -27,6 +27,15 @@ public final class StoredBody implements Body {
         segment.pins().incrementAndGet();
     }
 
+    /** The same in any later turn. Returns false if that is too late. */
+    public boolean tryPin() {
+        if (segment.isGivenUp()) {
+            return false;
+        }
+        pin();
+        return true;
+    }
+
     public void unpin() {
         segment.pins().decrementAndGet();
     }

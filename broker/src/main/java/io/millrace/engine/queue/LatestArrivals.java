@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The last messages to enter a queue, while somebody tails it. They belong to one node, and are no part of the state. */
 final class LatestArrivals {
     private static final int MAX_WEIGHT = 1 << 20;
-    private static final int MAX_BODY_BYTES = 4_096;
+    private static final int MAX_BODY_BYTES = QueueContents.Arrival.MAX_BODY_BYTES;
     private static final long KEPT_MILLIS = 60_000;
 
     private final ArrayDeque<QueueContents.Arrival> latest = new ArrayDeque<>();
@@ -37,15 +37,14 @@ final class LatestArrivals {
     /** Returns whether anybody still tails the queue. */
     boolean add(Ref ref, Entry entry, long nowMillis) {
         Message whole = entry.message();
-        byte[] start = whole.body() instanceof Body.InMemory body
-                ? Arrays.copyOf(body.bytes(), Math.min(body.size(), MAX_BODY_BYTES))
-                : new byte[0];
-        Message cut = new Message(whole.envelope(), new Body.InMemory(start));
+        Message cut = whole.body() instanceof Body.InMemory body && body.size() > MAX_BODY_BYTES
+                ? new Message(whole.envelope(), new Body.InMemory(Arrays.copyOf(body.bytes(), MAX_BODY_BYTES)))
+                : whole;
         latest.add(new QueueContents.Arrival(
                 ref, entry.timeMillis(), cut, whole.body().size()));
         count++;
-        for (weight += cut.weight(); weight > MAX_WEIGHT; ) {
-            weight -= latest.remove().message().weight();
+        for (weight += shownWeight(cut); weight > MAX_WEIGHT; ) {
+            weight -= shownWeight(latest.remove().message());
         }
         Watch.tell(watches, 1);
         // The engine's time stands still while it is idle, so the minute counts from the first arrival after a look.
@@ -62,6 +61,10 @@ final class LatestArrivals {
         List<QueueContents.Arrival> fresh =
                 latest.stream().skip(Math.max(0, latest.size() - unseen)).toList();
         return new QueueContents.Arrivals(fresh, stamp + count, unseen - fresh.size());
+    }
+
+    private static int shownWeight(Message message) {
+        return message.weight() - Math.max(0, message.body().size() - MAX_BODY_BYTES);
     }
 
     private long seenBy(String cursor) {

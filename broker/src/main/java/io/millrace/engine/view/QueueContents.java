@@ -60,7 +60,9 @@ public interface QueueContents {
     /**
      * One of them.
      *
-     * @param message with no more than the start of its body, in memory
+     * @param message with the start of its body in memory, or else with all of it in a file that may be gone by now
      */
-    record Arrival(Ref ref, long timeMillis, Message message, int bodySize) {}
+    record Arrival(Ref ref, long timeMillis, Message message, int bodySize) {
+        public static final int MAX_BODY_BYTES = 4_096;
+    }
 }

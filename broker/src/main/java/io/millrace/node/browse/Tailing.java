@@ -5,9 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.engine.command.queue.MessageState;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.QueueContents;
+import io.millrace.engine.view.QueueContents.Arrival;
 import io.millrace.engine.view.Watch;
+import io.millrace.message.Body;
+import io.millrace.message.Message;
 import io.millrace.node.Caller;
+import io.millrace.store.SegmentReader;
+import io.millrace.store.StoredBody;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Waits for what arrives in a queue or stream, and takes nothing. It keeps up by leaving messages out. */
 public final class Tailing {
     private static final int MAX_RECORDS = 1_000;
-    private static final Browser.Size SIZE = new Browser.Size(Integer.MAX_VALUE, 8 << 20, 4_096);
+    private static final Browser.Size SIZE = new Browser.Size(Integer.MAX_VALUE, 8 << 20, Arrival.MAX_BODY_BYTES);
     private static final int RADIX = Character.MAX_RADIX;
     private static final Pattern OFFSET = Pattern.compile("[0-9a-z]{1,12}");
 
@@ -60,11 +66,38 @@ public final class Tailing {
         if (watch != null && arrivals.latest().isEmpty() && arrivals.missed() == 0) {
             return Optional.empty();
         }
-        List<Sighting> messages = arrivals.latest().stream()
-                .map(each -> Sighting.ready(each.ref(), each.timeMillis(), each.message(), each.bodySize()))
-                .toList();
+        List<Arrival> pinned = new ArrayList<>();
+        for (Arrival each : arrivals.latest()) {
+            if (!(each.message().body() instanceof StoredBody body) || body.tryPin()) {
+                pinned.add(each);
+            }
+        }
+        long missed = arrivals.missed() + arrivals.latest().size() - pinned.size();
         return Optional.of(new Reading(
-                CompletableFuture.completedFuture(new News(messages, arrivals.cursor(), arrivals.missed()))));
+                caller.link().read(true, () -> new News(load(pinned), arrivals.cursor(), missed))));
+    }
+
+    /** A saved body stays in its file when its message is moved or dead-lettered. */
+    private static List<Sighting> load(List<Arrival> pinned) {
+        try (SegmentReader reader = new SegmentReader()) {
+            return pinned.stream()
+                    .map(each -> {
+                        Body start =
+                                new Body.InMemory(reader.start(each.message().body(), Arrival.MAX_BODY_BYTES));
+                        return Sighting.ready(
+                                each.ref(),
+                                each.timeMillis(),
+                                new Message(each.message().envelope(), start),
+                                each.bodySize());
+                    })
+                    .toList();
+        } finally {
+            for (Arrival each : pinned) {
+                if (each.message().body() instanceof StoredBody body) {
+                    body.unpin();
+                }
+            }
+        }
     }
 
     private Optional<Reading> lookAtStream(HostView host, StreamShelf stream, @Nullable Watch watch) {

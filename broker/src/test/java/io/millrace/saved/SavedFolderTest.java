@@ -4,14 +4,10 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.millrace.server.Commands;
 import io.millrace.server.TestServer;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,7 +17,7 @@ class SavedFolderTest {
     @ParameterizedTest
     @ValueSource(strings = "0.1.0.zip")
     void aFolderThatAKilledReleaseLeftOpensWhole(String release, @TempDir Path data) throws Exception {
-        unzip(release, data);
+        SavedFolders.unzip(release, data);
         Commands.run("verify", data).succeeded();
 
         try (TestServer server = new TestServer(data, SavedFolderWriter.SETTINGS);
@@ -34,16 +30,6 @@ class SavedFolderTest {
             server.advanceClock(Duration.ofHours(2));
             exhibits.forEach(exhibit ->
                     assertThatCode(exhibit::checkLater).as("%s", exhibit).doesNotThrowAnyException());
-        }
-    }
-
-    private static void unzip(String resource, Path folder) throws IOException {
-        try (ZipInputStream zip = new ZipInputStream(SavedFolderTest.class.getResourceAsStream(resource))) {
-            for (ZipEntry entry; (entry = zip.getNextEntry()) != null; ) {
-                Path file = folder.resolve(entry.getName());
-                Files.createDirectories(file.getParent());
-                Files.copy(zip, file);
-            }
         }
     }
 }

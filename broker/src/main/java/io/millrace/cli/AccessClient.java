@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.codec.PathSegment;
 import java.io.IOException;
 import java.net.http.HttpRequest;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,8 +15,6 @@ import picocli.CommandLine.Mixin;
 /** Calls the routes for users, virtual hosts, permissions and limits. A path is given as its segments after {@code /api}. */
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class AccessClient {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
     record Done(String done) {}
 
     record Listing(List<JsonNode> items) {}
@@ -84,7 +81,7 @@ final class AccessClient {
 
     private AdminClient client() {
         if (client == null) {
-            client = flags.client(TIMEOUT);
+            client = flags.client();
         }
         return client;
     }

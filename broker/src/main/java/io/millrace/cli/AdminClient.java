@@ -33,7 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class AdminClient {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
+    private static final int BAD_REQUEST = 400;
     private static final int UNAUTHORIZED = 401;
+    private static final int NOT_FOUND = 404;
     private static final int CONFLICT = 409;
 
     record Failure(String error, String reason) {}
@@ -121,7 +123,7 @@ final class AdminClient {
                                 ? url + " refused the user that --cert names"
                                 : url + " refused the login of '" + Terminal.printable(user)
                                         + "'; check --user and --password";
-                    case CONFLICT -> "the cluster refused: " + reason;
+                    case BAD_REQUEST, NOT_FOUND, CONFLICT -> reason;
                     default -> "the server answered " + answer.status() + ": " + reason;
                 });
     }

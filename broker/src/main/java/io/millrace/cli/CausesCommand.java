@@ -2,7 +2,6 @@ package io.millrace.cli;
 
 import io.millrace.admin.browse.CauseApi;
 import io.millrace.codec.PathSegment;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,8 +16,6 @@ import picocli.CommandLine.Parameters;
         footer = {"%nExamples:", "  millrace queue causes", "  millrace queue causes payments.dead"})
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class CausesCommand implements Callable<Integer> {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
     @Mixin
     private ClientFlags flags;
 
@@ -33,7 +30,7 @@ final class CausesCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        AdminClient client = flags.client(TIMEOUT);
+        AdminClient client = flags.client();
         CauseApi.Causes causes = queue == null
                 ? client.call(
                         client.request(CauseApi.PATH + "/" + PathSegment.escape(host))

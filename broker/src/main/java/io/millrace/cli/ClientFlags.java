@@ -17,6 +17,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class ClientFlags {
     private static final int MAX_PORT = 65_535;
+    private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration MAX_TIMEOUT = Duration.ofDays(365);
 
     @Spec(Spec.Target.MIXEE)
@@ -38,11 +39,15 @@ final class ClientFlags {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
-            description = "How long to wait for the answer. Default: 30s; to remove a node 5m, and to add one 24h.")
+            description = "For each answer. Default: 30s; in a backup 2m, to remove a node 5m, and to add one 24h.")
     private @Nullable String timeout;
 
     @Mixin
     private final TlsFlags tls = new TlsFlags();
+
+    AdminClient client() {
+        return client(USUAL_TIMEOUT);
+    }
 
     AdminClient client(Duration defaultTimeout) {
         URI server = server();

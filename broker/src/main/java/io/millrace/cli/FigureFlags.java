@@ -1,7 +1,6 @@
 package io.millrace.cli;
 
 import io.millrace.codec.PathSegment;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +10,6 @@ import picocli.CommandLine.Option;
 /** What the commands that show figures share. */
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class FigureFlags {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
     @Mixin
     private ClientFlags flags;
 
@@ -29,10 +26,14 @@ final class FigureFlags {
         return "/" + PathSegment.escape(Objects.requireNonNullElse(host, "/")) + "/" + PathSegment.escape(name);
     }
 
+    <T extends Record> T get(String path, Class<T> type) throws InterruptedException {
+        AdminClient client = flags.client();
+        return client.call(client.request(path).GET(), type);
+    }
+
     <T extends Record> void show(String path, Class<T> type, Output out, Consumer<T> forPeople)
             throws InterruptedException {
-        AdminClient client = flags.client(TIMEOUT);
-        T answer = client.call(client.request(path).GET(), type);
+        T answer = get(path, type);
         if (out.wantsJson()) {
             out.json(answer);
         } else {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.admin.Json;
 import io.millrace.codec.PathSegment;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -30,8 +29,6 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class LinkCommand {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
     @Command(
             name = "list",
             description = "Show each link, and why it is down if it is.",
@@ -45,7 +42,7 @@ public final class LinkCommand {
 
         @Override
         public Integer call() throws InterruptedException {
-            AdminClient client = flags.client(TIMEOUT);
+            AdminClient client = flags.client();
             byte[] answer = client.call(client.request("/api/shovels").GET());
             if (out.wantsJson()) {
                 out.json(answer);
@@ -104,7 +101,7 @@ public final class LinkCommand {
         public Integer call() throws InterruptedException {
             out.either(
                     new Done(virtualHost, name),
-                    change(flags.client(TIMEOUT), PathSegment.escape(virtualHost) + "/" + PathSegment.escape(name)));
+                    change(flags.client(), PathSegment.escape(virtualHost) + "/" + PathSegment.escape(name)));
             return ExitCode.OK;
         }
 

@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.millrace.codec.PathSegment;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -24,8 +23,6 @@ import picocli.CommandLine.Option;
 /** What the commands that call RabbitMQ's management API share. A path here is what follows {@code /api/}. */
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class Managing {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
     /** Held apart, so that help does not wait for Jackson. */
     private static final class Parser {
         static final ObjectMapper MAPPER = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -96,7 +93,7 @@ final class Managing {
     }
 
     byte[] call(String method, String path, byte[] body) throws InterruptedException {
-        AdminClient client = flags.client(TIMEOUT);
+        AdminClient client = flags.client();
         return client.call(client.request("/api/" + path)
                 .header("content-type", "application/json")
                 .method(method, BodyPublishers.ofByteArray(body)));

@@ -47,6 +47,14 @@ final class Output {
         }
     }
 
+    void either(Record forScripts, Table forPeople) {
+        if (json) {
+            json(forScripts);
+        } else {
+            table(forPeople);
+        }
+    }
+
     /** Progress and hints go to the error stream, so that they stay out of a pipe. */
     void remark(String text) {
         print(spec.commandLine().getErr(), Terminal.printable(text));

@@ -1,14 +1,11 @@
 package io.millrace.cli;
 
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code millrace cluster remove}. */
 @Command(name = "remove", description = "Take a node out of the voters, whether it runs or not.")
@@ -16,8 +13,10 @@ import picocli.CommandLine.Spec;
 public final class RemoveCommand implements Callable<Integer> {
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
-    @Spec
-    private CommandSpec spec;
+    record Removed(int removed) {}
+
+    @Mixin
+    private Output out;
 
     @Mixin
     private ClientFlags flags;
@@ -28,9 +27,7 @@ public final class RemoveCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         flags.client(TIMEOUT).remove(node);
-        PrintWriter out = spec.commandLine().getOut();
-        out.println("Node " + node + " is no longer a member.");
-        out.flush();
+        out.either(new Removed(node), "Node " + node + " is no longer a member.");
         return ExitCode.OK;
     }
 }

@@ -7,7 +7,6 @@ import io.millrace.codec.PathSegment;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -34,7 +33,6 @@ import picocli.CommandLine.Spec;
         })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class SendCommand implements Callable<Integer> {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final int PERSISTENT = 2;
 
     record Publication(Map<String, Object> properties, String routingKey, String payload, String payloadEncoding) {}
@@ -99,7 +97,7 @@ public final class SendCommand implements Callable<Integer> {
             throw new ParameterException(
                     spec.commandLine(), "BODY is not text in this locale; give it on the standard input");
         }
-        AdminClient client = flags.client(TIMEOUT);
+        AdminClient client = flags.client();
         long sent = 1;
         if (lines) {
             sent = sendLines(client);

@@ -1,32 +1,23 @@
 package io.millrace.cli;
 
-import io.millrace.admin.Json;
 import io.millrace.node.ClusterStatus;
-import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code millrace cluster status}. */
 @Command(name = "status", description = "Show the cluster as one node sees it.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class StatusCommand implements Callable<Integer> {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
-    @Spec
-    private CommandSpec spec;
 
     @Mixin
     private ClientFlags flags;
 
-    @Option(names = "--json", description = "Print the status as JSON.")
-    private boolean json;
+    @Mixin
+    private Output out;
 
     @Option(
             names = "--safe-to-stop",
@@ -37,14 +28,12 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        ClusterStatus status = flags.client(TIMEOUT).status();
-        PrintWriter out = spec.commandLine().getOut();
-        if (json) {
-            out.println(Terminal.printable(Json.write(status)));
+        ClusterStatus status = flags.client().status();
+        if (out.wantsJson()) {
+            out.json(status);
         } else {
-            StatusTable.lines(status).forEach(out::println);
+            StatusTable.lines(status).forEach(out::line);
         }
-        out.flush();
         if (nodeToStop != null) {
             requireSafeToStop(status, nodeToStop);
         }

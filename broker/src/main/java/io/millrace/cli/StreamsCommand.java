@@ -27,7 +27,11 @@ public final class StreamsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         if (stream == null) {
-            flags.show("/api/streams" + flags.among(), StreamReport.Page.class, out, page -> print(page.items()));
+            flags.show(
+                    "/api/streams" + flags.among(),
+                    StreamReport.Page.class,
+                    out,
+                    page -> out.table(table(page.items())));
         } else {
             flags.show("/api/streams" + flags.at(stream), StreamReport.class, out, this::printOne);
         }
@@ -35,14 +39,14 @@ public final class StreamsCommand implements Callable<Integer> {
     }
 
     private void printOne(StreamReport report) {
-        print(List.of(report));
+        out.table(table(List.of(report)));
         Table table = new Table(">PARTITION", ">START", ">END", ">BYTES");
         report.partitions().forEach(each -> table.row(each.index(), each.start(), each.end(), each.bytes()));
         out.line("");
         out.table(table);
     }
 
-    private void print(List<StreamReport> streams) {
+    static Table table(List<StreamReport> streams) {
         Table table = new Table("VHOST", "STREAM", ">PARTITIONS", ">MESSAGES", ">BYTES", ">IN/S");
         streams.forEach(each -> table.row(
                 each.vhost(),
@@ -51,6 +55,6 @@ public final class StreamsCommand implements Callable<Integer> {
                 each.messages(),
                 each.bytes(),
                 Words.number(each.appendRate())));
-        out.table(table);
+        return table;
     }
 }

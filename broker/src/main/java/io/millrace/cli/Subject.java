@@ -1,6 +1,5 @@
 package io.millrace.cli;
 
-import java.time.Duration;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -8,8 +7,6 @@ import picocli.CommandLine.Parameters;
 /** Which queue or stream is meant, and where. */
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class Subject {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
     @Mixin
     private ClientFlags flags;
 
@@ -20,6 +17,6 @@ final class Subject {
     private String queue;
 
     QueueClient client() {
-        return new QueueClient(flags.client(TIMEOUT), host, queue);
+        return new QueueClient(flags.client(), host, queue);
     }
 }

@@ -2,7 +2,6 @@ package io.millrace.cli;
 
 import io.millrace.admin.TraceApi;
 import io.millrace.admin.TraceReport;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,8 +24,6 @@ import picocli.CommandLine.Spec;
         })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class TraceCommand implements Callable<Integer> {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
     @Spec
     private CommandSpec spec;
 
@@ -65,7 +62,7 @@ public final class TraceCommand implements Callable<Integer> {
                 .with("partition", partition)
                 .with("offset", offset)
                 .with("vhost", virtualHost);
-        AdminClient client = flags.client(TIMEOUT);
+        AdminClient client = flags.client();
         TraceReport report =
                 client.call(client.request(TraceApi.TRACE_PATH + query).GET(), TraceReport.class);
 

@@ -143,7 +143,11 @@ public final class Main {
         CommandLine command = mistake.getCommandLine();
         PrintWriter err = command.getErr();
         err.println(oneLine(mistake));
-        UnmatchedArgumentException.printSuggestions(mistake, err);
+        if (!UnmatchedArgumentException.printSuggestions(mistake, err)
+                && !command.getSubcommands().isEmpty()) {
+            err.println("The commands are "
+                    + String.join(", ", command.getHelp().subcommands().keySet()) + ".");
+        }
         err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return ExitCode.USAGE;
     }

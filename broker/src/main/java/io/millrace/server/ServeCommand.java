@@ -33,7 +33,7 @@ final class ServeCommand implements Runnable {
             if (options.express()) {
                 out.println("Express mode A power cut may lose the last confirmed messages.");
             }
-            server.amqpAddresses().urls("amqp", "amqps").forEach(url -> out.println("AMQP 0-9-1   " + url));
+            server.amqpAddresses().urls("amqp", "amqps").forEach(url -> out.println("AMQP         " + url));
             for (KafkaListeners.Listener listener : options.kafka().listeners()) {
                 server.kafkaAddresses(listener.name())
                         .forEach(address -> out.println("Kafka        " + NetUtil.toSocketAddressString(address)

@@ -36,7 +36,7 @@ final class SettingFlags {
         shortcuts.put(Setting.BIND.key(), address);
     }
 
-    @Option(names = "--dev", description = "Allow guest/guest and anonymous Kafka clients on any address.")
+    @Option(names = "--dev", description = "Allow guest/guest and anonymous Kafka and AWS clients on any address.")
     void dev(boolean dev) {
         shortcuts.put(Setting.DEV.key(), String.valueOf(dev));
     }

@@ -90,7 +90,8 @@ class ClusterCommandTest {
         assertThat(run("remove", "3")).isZero();
 
         assertThat(cluster.changes).containsExactly("add 4@[::1]:25702", "remove 3");
-        assertThat(out.toString()).contains("waits for it to catch up", "Node 4 has caught up", "Node 3 is no longer");
+        assertThat(err.toString()).contains("waits for it to catch up");
+        assertThat(out.toString()).contains("Node 4 has caught up", "Node 3 is no longer");
     }
 
     @Test
@@ -100,7 +101,7 @@ class ClusterCommandTest {
         assertThat(run("add", "4@four:1", "--timeout", "50ms")).isOne();
         assertThat(err.toString())
                 .contains("did not answer", "may still happen")
-                .hasLineCount(1);
+                .hasLineCount(2);
     }
 
     @Test
@@ -118,7 +119,7 @@ class ClusterCommandTest {
         assertThat(run("status")).isZero();
         assertThat(run("status", "--json")).isZero();
 
-        assertThat(err.toString().lines()).containsExactly("millrace: the cluster refused: a[2Jb c");
+        assertThat(err.toString().lines()).containsExactly("millrace: a[2Jb c");
         assertThat(out.toString()).contains("a[2Jb c").matches("[ -~\\r\\n]*");
     }
 

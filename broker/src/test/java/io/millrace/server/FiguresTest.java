@@ -155,6 +155,11 @@ class FiguresTest {
     @Test
     void theCommandsPrintTablesAndJson() {
         assertThat(run("figures")).containsPattern("/ +jobs +7 +1 +0 ");
+        assertThat(run("figures", "--sort", "oldest", "--limit", "1")).contains("These are 1 of ");
+        assertThat(run("queue", "list")).containsPattern("/ +jobs +7 +1 +0 ").containsPattern("/ +events +1 +10 ");
+        assertThat(run("queue", "list", "job", "--sort", "ready", "--json"))
+                .contains("\"ready\":7", "\"streams\":[]")
+                .doesNotContain("\"dead\"");
         assertThat(run("figures", "dead")).containsPattern("service +0 +-");
         assertThat(run("advice", "dead", "--wait", "2s"))
                 .startsWith("The queue has no consumers, and holds 1 ready message.");

@@ -45,7 +45,13 @@ class MainTest {
     @Test
     void aMissingCommandIsAUsageError() {
         assertThat(run()).isEqualTo(2);
-        assertThat(err.toString()).contains("millrace --help");
+        assertThat(err.toString()).contains("The commands are serve, demo, config, ", "millrace --help");
+    }
+
+    @Test
+    void anUnknownVerbIsAnsweredWithThoseThatExist() {
+        assertThat(run("policy", "xyz")).isEqualTo(2);
+        assertThat(err.toString()).contains("The commands are delete, list, set.");
     }
 
     @Test

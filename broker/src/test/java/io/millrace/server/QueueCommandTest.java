@@ -108,11 +108,11 @@ class QueueCommandTest {
     void mistakesAreNamed() throws Exception {
         channel.queueDeclare("plain", true, false, false, null);
 
-        assertThat(run("pause", "none")).endsWith("404: no queue 'none' in vhost '/'");
-        assertThat(run("status", "plain", "--vhost", "other")).endsWith("404: no queue 'plain' in vhost 'other'");
-        assertThat(run("status", "plain", "--vhost", "none")).endsWith("404: vhost none not found");
+        assertThat(run("pause", "none")).endsWith("millrace: no queue 'none' in vhost '/'");
+        assertThat(run("status", "plain", "--vhost", "other")).endsWith("millrace: no queue 'plain' in vhost 'other'");
+        assertThat(run("status", "plain", "--vhost", "none")).endsWith("millrace: vhost none not found");
         assertThat(run("rewind", "plain", "--to", "first")).endsWith("has no x-source-stream");
-        assertThat(run("rewind", "plain", "--to", "yesterday")).contains("400: a position is first");
+        assertThat(run("rewind", "plain", "--to", "yesterday")).contains("millrace: a position is first");
         assertThat(run("redrive", "plain", "--every", "5")).contains("needs its unit");
         assertThat(run("pause", "plain", "--password", "wrong")).contains("refused the login");
     }

@@ -1,5 +1,6 @@
 package io.millrace.message.selector;
 
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,14 @@ sealed interface Operand {
                 return Long.valueOf(text);
             }
             return DECIMAL.matcher(text).matches() ? Double.valueOf(text) : text;
+        }
+    }
+
+    /** True if all of these have a value, and else unknown. */
+    record Known(List<Operand> all) implements Operand {
+        @Override
+        public @Nullable Object valueIn(Subject subject) {
+            return all.stream().allMatch(operand -> operand.valueIn(subject) != null) ? true : null;
         }
     }
 

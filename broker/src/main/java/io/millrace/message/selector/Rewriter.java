@@ -8,6 +8,7 @@ import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.
 import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.FALSE;
 import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.FLOATING_POINT_LITERAL;
 import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.ID;
+import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.IS;
 import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.LIKE;
 import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.NOT;
 import static org.apache.activemq.artemis.selector.strict.StrictParserConstants.OR;
@@ -28,7 +29,8 @@ import org.apache.activemq.artemis.selector.strict.Token;
  * Goes over a selector's tokens before the library's parser does. It holds them to the limits, and takes out of the library's
  * hands all that could run long there: {@code LIKE}, which it would backtrack over; {@code +} on text, which it would
  * concatenate; and nested {@code BETWEEN}, which it would evaluate twice at each level. It also puts the operand of
- * {@code NOT} in parentheses, since the library would read {@code NOT a = 1} as {@code (NOT a) = 1}.
+ * {@code NOT} in parentheses, since the library would read {@code NOT a = 1} as {@code (NOT a) = 1}, and guards the right
+ * side of {@code =} and {@code <>}, where the library would take unknown for a value.
  */
 final class Rewriter {
     static final int MAX_DEPTH = 32;
@@ -43,6 +45,17 @@ final class Rewriter {
         boolean awaitsUpperBound;
         boolean predicateHasBetween;
         boolean hasBetween;
+
+        /** Where the predicate starts among the rewritten tokens. */
+        int start;
+
+        /** The operands without which the predicate is unknown, and how many of them precede its = or {@code <>}. */
+        final List<Operand> needed = new ArrayList<>();
+
+        int neededOnLeft = -1;
+
+        /** Whether it has IS, AND or OR, which can make a truth of what is unknown. */
+        boolean absorbsUnknown;
     }
 
     private final List<Token> in;
@@ -73,8 +86,9 @@ final class Rewriter {
         countOperator(token);
         switch (token.kind) {
             case ID, QUOTED_ID -> {
-                out.add(Tokens.standIn(ID, String.valueOf(operands.size()), token));
-                operands.add(operand(Tokens.unquote(token)));
+                Operand operand = operand(Tokens.unquote(token));
+                out.add(nameFor(operand, token));
+                scope.needed.add(operand);
                 return;
             }
             case NOT -> {
@@ -82,6 +96,7 @@ final class Rewriter {
                     out.add(token);
                     out.add(Tokens.symbol("(", token));
                     scope.openNots++;
+                    scope.start = out.size();
                     descend();
                     return;
                 }
@@ -101,23 +116,33 @@ final class Rewriter {
                 scope.predicateHasBetween = true;
                 scope.hasBetween = true;
             }
+            case IS -> {
+                scope.absorbsUnknown = true;
+                scope.needed.clear();
+            }
             case AND, OR, EOF -> {
+                scope.absorbsUnknown = true;
                 if (!scope.awaitsUpperBound) {
                     endPredicate(scope, token);
                 }
                 scope.awaitsUpperBound = false;
             }
-            default -> followParentheses(token, scope);
+            default -> followSymbol(token, scope);
         }
         out.add(token);
     }
 
-    private void followParentheses(Token token, Scope scope) {
-        if (token.image.equals("(")) {
+    private void followSymbol(Token token, Scope scope) {
+        if ((token.image.equals("=") || token.image.equals("<>")) && scope.neededOnLeft < 0) {
+            scope.neededOnLeft = scope.needed.size();
+        } else if (token.image.equals("(")) {
             scopes.push(new Scope());
+            scopes.getFirst().start = out.size() + 1;
             descend();
         } else if (token.image.equals(")") && scopes.size() > 1) {
-            endPredicate(scopes.pop(), token);
+            scopes.pop();
+            scopes.getFirst().needed.addAll(scope.absorbsUnknown ? List.of() : scope.needed);
+            endPredicate(scope, token);
             depth--;
             scopes.getFirst().predicateHasBetween |= scope.hasBetween;
             scopes.getFirst().hasBetween |= scope.hasBetween;
@@ -125,11 +150,31 @@ final class Rewriter {
     }
 
     private void endPredicate(Scope scope, Token token) {
+        if (scope.neededOnLeft >= 0 && scope.needed.size() > scope.neededOnLeft) {
+            guard(scope, token);
+        }
         for (; scope.openNots > 0; scope.openNots--) {
             out.add(Tokens.symbol(")", token));
             depth--;
         }
         scope.predicateHasBetween = false;
+        scope.needed.clear();
+        scope.neededOnLeft = -1;
+        scope.start = out.size() + 1;
+    }
+
+    /** Makes {@code ((predicate) AND known OR NOT known)}, which is unknown if {@code known} is, and else the predicate. */
+    private void guard(Scope scope, Token end) {
+        Operand known = new Operand.Known(List.copyOf(scope.needed));
+        out.addAll(scope.start, List.of(Tokens.symbol("(", end), Tokens.symbol("(", end)));
+        for (String word : List.of(")", "AND", "known", "OR", "NOT", "known", ")")) {
+            out.add(word.equals("known") ? nameFor(known, end) : Tokens.symbol(word, end));
+        }
+    }
+
+    private Token nameFor(Operand operand, Token at) {
+        operands.add(operand);
+        return Tokens.standIn(ID, String.valueOf(operands.size() - 1), at);
     }
 
     private void descend() {

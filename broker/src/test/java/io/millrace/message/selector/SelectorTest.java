@@ -50,6 +50,13 @@ class SelectorTest {
         absent IS NULL AND table IS NOT NULL             | true
         absent = 1 OR NOT absent = 1 OR absent <> 1      | false
         absent LIKE '%' OR absent NOT LIKE '%'           | false
+        n <> absent OR NOT 7 = absent OR absent = gone   | false
+        n <> (absent + 1) OR flag <> (absent > 1)        | false
+        NOT (n = absent AND flag) OR NOT (n <> absent)   | false
+        NOT (n = absent AND n = 8) AND (n = gone OR flag) | true
+        n = n AND n <> half AND NOT color <> color       | true
+        flag = (absent IS NULL) AND flag = (gone OR flag) | true
+        (n = absent) IS NULL                           | true
         absent > 1 OR n = 7                              | true
         color LIKE 'r_d' AND color NOT LIKE 'r'          | true
         NOT color LIKE '%x%'                             | true
@@ -94,6 +101,9 @@ class SelectorTest {
     @Test
     void limitsAreExact() {
         assertThat(Selector.parse("(".repeat(32) + "flag" + ")".repeat(32)).matches(MESSAGE))
+                .isTrue();
+        assertThat(Selector.parse("flag = (".repeat(32) + "flag" + ")".repeat(32))
+                        .matches(MESSAGE))
                 .isTrue();
         assertRefused("(".repeat(33) + "flag" + ")".repeat(33), "deeper than 32");
         assertRefused("NOT ".repeat(33) + "flag", "deeper than 32");

@@ -1,9 +1,6 @@
 package io.millrace.message.amqp10;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
-import java.net.URLEncoder;
+import io.millrace.codec.PathSegment;
 
 /** Other protocols reply to a queue's bare name, and AMQP 1.0 to an address. */
 final class ReplyAddress {
@@ -16,15 +13,13 @@ final class ReplyAddress {
             return address;
         }
         try {
-            return URLDecoder.decode(address.substring(PREFIX.length()).replace("+", "%2B"), UTF_8);
+            return PathSegment.unescape(address.substring(PREFIX.length()));
         } catch (IllegalArgumentException e) {
             return address;
         }
     }
 
     static String toAddress(String name) {
-        return name.startsWith("/")
-                ? name
-                : PREFIX + URLEncoder.encode(name, UTF_8).replace("+", "%20");
+        return name.startsWith("/") ? name : PREFIX + PathSegment.escape(name);
     }
 }

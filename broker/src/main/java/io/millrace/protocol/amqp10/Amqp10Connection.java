@@ -32,6 +32,9 @@ import org.slf4j.LoggerFactory;
 final class Amqp10Connection extends WatchedSocket<FrameWriter> implements FrameReader.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Amqp10Connection.class);
 
+    /** A link keeps its attach, outside the node's budgets. */
+    private static final int MAX_ATTACH_BYTES = 32 << 10;
+
     private enum State {
         HANDSHAKE,
         /** The engine has yet to admit the client. */
@@ -128,6 +131,9 @@ final class Amqp10Connection extends WatchedSocket<FrameWriter> implements Frame
             throw Condition.DECODE_ERROR.because("a frame must start with a performative");
         }
         if (performative instanceof Attach attach) {
+            if (body.length > MAX_ATTACH_BYTES) {
+                throw Condition.LIMIT_EXCEEDED.because("an attach may take " + MAX_ATTACH_BYTES + " bytes");
+            }
             Codec.restoreTimestamps(attach, body);
         }
         if (performative instanceof Close) {
@@ -196,7 +202,9 @@ final class Amqp10Connection extends WatchedSocket<FrameWriter> implements Frame
             watchdog.onOutputMoved();
         }
         // What a client sent before it left is taken, unless that means waiting for the disk to empty.
+        // One that ends its output after its close still waits for ours.
         if (inputEnded()
+                && !clientHasClosed
                 && (allRead || (conversation != null && conversation.intake().isBlocked()))) {
             var unused = socket.close();
         }

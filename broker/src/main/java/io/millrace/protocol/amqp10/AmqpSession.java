@@ -93,13 +93,13 @@ final class AmqpSession {
         return taken;
     }
 
+    /** Returns false if the frame has to wait. A sender's changes nothing: its message is stored, or on its way there. */
+    boolean onDisposition(Disposition disposition) {
+        return disposition.getRole() != Role.RECEIVER || unsettled.onDisposition(disposition);
+    }
+
     void onFrame(Performative performative) {
-        if (performative instanceof Disposition disposition) {
-            // A sender's disposition changes nothing: its message is stored, or on its way there.
-            if (disposition.getRole() == Role.RECEIVER) {
-                unsettled.onDisposition(disposition);
-            }
-        } else if (performative instanceof Flow flow) {
+        if (performative instanceof Flow flow) {
             onFlow(flow);
         } else if (performative instanceof Attach attach) {
             onAttach(attach);
@@ -107,6 +107,7 @@ final class AmqpSession {
             Endpoint link = require(detach.getHandle());
             links.remove(detach.getHandle());
             conversation.countLinks(-1);
+            unsettled.forget(link);
             link.onDetach(detach.getClosed());
         } else {
             throw Condition.ILLEGAL_STATE.because("a second open or begin");

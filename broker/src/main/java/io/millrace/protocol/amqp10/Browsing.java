@@ -9,10 +9,10 @@ import io.millrace.message.Body;
 import io.millrace.message.Fields;
 import io.millrace.message.amqp10.Rendering;
 import io.millrace.message.selector.Selector;
+import io.millrace.node.browse.Browser;
 import io.millrace.node.browse.Sighting;
 import io.millrace.protocol.shared.Destination;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.EnumSet;
 import java.util.concurrent.CompletableFuture;
 import org.apache.qpid.protonj2.types.Symbol;
@@ -27,7 +27,6 @@ final class Browsing extends Outgoing {
     private static final int PAGE_COUNT = 256;
     private static final long PAGE_BYTES = 256 << 10;
 
-    private final ArrayDeque<Sighting> page = new ArrayDeque<>();
     private String queue = "";
     private @Nullable Selector selector;
     private @Nullable Ref next;
@@ -63,15 +62,8 @@ final class Browsing extends Outgoing {
 
     @Override
     void onRoomChanged() {
-        while (hasRoom() && !page.isEmpty() && conversation.out().hasRoom()) {
-            Sighting sighting = page.remove();
-            if (selector == null || selector.matches(sighting.message().envelope())) {
-                sendWhole(render(sighting, Fields.EMPTY, null));
-            }
-        }
-        boolean isDone = page.isEmpty() && reachedEnd;
-        if (isDone || !hasRoom()) {
-            reportIfOwed(page.size());
+        if (reachedEnd || !hasRoom()) {
+            reportIfOwed(0);
         } else if (!conversation.out().hasRoom()) {
             conversation.awaitRoom(this);
         } else if (!reading) {
@@ -100,11 +92,23 @@ final class Browsing extends Outgoing {
                     if (failure != null) {
                         fail(AmqpException.of(failure));
                     } else if (isAttached()) {
-                        page.addAll(found.messages());
-                        next = found.next();
+                        next = sendFrom(found);
                         reachedEnd = next == null;
                         onRoomChanged();
                     }
                 }));
+    }
+
+    /** Returns where to go on. What cannot leave now is read again, since no budget would cover it meanwhile. */
+    private @Nullable Ref sendFrom(Browser.Page page) {
+        for (Sighting sighting : page.messages()) {
+            if (selector == null || selector.matches(sighting.message().envelope())) {
+                if (!hasRoom() || !conversation.out().hasRoom()) {
+                    return sighting.ref();
+                }
+                sendWhole(render(sighting, Fields.EMPTY, null));
+            }
+        }
+        return page.next();
     }
 }

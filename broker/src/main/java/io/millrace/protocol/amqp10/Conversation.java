@@ -22,6 +22,7 @@ import java.util.function.Function;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.apache.qpid.protonj2.types.transport.Begin;
+import org.apache.qpid.protonj2.types.transport.Disposition;
 import org.apache.qpid.protonj2.types.transport.End;
 import org.apache.qpid.protonj2.types.transport.Open;
 import org.apache.qpid.protonj2.types.transport.Performative;
@@ -141,6 +142,8 @@ final class Conversation {
             throw Condition.ILLEGAL_STATE.because("channel " + channel + " has no session");
         } else if (performative instanceof Transfer transfer) {
             return session.onTransfer(transfer, frame, payloadAt);
+        } else if (performative instanceof Disposition disposition) {
+            return session.onDisposition(disposition);
         } else if (performative instanceof End) {
             sessions.remove(channel);
             session.onEnd(() -> ownChannels.clear(session.channel()));
@@ -170,7 +173,8 @@ final class Conversation {
     }
 
     boolean isCongested() {
-        return unanswered >= MAX_UNANSWERED || link.isCongested();
+        // A full backlog keeps the answers back, and only a later frame of the client's can empty it.
+        return (unanswered >= MAX_UNANSWERED && backlog.hasRoom()) || link.isCongested();
     }
 
     void countUnanswered(int change) {

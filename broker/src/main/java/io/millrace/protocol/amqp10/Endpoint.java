@@ -1,5 +1,6 @@
 package io.millrace.protocol.amqp10;
 
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.millrace.engine.command.CloseSession;
@@ -110,6 +111,10 @@ abstract class Endpoint {
     /** Whether the client wants what the link stands for to end too. */
     final boolean isClosedByClient() {
         return clientHasClosed && error == null;
+    }
+
+    final AmqpException whyEnded() {
+        return requireNonNullElseGet(error, () -> Condition.ILLEGAL_STATE.because("the link has ended"));
     }
 
     final void open() {

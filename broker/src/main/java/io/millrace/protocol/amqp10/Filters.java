@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.qpid.protonj2.types.DescribedType;
 import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnknownDescribedType;
 import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +23,21 @@ final class Filters {
     private static final String PROPERTIES = "amqp:properties-filter";
     private static final String APPLICATION_PROPERTIES = "amqp:application-properties-filter";
     private static final String STREAM_OFFSET = "rabbitmq:stream-offset-spec";
+    static final String SESSION = "com.microsoft:session-filter";
+
     private static final Map<Long, String> NAMES = Map.of(
-            0x468C_0000_0004L, SELECTOR,
-            0x468C_0000_0003L, NO_LOCAL,
-            0x120L, "amqp:sql-filter",
-            0x173L, PROPERTIES,
-            0x174L, APPLICATION_PROPERTIES);
+            0x13_7000_000CL,
+            SESSION,
+            0x468C_0000_0004L,
+            SELECTOR,
+            0x468C_0000_0003L,
+            NO_LOCAL,
+            0x120L,
+            "amqp:sql-filter",
+            0x173L,
+            PROPERTIES,
+            0x174L,
+            APPLICATION_PROPERTIES);
 
     /** The properties that a selector can see. */
     private static final Map<String, String> SELECTOR_NAMES = Map.of(
@@ -80,6 +90,15 @@ final class Filters {
         return group;
     }
 
+    /** The session filter in the form in which it was asked, with the group that was found. */
+    Map<Symbol, Object> naming(String locked) {
+        Map<Symbol, Object> answer = new LinkedHashMap<>(inForce);
+        answer.replaceAll((key, filter) -> filter instanceof DescribedType described
+                ? new UnknownDescribedType(described.getDescriptor(), locked)
+                : locked);
+        return answer;
+    }
+
     /** For a source that can only select. */
     @Nullable
     Selector onlySelector() {
@@ -122,9 +141,10 @@ final class Filters {
     private boolean add(String name, @Nullable Object value) {
         switch (name) {
             case SELECTOR -> {
-                if (value != null && !value.toString().isBlank()) {
-                    conditions.add(value.toString());
+                if (value == null || value.toString().isBlank()) {
+                    return false;
                 }
+                conditions.add(value.toString());
             }
             case NO_LOCAL ->
                 conditions.add("\"%1$s\" IS NULL OR \"%1$s\" <> %2$s"
@@ -136,7 +156,7 @@ final class Filters {
                 entries(name, value)
                         .forEach((key, wanted) -> conditions.add(
                                 comparison("\"" + String.valueOf(key).replace("\"", "\"\"") + "\"", wanted)));
-            case "com.microsoft:session-filter" -> {
+            case SESSION -> {
                 wantsGroup = true;
                 group = value == null ? null : value.toString();
             }

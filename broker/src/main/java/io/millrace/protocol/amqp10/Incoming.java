@@ -69,6 +69,9 @@ abstract class Incoming extends Endpoint {
 
     @Override
     CompletableFuture<?> tearDown() {
+        if (arriving != null) {
+            conversation.transactions().spoil(arriving.state, whyEnded());
+        }
         dropGathered();
         return done();
     }
@@ -83,6 +86,7 @@ abstract class Incoming extends Endpoint {
             return take(transfer, frame, payloadAt);
         } catch (AmqpException e) {
             fail(e);
+            conversation.transactions().spoil(transfer.getState(), whyEnded());
             return true;
         }
     }
@@ -97,6 +101,7 @@ abstract class Incoming extends Endpoint {
 
     /** A client that has settled its message can be told only by the end of the link. */
     final void refuse(Arrival arrival, AmqpException why) {
+        conversation.transactions().spoil(arrival.state, why);
         if (arrival.settled) {
             fail(why);
         }

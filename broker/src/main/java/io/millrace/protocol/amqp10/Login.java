@@ -33,6 +33,9 @@ final class Login {
     private static final String ANONYMOUS = "ANONYMOUS";
     private static final String EXTERNAL = "EXTERNAL";
 
+    /** What Azure's SDK for .NET calls an anonymous login that a token follows. It knows no other. */
+    private static final String TOKEN_FOLLOWS = "MSSBCBS";
+
     private enum Step {
         FIRST_HEADER,
         INIT,
@@ -89,8 +92,8 @@ final class Login {
             step = Step.DONE;
         } else if (header == FrameReader.SASL_HEADER) {
             out.header(header);
-            Stream<String> offered =
-                    certifiedName == null ? Stream.of(PLAIN, ANONYMOUS) : Stream.of(EXTERNAL, PLAIN, ANONYMOUS);
+            Stream<String> offered = Stream.of(EXTERNAL, PLAIN, ANONYMOUS, TOKEN_FOLLOWS)
+                    .filter(name -> certifiedName != null || !name.equals(EXTERNAL));
             out.sasl(new SaslMechanisms()
                     .setSaslServerMechanisms(offered.map(Symbol::valueOf).toArray(Symbol[]::new)));
             step = Step.INIT;
@@ -117,7 +120,7 @@ final class Login {
     }
 
     private CompletableFuture<Principal> check(String mechanism, @Nullable ProtonBuffer response) {
-        if (mechanism.equals(ANONYMOUS)) {
+        if (mechanism.equals(ANONYMOUS) || mechanism.equals(TOKEN_FOLLOWS)) {
             return authenticator.guest(details);
         }
         if (mechanism.equals(EXTERNAL) && certifiedName != null) {

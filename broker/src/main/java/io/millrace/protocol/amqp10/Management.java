@@ -17,6 +17,7 @@ import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
+import io.millrace.protocol.shared.Destination;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +98,7 @@ final class Management implements Service {
 
     private CompletableFuture<Response> declareQueue(String name, ServiceRequest request) {
         requireUsable(name);
-        if (Nodes.isReserved(name)) {
+        if (Destination.isReserved(name)) {
             throw Condition.UNAUTHORIZED.because("queue name '" + name + "' contains reserved prefix 'amq.*'");
         }
         DeclareQueue declaration = new DeclareQueue(

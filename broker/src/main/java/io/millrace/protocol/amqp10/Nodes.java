@@ -23,9 +23,6 @@ final class Nodes {
     static final Fields JMS_ARGUMENTS =
             Fields.EMPTY.with("x-max-priority", Value.of(9)).with("x-sticky-groups", Value.of(true));
 
-    private static final String RESERVED_PREFIX = "amq.";
-    private static final int MAX_NAME_BYTES = 255;
-
     /** Service Bus's clients may put their endpoint before a name. */
     private static final Pattern ENDPOINT = Pattern.compile("^(amqps?|sb)://[^/]*/");
 
@@ -51,7 +48,7 @@ final class Nodes {
         }
         boolean mayBeMade = parsed.kind() == Destination.Kind.QUEUE
                 && type != NodeType.TEMPORARY_QUEUE
-                && !isReserved(parsed.name());
+                && !Destination.isReserved(parsed.name());
         return parsed.isExchange() || mayBeMade
                 ? parsed
                 : new Destination(Destination.Kind.EXISTING_QUEUE, parsed.name(), null);
@@ -65,14 +62,10 @@ final class Nodes {
         return destination.key() == null && address.startsWith("/exchange/");
     }
 
-    static boolean isReserved(String name) {
-        return name.startsWith(RESERVED_PREFIX);
-    }
-
-    /** AMQP 0-9-1, by which any message may leave, has no room for a longer name or key. */
     static String checked(String name) {
-        if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
-            throw Condition.INVALID_FIELD.because("a name or key is longer than " + MAX_NAME_BYTES + " bytes");
+        if (name.getBytes(UTF_8).length > Destination.MAX_NAME_BYTES) {
+            throw Condition.INVALID_FIELD.because(
+                    "a name or key is longer than " + Destination.MAX_NAME_BYTES + " bytes");
         }
         return name;
     }

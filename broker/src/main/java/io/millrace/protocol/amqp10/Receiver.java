@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A link on which the client consumes from a queue, a stream or a subscription. */
 final class Receiver extends Outgoing {
-    private final String tag = Printable.of(request.getName());
+    /** Each grant of credit repeats the tag in the journal. It need not be unique, as the link has a session to itself. */
+    private static final int MAX_TAG_LENGTH = 255;
+
+    private final String tag = Printable.of(
+            request.getName().substring(0, Math.min(request.getName().length(), MAX_TAG_LENGTH)));
     private final Sources sources = new Sources(this);
 
     /** What Service Bus's clients are told of each lease's length. */
@@ -170,7 +174,7 @@ final class Receiver extends Outgoing {
 
     @Override
     CompletableFuture<?> tearDown() {
-        session.unsettled().forget(this);
+
         stop(endsInGoodOrder());
         return super.tearDown().thenCompose(stopped -> sources.endsSubscription() ? unsubscribe() : done());
     }

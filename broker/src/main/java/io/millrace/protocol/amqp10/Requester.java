@@ -53,14 +53,19 @@ final class Requester extends Incoming {
         return super.tearDown().thenCompose(stopped -> last);
     }
 
-    /** The link of the same name, which makes a pair with this one, or the one that the request names, by its name or its target. */
+    /** The link that is paired with this one or that the request names, or for a request that names none, any of this node. */
     private Responses findResponses(@Nullable String replyTo) {
-        for (Endpoint link : session.links()) {
-            if (link instanceof Responses responses && responses.serves(address, request.getName(), replyTo)) {
-                return responses;
-            }
-        }
-        throw Condition.PRECONDITION_FAILED.because("the session has no link for the responses of " + address);
+        List<Responses> all = session.links().stream()
+                .filter(Responses.class::isInstance)
+                .map(Responses.class::cast)
+                .filter(link -> link.isOf(address))
+                .toList();
+        return all.stream()
+                .filter(link -> link.isNamed(request.getName(), replyTo))
+                .findFirst()
+                .or(() -> all.stream().filter(link -> replyTo == null).findFirst())
+                .orElseThrow(() -> Condition.PRECONDITION_FAILED.because(
+                        "the session has no link for the responses of " + address));
     }
 
     private byte[] encode(ServiceRequest asked, Service.Response response) {

@@ -20,17 +20,24 @@ final class Responses extends Outgoing {
         super(session, request, handle);
     }
 
-    boolean serves(String address, String linkName, @Nullable String replyTo) {
-        boolean isNamed = replyTo != null
-                && (replyTo.equals(request.getName())
-                        || (request.<Terminus>getTarget() instanceof Target target
-                                && replyTo.equals(target.getAddress())));
-        return address.equals(request.getSource().getAddress()) && (isNamed || linkName.equals(request.getName()));
+    boolean isOf(String address) {
+        return isAttached() && address.equals(request.getSource().getAddress());
+    }
+
+    /** A pair of links has one name. A reply-to gives the name or the target. */
+    boolean isNamed(String pairName, @Nullable String replyTo) {
+        String target = request.<Terminus>getTarget() instanceof Target given ? given.getAddress() : null;
+        return pairName.equals(request.getName())
+                || (replyTo != null && (replyTo.equals(request.getName()) || replyTo.equals(target)));
     }
 
     void send(byte[] message, Runnable onSent) {
-        waiting.add(new Waiting(message, onSent));
-        onRoomChanged();
+        if (isAttached()) {
+            waiting.add(new Waiting(message, onSent));
+            onRoomChanged();
+        } else {
+            onSent.run();
+        }
     }
 
     @Override
@@ -39,6 +46,15 @@ final class Responses extends Outgoing {
                 .setSenderSettleMode(SenderSettleMode.SETTLED)
                 .setProperties(request.getProperties());
         return done();
+    }
+
+    /** The requests have been carried out, and are settled although their responses are lost. */
+    @Override
+    CompletableFuture<?> tearDown() {
+        while (!waiting.isEmpty()) {
+            waiting.remove().onSent().run();
+        }
+        return super.tearDown();
     }
 
     @Override

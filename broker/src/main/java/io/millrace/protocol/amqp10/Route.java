@@ -9,8 +9,8 @@ record Route(Destination destination, NodeType type, Address address) {
         this(destination, type, destination.toAddress());
     }
 
-    /** Whether its sender hears that no queue took a message. In JMS, a topic without subscribers is no failure. */
-    boolean needsQueue() {
-        return !type.isTopic();
+    /** Whether its sender hears that no queue took a message. In JMS and Service Bus, a topic without subscribers is no failure. */
+    boolean needsQueue(boolean isServiceBus) {
+        return !type.isTopic() && !(isServiceBus && destination.isExchange());
     }
 }

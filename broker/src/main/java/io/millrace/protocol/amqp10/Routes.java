@@ -49,8 +49,10 @@ final class Routes {
         return Nodes.find(link, route.destination(), type);
     }
 
-    boolean isFixed() {
-        return fixed != null;
+    /** The route of every message, if the link's target is one queue. */
+    @Nullable
+    Route onlyQueue() {
+        return fixed == null || fixed.destination().isExchange() ? null : fixed;
     }
 
     Route of(Sections.Properties properties, Fields headers) {

@@ -60,12 +60,14 @@ final class Sender extends Incoming {
         if (arrival.format == 0 && arrival.state == null) {
             Envelopes.Routed routed = envelopes.read(bytes, from);
             ask(
-                    new Publish(routed.message(), routed.route().needsQueue(), true),
+                    new Publish(routed.message(), routed.route().needsQueue(conversation.isServiceBus()), true),
                     new Confirmation(arrival, routed.route()));
             return;
         }
+        // A batch has one outcome, so it can be told of a missing queue only if all of it goes there.
+        Route queue = arrival.state instanceof TransactionalState ? null : routes.onlyQueue();
         List<Publish> publishes = messagesOf(arrival, bytes, from).stream()
-                .map(message -> new Publish(envelopes.read(message, 0).message(), false, false))
+                .map(message -> new Publish(envelopes.read(message, 0).message(), queue != null, false))
                 .toList();
         if (arrival.state instanceof TransactionalState enlisted) {
             Transaction transaction = conversation.transactions().require(enlisted.getTxnId());
@@ -74,7 +76,7 @@ final class Sender extends Incoming {
                     arrival,
                     new TransactionalState().setTxnId(enlisted.getTxnId()).setOutcome(Accepted.getInstance()));
         } else {
-            ask(new Commit(publishes), new Confirmation(arrival, null));
+            ask(new Commit(publishes), new Confirmation(arrival, queue));
         }
     }
 
@@ -140,7 +142,7 @@ final class Sender extends Incoming {
                     missed.type() == NodeType.UNSTATED
                             ? Released.getInstance()
                             : new Rejected(Condition.NOT_FOUND.because(gone).toError()));
-            if (routes.isFixed()) {
+            if (routes.onlyQueue() != null) {
                 fail(Condition.DELETED.because(gone));
             }
         }

@@ -19,7 +19,6 @@ final class ServiceBus {
     static final long BATCH_FORMAT = 0x8001_3700L;
 
     static final Symbol DEAD_LETTER = Symbol.valueOf("com.microsoft:dead-letter");
-    static final Symbol SESSION_FILTER = Symbol.valueOf("com.microsoft:session-filter");
 
     /** What clients are told of a lock that lasts as long as its link. They would renew it then. */
     static final long OPEN_LOCK_MILLIS = 86_400_000;

@@ -94,7 +94,7 @@ final class Sources {
         GroupSearch search = new GroupSearch(link, queue, start);
         String group = filters.group();
         return (group == null ? search.lockAny() : search.lock(group)).thenApply(locked -> {
-            answer.getSource().setFilter(Map.of(ServiceBus.SESSION_FILTER, locked));
+            answer.getSource().setFilter(filters.naming(locked));
             answer.setProperties(ServiceBus.sessionLock(link.conversation.link().wallMillis()));
             return true;
         });

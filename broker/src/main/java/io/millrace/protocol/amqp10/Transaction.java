@@ -77,6 +77,13 @@ final class Transaction {
         listeners.forEach(listener -> listener.onEnd(false));
     }
 
+    /** A part of it has gone astray, and the rest must not take effect alone. */
+    void spoil(AmqpException why) {
+        if (doom == null) {
+            doom = why;
+        }
+    }
+
     private void grow(long more) {
         if (doom != null) {
             return;

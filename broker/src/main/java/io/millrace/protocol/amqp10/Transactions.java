@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.qpid.protonj2.types.Binary;
+import org.apache.qpid.protonj2.types.transactions.TransactionalState;
+import org.apache.qpid.protonj2.types.transport.DeliveryState;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's open transactions. Any of its sessions may work in any of them. */
@@ -46,6 +48,14 @@ final class Transactions {
             throw unknown();
         }
         return transaction;
+    }
+
+    /** Spoils the transaction that a delivery's state names, if any. Clients commit without waiting for each outcome. */
+    void spoil(@Nullable DeliveryState state, AmqpException why) {
+        Transaction transaction = state instanceof TransactionalState enlisted ? find(enlisted.getTxnId()) : null;
+        if (transaction != null) {
+            transaction.spoil(why);
+        }
     }
 
     /** Takes one out, to be committed or rolled back. */

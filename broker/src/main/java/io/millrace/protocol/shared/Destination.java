@@ -3,8 +3,8 @@ package io.millrace.protocol.shared;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.codec.PathSegment;
 import io.millrace.message.Address;
-import java.net.URLDecoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ public record Destination(Kind kind, String name, @Nullable String key) {
     public static final String TOPIC_EXCHANGE = "amq.topic";
 
     /** AMQP 0-9-1, by which any message may leave, has no room for a longer name or key. */
-    private static final int MAX_NAME_BYTES = 255;
+    public static final int MAX_NAME_BYTES = 255;
 
     public enum Kind {
         /** One that is made when it is first used. */
@@ -57,6 +57,11 @@ public record Destination(Kind kind, String name, @Nullable String key) {
         return isExchange() ? new Address(name, requireNonNullElse(key, "")) : new Address("", name);
     }
 
+    /** A queue with such a name can be used, but only the broker makes one. */
+    public static boolean isReserved(String queue) {
+        return queue.startsWith("amq.");
+    }
+
     public boolean isExchange() {
         return kind == Kind.EXCHANGE || kind == Kind.TOPIC;
     }
@@ -75,11 +80,10 @@ public record Destination(Kind kind, String name, @Nullable String key) {
     }
 
     private static String unescape(String segment) {
-        // In a path, unlike a form, a plus sign is itself, and so is a percent sign that starts no escape.
+        // A percent sign that starts no escape is itself.
         String name = segment.indexOf('%') < 0
                 ? segment
-                : URLDecoder.decode(
-                        segment.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+                : PathSegment.unescape(segment.replaceAll("%(?!\\p{XDigit}{2})", "%25"));
         if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
             throw new IllegalArgumentException("a name or key is longer than " + MAX_NAME_BYTES + " bytes");
         }

@@ -8,7 +8,6 @@ import io.millrace.engine.command.InspectExchange;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
-import io.millrace.message.amqp091.FieldWriter;
 import io.millrace.message.selector.Selector;
 import io.millrace.protocol.shared.Destination;
 import java.util.HashMap;
@@ -22,7 +21,7 @@ import java.util.UUID;
 
 /** Makes the queues that destinations stand for, with the arguments that a frame's headers give. */
 final class Declarations {
-    private static final String RESERVED_PREFIX = "amq.";
+
     private static final int MAX_REMEMBERED = 256;
     private static final List<String> TEXTS = List.of(
             "x-dead-letter-exchange",
@@ -75,8 +74,8 @@ final class Declarations {
                     + HexFormat.of().toHexDigits(digest.low());
         }
         if (given.isEmpty()
-                || given.startsWith(RESERVED_PREFIX)
-                || given.getBytes(UTF_8).length > FieldWriter.MAX_SHORT_STRING_BYTES) {
+                || Destination.isReserved(given)
+                || given.getBytes(UTF_8).length > Destination.MAX_NAME_BYTES) {
             throw StompException.invalidHeader("x-queue-name", "must have 1 to 255 bytes, and not start with 'amq.'");
         }
         return given;
@@ -136,10 +135,8 @@ final class Declarations {
         present.add(declaration.name());
     }
 
-    /** A queue with a reserved name can be used, but not made. */
     private static boolean isDeclarable(Destination destination) {
-        return destination.kind() == Destination.Kind.QUEUE
-                && !destination.name().startsWith(RESERVED_PREFIX);
+        return destination.kind() == Destination.Kind.QUEUE && !Destination.isReserved(destination.name());
     }
 
     private static DeclareQueue declaration(String name, Frame frame, boolean durable, Fields arguments) {

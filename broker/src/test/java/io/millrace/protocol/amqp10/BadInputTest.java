@@ -60,6 +60,7 @@ class BadInputTest extends ClientFixture {
                 arguments("illegal-state a second open or begin", frame(new Open().setContainerId("again"))),
                 arguments("illegal-state channel 7 has no session", hex("0000000c 02000007 00531745")),
                 arguments("unattached-handle .* 3", frame(transfer(3, 0), BODY)),
+                arguments("limit-exceeded an attach may take .*", frame(sender(0, "x".repeat(40_000)))),
                 arguments("handle-in-use .*", concat(frame(sender(0, null)), frame(sender(0, null)))));
     }
 

@@ -43,7 +43,7 @@ abstract class ClientFixture {
 
     @BeforeAll
     void start(@TempDir Path data) throws Exception {
-        server = new TestServer(data, "max-message-size=4MiB");
+        server = new TestServer(data, "max-message-size=" + maxMessageSize());
         connectAgain();
     }
 
@@ -56,6 +56,10 @@ abstract class ClientFixture {
     void stop() {
         client.close();
         server.close();
+    }
+
+    String maxMessageSize() {
+        return "4MiB";
     }
 
     void connectAgain() throws Exception {

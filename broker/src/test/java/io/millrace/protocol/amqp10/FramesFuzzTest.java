@@ -174,7 +174,8 @@ class FramesFuzzTest {
                         frame(credit(0, 2).setDrain(true)),
                         frame(receiver(1, new Source().setDynamic(true))),
                         frame(receiver(
-                                2, new Source().setAddress("q").setFilter(Map.of(ServiceBus.SESSION_FILTER, "g"))))),
+                                2,
+                                new Source().setAddress("q").setFilter(Map.of(Symbol.valueOf(Filters.SESSION), "g"))))),
                 request(
                         Management.ADDRESS,
                         new Properties().setReplyTo("me").setSubject("PUT").setTo("/queues/m"),

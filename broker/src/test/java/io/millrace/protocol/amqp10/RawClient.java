@@ -35,6 +35,10 @@ final class RawClient implements AutoCloseable {
         write(Frames.frame(performativeAndSections));
     }
 
+    void endOutput() throws IOException {
+        socket.shutdownOutput();
+    }
+
     /** Returns the server's answer. A sender has credit by then. */
     Attach attach(Attach request) throws IOException {
         send(request);

@@ -16,7 +16,10 @@ import java.util.UUID;
 import org.apache.qpid.protonj2.client.Message;
 import org.apache.qpid.protonj2.client.Sender;
 import org.apache.qpid.protonj2.types.Binary;
+import org.apache.qpid.protonj2.types.DescribedType;
 import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnknownDescribedType;
+import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.apache.qpid.protonj2.types.messaging.ApplicationProperties;
@@ -25,7 +28,12 @@ import org.apache.qpid.protonj2.types.messaging.MessageAnnotations;
 import org.apache.qpid.protonj2.types.messaging.Modified;
 import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.apache.qpid.protonj2.types.messaging.Rejected;
+import org.apache.qpid.protonj2.types.messaging.Released;
 import org.apache.qpid.protonj2.types.messaging.Source;
+import org.apache.qpid.protonj2.types.security.SaslCode;
+import org.apache.qpid.protonj2.types.security.SaslInit;
+import org.apache.qpid.protonj2.types.security.SaslMechanisms;
+import org.apache.qpid.protonj2.types.security.SaslOutcome;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.DeliveryState;
 import org.apache.qpid.protonj2.types.transport.Detach;
@@ -38,6 +46,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The frames that Azure's SDKs send. */
@@ -45,6 +54,8 @@ class ServiceBusTest extends ClientFixture {
     private static final int REQUESTS = 8;
     private static final int RESPONSES = 9;
     private static final String SCHEDULED = "x-opt-scheduled-enqueue-time";
+
+    private static final Symbol SESSION_FILTER = Symbol.valueOf(Filters.SESSION);
 
     private RawClient sdk;
     private int sent;
@@ -112,6 +123,58 @@ class ServiceBusTest extends ClientFixture {
     }
 
     @Test
+    void aBatchForADeletedQueueIsNotAccepted() throws Exception {
+        sdk.attach(sender(0, name));
+        channel.queueDelete(name);
+        sdk.send(transfer(0, 0).setMessageFormat((int) ServiceBus.BATCH_FORMAT), batched("1", "a"), batched("2", "b"));
+
+        assertThat(sdk.await(Disposition.class).getState()).isInstanceOf(Released.class);
+    }
+
+    @Test
+    void aTopicAcceptsWhatNoSubscriptionWants() throws Exception {
+        sdk.attach(sender(0, "/exchanges/amq.direct/" + name));
+        sdk.send(transfer(0, 0), new AmqpValue<>("m"));
+
+        assertThat(sdk.await(Disposition.class).getState()).isInstanceOf(Accepted.class);
+    }
+
+    @Test
+    void dotNetsMechanismIsAnAnonymousLogin() throws Exception {
+        Symbol mechanism = Symbol.valueOf("MSSBCBS");
+        try (RawClient client = new RawClient(server, Frames.SASL_HEADER)) {
+            assertThat(client.await(SaslMechanisms.class).getSaslServerMechanisms())
+                    .contains(mechanism);
+            client.write(
+                    Frames.around(FrameReader.SASL_FRAME, Codec.encodeSasl(new SaslInit().setMechanism(mechanism))));
+            assertThat(client.await(SaslOutcome.class).getCode()).isEqualTo(SaslCode.OK);
+        }
+    }
+
+    @Test
+    void gosDescribedSessionFilterIsAnsweredInKind() throws Exception {
+        outcome(connection.openSender(name), Message.create("m").groupId("a"));
+        Object any = new UnknownDescribedType(UnsignedLong.valueOf(0x13_7000_000CL), null);
+        Attach answer =
+                sdk.attach(Frames.receiver(0, new Source().setAddress(name).setFilter(Map.of(SESSION_FILTER, any))));
+
+        assertThat(answer.getSource().getFilter().get(SESSION_FILTER))
+                .isInstanceOfSatisfying(
+                        DescribedType.class,
+                        filter -> assertThat(filter.getDescribed()).isEqualTo("a"));
+    }
+
+    @Test
+    void aRequestIsSettledAlsoIfItsResponseCannotLeave() throws Exception {
+        sdk.attach(sender(REQUESTS, Tokens.ADDRESS));
+        sdk.attach(Frames.receiver(RESPONSES, new Source().setAddress(Tokens.ADDRESS)));
+        sdk.send(transfer(REQUESTS, 0), new AmqpValue<>("token"));
+        sdk.send(new Detach().setHandle(RESPONSES));
+
+        assertThat(sdk.await(Disposition.class).getState()).isInstanceOf(Accepted.class);
+    }
+
+    @Test
     void aSessionHasOneReceiverWhoGetsItInOrder() throws Exception {
         Sender sender = connection.openSender(name);
         for (String text : List.of("a1", "b1", "a2")) {
@@ -125,8 +188,7 @@ class ServiceBusTest extends ClientFixture {
 
         sdk.attach(sessionReceiver(1, "a"));
         assertThat(sdk.await(Detach.class).getError().getCondition()).hasToString(Condition.GROUP_LOCKED.symbol);
-        assertThat(sdk.attach(sessionReceiver(2, null)).getSource().getFilter())
-                .containsEntry(ServiceBus.SESSION_FILTER, "b");
+        assertThat(sdk.attach(sessionReceiver(2, null)).getSource().getFilter()).containsEntry(SESSION_FILTER, "b");
     }
 
     @Test
@@ -172,8 +234,9 @@ class ServiceBusTest extends ClientFixture {
     }
 
     @ParameterizedTest
+    @NullSource
     @ValueSource(strings = {"me", "link-" + RESPONSES})
-    void aTokensAnswerGoesToTheLinkThatIsNamedByItsTargetOrItself(String replyTo) throws Exception {
+    void aTokensAnswerGoesToTheLinkThatIsNamedByItsTargetOrItself(@Nullable String replyTo) throws Exception {
         sdk.attach(sender(REQUESTS, Tokens.ADDRESS));
         sdk.attach(Frames.receiver(RESPONSES, new Source().setAddress(Tokens.ADDRESS)));
         sdk.send(credit(RESPONSES, 1));
@@ -209,8 +272,7 @@ class ServiceBusTest extends ClientFixture {
 
     private Attach sessionReceiver(int handle, @Nullable String session) {
         return Frames.receiver(
-                handle,
-                new Source().setAddress(name).setFilter(Collections.singletonMap(ServiceBus.SESSION_FILTER, session)));
+                handle, new Source().setAddress(name).setFilter(Collections.singletonMap(SESSION_FILTER, session)));
     }
 
     /** The SDKs read a tag as .NET reads a GUID, whose first three fields are little-endian. */

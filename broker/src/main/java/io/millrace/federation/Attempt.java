@@ -1,7 +1,5 @@
 package io.millrace.federation;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.message.Fields;
 import io.millrace.message.Stamp;
 import io.millrace.message.Value;
@@ -31,7 +29,6 @@ final class Attempt implements AmqpClient.Listener {
     private final List<AmqpClient> clients = new ArrayList<>();
     private final CompletableFuture<Optional<String>> over = new CompletableFuture<>();
     private @Nullable Forwarding forwarding;
-    private @Nullable Peer sourcePeer;
 
     private boolean isEnding;
     private boolean isRunning;
@@ -141,7 +138,6 @@ final class Attempt implements AmqpClient.Listener {
                 tally,
                 surroundings.loop());
 
-        sourcePeer = from.peer();
         var unused = forwarding.finished().thenRun(() -> end(null));
         if (isEnding) {
             return CompletableFuture.completedFuture(true);
@@ -193,7 +189,7 @@ final class Attempt implements AmqpClient.Listener {
         if (!isEnding) {
             isEnding = true;
             if (forwarding != null) {
-                forwarding.nextStreamOffset().ifPresent(offset -> source.resumeAt(requireNonNull(sourcePeer), offset));
+                forwarding.nextStreamOffset().ifPresent(source::resumeAt);
             }
 
             clients.forEach(AmqpClient::close);

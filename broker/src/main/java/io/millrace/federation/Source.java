@@ -7,12 +7,11 @@ import io.millrace.message.Value;
 import io.millrace.protocol.amqp091.AmqpClient;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sets up what a link consumes, so that nothing passes it by while it is down, and takes that away again. */
 final class Source {
-    private static final Logger LOG = LoggerFactory.getLogger(Source.class);
+    /** It changes nothing for a queue. RabbitMQ refuses it for a stream, which the link would else read from its end each time. */
+    private static final Fields ONLY_FOR_A_QUEUE = Fields.EMPTY.with("x-priority", Value.of(0));
 
     /** What to consume, and how many messages wait there. */
     record Intake(String queue, Fields arguments, long waiting) {}
@@ -22,8 +21,6 @@ final class Source {
 
     /** Only for a stream on a broker that keeps no place for the link. */
     private @Nullable Value streamPlace;
-
-    private boolean hasWarned;
 
     Source(Plan plan) {
         this.plan = plan;
@@ -45,7 +42,8 @@ final class Source {
         String name = plan.sourceName();
         Value start = plan.definition().streamStart();
         if (start == null) {
-            return end.findQueue(client, end.queueArguments()).thenApply(count -> new Intake(name, arguments, count));
+            return end.findQueue(client, end.queueArguments())
+                    .thenApply(count -> new Intake(name, ONLY_FOR_A_QUEUE.withAll(arguments), count));
         }
         CompletableFuture<Long> stream =
                 end.findQueue(client, end.queueArguments().with(Definition.QUEUE_TYPE, Definition.STREAM));
@@ -59,16 +57,8 @@ final class Source {
     }
 
     /** All of a stream before this offset has reached the destination. */
-    void resumeAt(Peer from, long offset) {
-        if (streamPlace != null) {
-            streamPlace = Value.of(offset);
-        } else if (!hasWarned && end.queue() != null && !from.isMillrace()) {
-            hasWarned = true;
-            LOG.warn(
-                    "The source of {} seems to be a stream, of which it misses records while it is down; give it {} in src-consumer-args",
-                    plan,
-                    Definition.STREAM_OFFSET);
-        }
+    void resumeAt(long offset) {
+        streamPlace = Value.of(offset);
     }
 
     /** Removes the link's own queue, unless it has messages from an exchange. Gives their number. */

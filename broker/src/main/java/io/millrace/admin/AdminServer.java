@@ -2,7 +2,6 @@ package io.millrace.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.millrace.admin.access.AccessApi;
 import io.millrace.admin.browse.BrowseRoutes;
 import io.millrace.admin.figures.FiguresApi;
 import io.millrace.admin.figures.MetricsApi;
@@ -17,6 +16,7 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.stream.ChunkedWriteHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -24,6 +24,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP port. It serves before there is a node, so that a long recovery does not look like a dead process. */
@@ -31,6 +32,7 @@ public final class AdminServer {
     private final HttpLimits limits;
     private final Semaphore freeConnections;
     private final Semaphore freeBodyBytes = new Semaphore(HttpLimits.MAX_LARGE_BODY_BYTES);
+    private final AtomicLong freeAnswerBytes;
     private final Authenticator authenticator;
     private final Routes routes;
     private final ManagementApi management;
@@ -45,34 +47,31 @@ public final class AdminServer {
     AdminServer(Authenticator authenticator, HttpLimits limits) {
         this.limits = limits;
         this.freeConnections = new Semaphore(limits.maxConnections());
+        this.freeAnswerBytes = new AtomicLong(limits.maxAnswerBytes());
         this.authenticator = authenticator;
         Logins logins = new Logins(authenticator);
-        Executor worker = worker(limits.maxConnections(), "millrace-http");
+        Executor worker = worker("millrace-http");
         this.routes = new Routes(logins, worker);
         new LoginApi(logins, worker).addTo(routes);
 
         this.management =
                 new ManagementApi(routes, () -> started(broker), () -> started(cluster), () -> started(facts));
-        AccessApi.addTo(routes, () -> started(broker), management);
-        management.addRoutes(worker(limits.maxConnections(), "millrace-import"));
+
+        management.addRoutes(workers(1, "millrace-import"));
         routes.guarded(
                 HttpMethod.GET,
                 "/api/openapi.json",
                 Tag.MANAGEMENT,
                 (request, parameters) -> completedFuture(Response.ok(OpenApi.describe())));
         new HealthApi(this::whyNotReady).addTo(routes);
-        new ConsoleFiles(worker(limits.maxConnections(), "millrace-console")).addTo(routes);
+        new ConsoleFiles(worker("millrace-console")).addTo(routes);
         new ClusterApi(() -> started(cluster)).addTo(routes);
         new BackupApi(() -> started(broker)).addTo(routes);
-        new FiguresApi(() -> started(broker).node(), worker(limits.maxConnections(), "millrace-figures")).addTo(routes);
-        new MetricsApi(
-                        () -> started(broker).node(),
-                        () -> started(cluster),
-                        worker(limits.maxConnections(), "millrace-metrics"))
-                .addTo(routes);
+        new FiguresApi(() -> started(broker).node(), worker("millrace-figures")).addTo(routes);
+        new MetricsApi(() -> started(broker).node(), () -> started(cluster), worker("millrace-metrics")).addTo(routes);
         new QueueApi(() -> started(broker)).addTo(routes);
-        BrowseRoutes.addTo(routes, () -> started(broker), worker(limits.maxConnections(), "millrace-browse"));
-        new TraceApi(() -> started(broker), worker(limits.maxConnections(), "millrace-search")).addTo(routes);
+        BrowseRoutes.addTo(routes, () -> started(broker), worker("millrace-browse"));
+        new TraceApi(() -> started(broker), worker("millrace-search")).addTo(routes);
     }
 
     /** Until this is called, the node is reported to be starting. */
@@ -114,12 +113,14 @@ public final class AdminServer {
             return;
         }
         socket.closeFuture().addListener(closed -> freeConnections.release());
+        AnswerRoom room = new AnswerRoom(freeAnswerBytes);
         socket.pipeline()
                 .addLast(
                         new HttpResponseEncoder(),
+                        new ChunkedWriteHandler(),
                         RequestGatherer.decoder(limits),
-                        new RequestGatherer(limits, routes, Sender.at(socket, authenticator), freeBodyBytes),
-                        new HttpConnection(routes, limits));
+                        new RequestGatherer(limits, routes, Sender.at(socket, authenticator, room), freeBodyBytes),
+                        new HttpConnection(routes, limits, room));
     }
 
     private @Nullable String whyNotReady() {
@@ -134,14 +135,21 @@ public final class AdminServer {
         return started;
     }
 
-    /** Its thread lives only while there is work, so nothing has to stop it. */
-    private static Executor worker(int maxWaiting, String name) {
-        return new ThreadPoolExecutor(
-                0,
-                1,
+    /** It has two threads, so that one long request holds up no other. */
+    private Executor worker(String name) {
+        return workers(2, name);
+    }
+
+    /** They live only while there is work, so nothing has to stop them. */
+    private Executor workers(int count, String name) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                count,
+                count,
                 10,
                 TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(maxWaiting),
+                new LinkedBlockingQueue<>(limits.maxConnections()),
                 new DefaultThreadFactory(name, true));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
     }
 }

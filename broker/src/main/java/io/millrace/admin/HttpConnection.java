@@ -5,10 +5,13 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.HttpChunkedInput;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.stream.ChunkedStream;
+import java.io.ByteArrayInputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -23,10 +26,14 @@ import org.slf4j.LoggerFactory;
 final class HttpConnection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
 
-    private record Exchange(Supplier<CompletableFuture<Response>> answer, boolean withBody, boolean keepAlive) {}
+    /** A body goes to the socket in parts of this size, so that no event loop copies a whole one. */
+    private static final int PART_BYTES = 64 << 10;
+
+    private record Exchange(Supplier<CompletableFuture<Response>> answer, HttpMethod method, boolean keepAlive) {}
 
     private final Routes routes;
     private final HttpLimits limits;
+    private final AnswerRoom room;
     /** The first is being answered. */
     private final Deque<Exchange> owed = new ArrayDeque<>();
 
@@ -34,9 +41,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private boolean inputEnded;
     private @Nullable Future<?> deadline;
 
-    HttpConnection(Routes routes, HttpLimits limits) {
+    HttpConnection(Routes routes, HttpLimits limits, AnswerRoom room) {
         this.routes = routes;
         this.limits = limits;
+        this.room = room;
     }
 
     @Override
@@ -85,11 +93,11 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         if (message instanceof Request request) {
             return new Exchange(
                     () -> routes.answer(request),
-                    !request.head().method().equals(HttpMethod.HEAD),
+                    request.head().method(),
                     HttpUtil.isKeepAlive(request.head()) && owed.size() + 1 < limits.maxPipelined());
         }
         // Nothing that follows a malformed request can be told from it.
-        return new Exchange(() -> CompletableFuture.completedFuture((Response) message), true, false);
+        return new Exchange(() -> CompletableFuture.completedFuture((Response) message), HttpMethod.GET, false);
     }
 
     private void proceed(ChannelHandlerContext context) {
@@ -107,10 +115,19 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void send(ChannelHandlerContext context, Exchange exchange, Response response) {
+    private void send(ChannelHandlerContext context, Exchange exchange, Response answer) {
+        boolean hasRoom = room.hold(answer.body().length);
+        // The answer to any other method tells of something that has been done.
+        Response response = hasRoom || !exchange.method().equals(HttpMethod.GET)
+                ? answer
+                : AnswerRoom.exhausted().response();
+        byte[] body = exchange.method().equals(HttpMethod.HEAD) ? new byte[0] : response.body();
+        room.hold(body.length);
         startDeadline(context);
-        context.writeAndFlush(response.toMessage(exchange.withBody(), exchange.keepAlive()))
+        var unusedHead = context.write(response.head(exchange.keepAlive()));
+        context.writeAndFlush(new HttpChunkedInput(new ChunkedStream(new ByteArrayInputStream(body), PART_BYTES)))
                 .addListener(written -> {
+                    room.hold(0);
                     if (written.isSuccess()) {
                         owed.remove();
                         proceed(context);

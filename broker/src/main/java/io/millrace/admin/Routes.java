@@ -162,10 +162,14 @@ public final class Routes {
                 .withHeader("allow", methods));
     }
 
-    /** It splits before it decodes, so that a segment may hold a slash, as the virtual host {@code %2F} does. */
+    /**
+     * It splits before it decodes, so that a segment may hold a slash, as the virtual host {@code %2F} does. The query is not looked at:
+     * browsers and curl leave characters such as {@code ^} and {@code |} in it, which no URI may have.
+     */
     private static List<String> pathOf(String target) {
         try {
-            return split(Objects.requireNonNullElse(URI.create(target).getRawPath(), ""))
+            return split(Objects.requireNonNullElse(
+                            URI.create(new QueryStringDecoder(target).rawPath()).getRawPath(), ""))
                     .map(segment -> new QueryStringDecoder(segment).path())
                     .toList();
         } catch (IllegalArgumentException e) {

@@ -18,17 +18,19 @@ public record Sender(
         ClientDetails details,
         boolean isSecure,
         @Nullable String certificateName,
-        Principal user) {
-    static Sender at(Channel socket, Authenticator authenticator) {
+        Principal user,
+        AnswerRoom room) {
+    static Sender at(Channel socket, Authenticator authenticator, AnswerRoom room) {
         return new Sender(
                 authenticator,
                 Peers.details(ClientDetails.HTTP, socket.remoteAddress(), socket.localAddress()),
                 Secured.isOn(socket),
                 Secured.clientName(socket),
-                Principal.ANONYMOUS);
+                Principal.ANONYMOUS,
+                room);
     }
 
     Sender as(Principal loggedIn) {
-        return new Sender(authenticator, details, isSecure, certificateName, loggedIn);
+        return new Sender(authenticator, details, isSecure, certificateName, loggedIn, room);
     }
 }

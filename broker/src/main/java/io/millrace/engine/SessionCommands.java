@@ -180,6 +180,7 @@ final class SessionCommands {
         if (!publish.confirm()) {
             return null;
         }
+        session.noteConfirm();
         publication.meter().add(Count.CONFIRMED, accepted ? 1 : 0);
         return accepted ? new Effect.Accepted(session.number(), 1) : new Effect.Rejected(session.number());
     }

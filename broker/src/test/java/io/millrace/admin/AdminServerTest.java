@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.node.Authenticator;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -217,9 +221,53 @@ class AdminServerTest {
         await().ignoreExceptions().until(() -> ask(LIVE).startsWith("HTTP/1.1 200"));
     }
 
+    @Test
+    void answersThatNobodyReadsCannotPileUp() throws IOException {
+        Response large = new Response(HttpResponseStatus.OK, Map.of(), new byte[16 << 20]);
+        server.routes()
+                .open(HttpMethod.GET, "/large", (request, parameters) -> CompletableFuture.completedFuture(large));
+        String get = request("GET /large", "", "");
+
+        try (Socket unread = new Socket()) {
+            unread.setReceiveBufferSize(4_096);
+            unread.connect(new InetSocketAddress(NetUtil.LOCALHOST4, listener.port()));
+            unread.getOutputStream().write(get.getBytes(UTF_8));
+            assertThat(unread.getInputStream().read()).isEqualTo('H');
+
+            assertThat(codes(ask(get + LIVE))).containsExactly(503, 200);
+        }
+
+        await().until(() -> ask(get).length() > large.body().length);
+    }
+
+    @Test
+    void aLongRequestHoldsUpNoOther() throws IOException {
+        CompletableFuture<Boolean> begun = new CompletableFuture<>();
+        CompletableFuture<Response> answer = new CompletableFuture<>();
+        server.routes().guarded(HttpMethod.GET, "/long", (request, parameters) -> {
+            begun.complete(true);
+            return CompletableFuture.completedFuture(answer.join());
+        });
+
+        try (Socket slow = send(request("GET /long", LOGIN + "Connection: close\r\n", ""))) {
+            begun.join();
+            assertThat(codes(ask(request("GET /api/cluster", LOGIN, "")))).containsExactly(200);
+
+            answer.complete(Response.noContent());
+            assertThat(codes(rest(slow))).containsExactly(204);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/health/live?name=^(a|b){2}$", "http://test/health/live?a=b"})
+    void aTargetIsTakenAsCurlAndProxiesSendIt(String target) throws IOException {
+        assertThat(codes(ask(request("GET " + target, "", "")))).containsExactly(200);
+    }
+
     private void listen(int maxConnections, Duration patience) {
         server = new AdminServer(
-                Authenticator.only("root", "sésame:1"), new HttpLimits(maxConnections, patience, 5, 1000, 1000, 1000));
+                Authenticator.only("root", "sésame:1"),
+                new HttpLimits(maxConnections, patience, 5, 1000, 1000, 1000, 1 << 20));
         listener = new Listener(server::accept);
     }
 

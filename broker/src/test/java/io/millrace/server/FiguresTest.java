@@ -131,6 +131,9 @@ class FiguresTest {
                         "millrace_queue_consumers_needed{vhost=\"/\",queue=\"dead\"} 1",
                         "millrace_group_lag{vhost=\"/\",group=\"odd\\\"} 1\\n\\\\ü\",stream=\"events\"} 6")
                 .doesNotHaveDuplicates();
+        assertThat(api.get("/metrics").body())
+                .containsPattern("\nrabbitmq_connections \\d")
+                .containsPattern("\nrabbitmq_process_open_fds [1-9]");
         assertThat(api.get("/metrics?queues=1")
                         .body()
                         .lines()

@@ -63,6 +63,7 @@ public final class LoanApi {
             throw QueueCall.bad(
                     "count is " + MAX_COUNT + " at most, and wait_millis " + MAX_WAIT_MILLIS + "; neither is negative");
         }
+        call.request().sender().room().requireSome();
         Borrow borrow = new Borrow(
                 QueueRef.named(call.queue()),
                 Math.max(1, wish.count()),

@@ -3,14 +3,13 @@ package io.millrace.admin.browse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.millrace.admin.Json;
 import io.millrace.engine.command.queue.MessageState;
 import io.millrace.message.Body;
 import io.millrace.message.Envelope;
-import io.millrace.message.Fields;
 import io.millrace.message.Neutral;
-import io.millrace.message.Value;
 import io.millrace.node.browse.Cause;
 import io.millrace.node.browse.Sighting;
 import java.nio.ByteBuffer;
@@ -73,7 +72,7 @@ public record MessageReport(
                 envelope.address().exchange(),
                 envelope.address().key(),
                 envelope.priority(),
-                json(properties.headers()),
+                Json.tree(properties.headers(), MessageReport::octets),
                 sighting.bodySize(),
                 text != null ? text : Base64.getEncoder().encodeToString(body),
                 text != null ? TEXT : "base64",
@@ -101,28 +100,9 @@ public record MessageReport(
         return controls > CHARACTERS_PER_CONTROL + text.length() / CHARACTERS_PER_CONTROL || text.indexOf('\0') >= 0;
     }
 
-    private static JsonNode json(Value value) {
-        JsonNodeFactory nodes = JsonNodeFactory.instance;
-        if (value instanceof Fields fields) {
-            ObjectNode object = nodes.objectNode();
-            fields.entries().forEach((name, each) -> object.set(name, json(each)));
-            return object;
-        }
-        if (value instanceof Value.Array array) {
-            return nodes.arrayNode()
-                    .addAll(array.items().stream().map(MessageReport::json).toList());
-        }
-        if (value instanceof Value.Octets octets) {
-            String text = asText(octets.bytes(), false);
-            return text != null ? nodes.textNode(text) : nodes.binaryNode(octets.bytes());
-        }
-        long bits = ((Value.Scalar) value).bits();
-        return switch (value.type()) {
-            case NULL -> nodes.nullNode();
-            case BOOLEAN -> nodes.booleanNode(bits != 0);
-            case FLOAT, DOUBLE, DECIMAL -> nodes.numberNode(Double.parseDouble(value.toString()));
-            default -> nodes.numberNode(bits);
-        };
+    private static JsonNode octets(byte[] bytes) {
+        String text = asText(bytes, false);
+        return text != null ? TextNode.valueOf(text) : BinaryNode.valueOf(bytes);
     }
 
     private static String orEmpty(@Nullable String text) {

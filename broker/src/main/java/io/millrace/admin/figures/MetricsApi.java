@@ -2,11 +2,13 @@ package io.millrace.admin.figures;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.admin.OpenFiles;
 import io.millrace.admin.Request;
 import io.millrace.admin.Response;
 import io.millrace.admin.Routes;
 import io.millrace.admin.figures.Exposition.Series;
 import io.millrace.engine.command.access.Tag;
+import io.millrace.engine.view.Catalog;
 import io.millrace.node.ClusterControl;
 import io.millrace.node.ClusterStatus;
 import io.millrace.node.Node;
@@ -56,6 +58,7 @@ public final class MetricsApi {
         Exposition out = new Exposition();
         writeCluster(out.series(), survey.node(), status);
         writeResources(out.series(), Survey.await(survey.node().resources()));
+        writeSockets(out.series(), survey.node());
         writeJvm(out.series());
         // Every node has every queue, and dashboards add the nodes up.
         if (onEveryNode || status.leader() == status.node()) {
@@ -103,6 +106,16 @@ public final class MetricsApi {
                         "rabbitmq_alarms_memory_used_watermark",
                         "Whether publishers are blocked for lack of memory",
                         resources.isMemoryLow());
+    }
+
+    private static void writeSockets(Series all, Node node) {
+        OpenFiles files = OpenFiles.count();
+        long connections = Survey.await(node.survey(Catalog::clients)).stream()
+                .filter(client -> client.node() == node.id())
+                .count();
+        all.gauge("rabbitmq_connections", "Connections to this node, of all protocols", connections)
+                .gauge("rabbitmq_process_open_fds", "Open files and sockets", files.used())
+                .gauge("rabbitmq_process_max_fds", "The most that it may have", files.limit());
     }
 
     private static void writeJvm(Series all) {

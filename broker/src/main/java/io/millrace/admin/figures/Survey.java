@@ -2,6 +2,7 @@ package io.millrace.admin.figures;
 
 import io.millrace.admin.HttpRefusal;
 import io.millrace.admin.Request;
+import io.millrace.admin.Slice;
 import io.millrace.engine.command.access.HostProfile;
 import io.millrace.engine.view.Depth;
 import io.millrace.engine.view.HostView;
@@ -20,14 +21,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads this node's replica for one request, in slices between which the engine goes on. Its calls block. */
 record Survey(Node node, Request request) {
-    private static final int SLICE = 200;
-
-    /** A group's offsets are rows of the table. */
-    private static final int GROUPS_IN_A_SLICE = 10;
 
     private static final long TIMEOUT_SECONDS = 30;
 
@@ -67,42 +65,34 @@ record Survey(Node node, Request request) {
 
     /** Passes over what has gone meanwhile. */
     private <T> void each(
-            String host,
-            List<String> names,
-            int size,
-            BiFunction<HostView, String, @Nullable T> read,
-            Consumer<T> visitor) {
-        for (int from = 0; from < names.size(); from += size) {
-            List<String> slice = names.subList(from, Math.min(names.size(), from + size));
-            List<T> found = new ArrayList<>(slice.size());
-            ask(host, view -> {
-                        slice.forEach(name ->
-                                Optional.ofNullable(read.apply(view, name)).ifPresent(found::add));
-                        return found;
-                    })
-                    .forEach(visitor);
+            String host, List<String> names, BiFunction<HostView, String, @Nullable T> read, Consumer<T> visitor) {
+
+        for (int from = 0; from < names.size(); ) {
+            List<String> rest = names.subList(from, names.size());
+            List<List<T>> slice = ask(
+                    host,
+                    view -> Slice.take(
+                            rest,
+                            name -> Stream.ofNullable(read.apply(view, name)).toList()));
+            slice.forEach(found -> found.forEach(visitor));
+            from += slice.size();
         }
     }
 
     void eachStream(String host, Consumer<StreamReport> visitor) {
-        each(host, ask(host, StreamReport::names), SLICE, (view, name) -> StreamReport.read(host, view, name), visitor);
+        each(host, ask(host, StreamReport::names), (view, name) -> StreamReport.read(host, view, name), visitor);
     }
 
     void eachGroup(String host, Consumer<GroupReport> visitor) {
-        each(
-                host,
-                ask(host, GroupReport::names),
-                GROUPS_IN_A_SLICE,
-                (view, name) -> GroupReport.read(host, view, name),
-                visitor);
+        each(host, ask(host, GroupReport::names), (view, name) -> GroupReport.read(host, view, name), visitor);
     }
 
     void eachQueue(String host, List<String> names, Consumer<QueueFigures> visitor) {
-        each(host, names, SLICE, (view, name) -> view.figures().queue(name), visitor);
+        each(host, names, (view, name) -> view.figures().queue(name), visitor);
     }
 
     void eachDepth(String host, List<String> names, Consumer<Depth> visitor) {
-        each(host, names, SLICE, (view, name) -> view.figures().depth(name), visitor);
+        each(host, names, (view, name) -> view.figures().depth(name), visitor);
     }
 
     <T> T ask(String host, Function<HostView, T> question) {

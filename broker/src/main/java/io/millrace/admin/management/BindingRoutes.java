@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Bindings. As in RabbitMQ, each queue is shown with one from the default exchange. */
@@ -71,14 +72,15 @@ final class BindingRoutes {
             Errand errand,
             Function<HostCatalog, List<String>> queues,
             Function<HostCatalog, List<BindingView>> bindings) {
-        return gather(errand, queues, bindings).thenCompose(found -> answer(errand, found));
+        return gather(errand, queues, bindings, source -> true).thenCompose(found -> answer(errand, found));
     }
 
     /** @param queues those whose bindings from the default exchange are wanted */
     private static CompletableFuture<List<Hosted<SetBinding>>> gather(
             Errand errand,
             Function<HostCatalog, List<String>> queues,
-            Function<HostCatalog, List<BindingView>> bindings) {
+            Function<HostCatalog, List<BindingView>> bindings,
+            Predicate<String> sources) {
         List<String> hosts = errand.hosts();
         return errand.gather(hosts, queues)
                 .thenCompose(names -> errand.gather(hosts, bindings)
@@ -94,6 +96,7 @@ final class BindingRoutes {
                                                                 name.value(),
                                                                 Fields.EMPTY))),
                                         declarations(views).stream())
+                                .filter(binding -> sources.test(binding.value().source()))
                                 .sorted(ORDER)
                                 .toList()));
     }
@@ -107,12 +110,10 @@ final class BindingRoutes {
         String destination = errand.parameter("destination");
         boolean toExchange = isToExchange(errand);
         return gather(
-                        errand,
-                        host -> !toExchange && host.queue(destination) != null ? List.of(destination) : List.of(),
-                        host -> host.bindingsTo(destination, toExchange))
-                .thenApply(all -> all.stream()
-                        .filter(binding -> binding.value().source().equals(source))
-                        .toList());
+                errand,
+                host -> !toExchange && host.queue(destination) != null ? List.of(destination) : List.of(),
+                host -> host.bindingsTo(destination, toExchange),
+                source::equals);
     }
 
     /** Some clients give the routing key in place of the properties key. */

@@ -1,6 +1,8 @@
 package io.millrace.admin.management;
 
 import static io.netty.handler.codec.http.HttpMethod.DELETE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -141,8 +143,17 @@ final class ConnectionRoutes {
     }
 
     private static CompletableFuture<Response> close(Errand errand) {
-        String given = errand.request().head().headers().get("x-reason", "Closed via management plugin");
-        String reason = given.substring(0, Math.min(given.length(), MAX_REASON_LENGTH));
+        // Netty gives each byte of a header as a character.
+        String given = new String(
+                errand.request()
+                        .head()
+                        .headers()
+                        .get("x-reason", "Closed via management plugin")
+                        .getBytes(ISO_8859_1),
+                UTF_8);
+        String reason = given.length() <= MAX_REASON_LENGTH
+                ? given
+                : given.substring(0, given.offsetByCodePoints(MAX_REASON_LENGTH + 1, -1));
         return select(errand)
                 .thenCompose(doomed -> errand.ask(
                         Connect.NO_HOST,

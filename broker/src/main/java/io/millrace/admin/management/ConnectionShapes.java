@@ -66,6 +66,8 @@ final class ConnectionShapes {
                 .put("global_prefetch_count", session.sharedPrefetch())
                 .put("consumer_count", session.consumers().size())
                 .put("messages_unacknowledged", session.unacknowledged())
+                .put("confirm", session.confirms())
+                .put("messages_unconfirmed", 0) // The engine confirms a publish as it applies it.
                 .put("acks_uncommitted", session.uncommitted())
                 .set(
                         "connection_details",

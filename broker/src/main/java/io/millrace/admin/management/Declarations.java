@@ -9,7 +9,6 @@ import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.policy.ChangePolicy;
 import io.millrace.engine.command.policy.Policy;
 import io.millrace.message.Fields;
-import java.util.List;
 
 /** What exists by declaration, as the JSON that PUT, POST and files of definitions share. It goes both ways. */
 final class Declarations {
@@ -72,13 +71,12 @@ final class Declarations {
     }
 
     static Policy policy(Input json) {
-        List<Policy.Scope> scopes = List.of(Policy.Scope.values());
-        List<String> labels = scopes.stream().map(Policy.Scope::label).toList();
+
         Input scope = json.get("apply-to");
         Input priority = json.get("priority");
         return new Policy(
                 json.get("pattern").text(),
-                scope.isAbsent() ? Policy.Scope.ALL : scopes.get(labels.indexOf(scope.choice(labels))),
+                scope.isAbsent() ? Policy.Scope.ALL : scope.choice(Policy.Scope.values(), Policy.Scope::label),
                 priority.isAbsent() ? 0 : priority.number(Integer.MIN_VALUE, Integer.MAX_VALUE),
                 json.get("definition").present().fields());
     }

@@ -3,7 +3,6 @@ package io.millrace.admin.management;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.admin.HttpRefusal;
 import io.millrace.admin.Request;
-import io.millrace.admin.access.AccessDefinitions;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.DeclareExchange;
 import io.millrace.engine.command.DeclareQueue;
@@ -275,7 +274,7 @@ final class DefinitionsFile {
             changes.add(new AccessChange.PutUser(protectedUser, null, null));
         }
         for (AccessChange change :
-                AccessDefinitions.read(root.node(), authenticator::hashHere).changes()) {
+                AccessDefinitions.read(root, authenticator::hashHere).changes()) {
             if (change instanceof AccessChange.PutUser put && put.name().equals(protectedUser)) {
                 skipped.add("the password and tags of user '" + protectedUser + "' come from the settings");
             } else if (!(change instanceof AccessChange.SetScram scram

@@ -5,8 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.admin.HttpRefusal;
 import io.millrace.admin.Request;
+import io.millrace.admin.Response;
+import io.millrace.admin.Slice;
 import io.millrace.engine.command.Command;
+import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.Reply;
+import io.millrace.engine.command.access.AccessChange;
+import io.millrace.engine.command.access.ChangeAccess;
+import io.millrace.engine.command.access.HostProfile;
 import io.millrace.engine.command.access.Tag;
 import io.millrace.engine.command.access.User;
 import io.millrace.engine.effect.Effect;
@@ -26,12 +32,11 @@ import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request, and its ways to the engine. Every future here completes on the worker, where JSON holds up no messages. */
 record Errand(ManagementApi api, Request request, Map<String, String> parameters, Directory directory) {
-    /** About how many things one query describes, so that batches go on between them. */
-    private static final int SLICE = 500;
 
     String parameter(String name) {
         return requireNonNull(parameters.get(name));
@@ -39,7 +44,8 @@ record Errand(ManagementApi api, Request request, Map<String, String> parameters
 
     /** One from the path that is to name something new. */
     String newName(String parameter) {
-        return new Input(Shapes.text(parameter(parameter)), "the " + parameter + " in the path").name();
+        return Input.of(parameter(parameter), "the " + parameter + " in the path")
+                .name();
     }
 
     /** The path spells the default exchange as permissions do. */
@@ -52,7 +58,7 @@ record Errand(ManagementApi api, Request request, Map<String, String> parameters
     }
 
     Input body() {
-        return Input.parse(request.body(), "the body");
+        return Input.ofBody(request.body());
     }
 
     /** The one that the path names, which its user may see. */
@@ -76,6 +82,25 @@ record Errand(ManagementApi api, Request request, Map<String, String> parameters
                         .filter(request::maySee)
                         .sorted()
                         .toList();
+    }
+
+    /** Of one of those. */
+    HostProfile profile(String host) {
+        return requireNonNull(directory.host(host));
+    }
+
+    /** The one that the path names. */
+    User user() {
+        User user = directory.user(parameter("user"));
+        if (user == null) {
+            throw notFound("user '" + parameter("user") + "'");
+        }
+        return user;
+    }
+
+    /** The same, or without one in the path all. */
+    Stream<User> users() {
+        return parameters.containsKey("user") ? Stream.of(user()) : directory.users().stream();
     }
 
     /** For policies and parameters, the right to watch over all virtual hosts is not enough. */
@@ -149,6 +174,12 @@ record Errand(ManagementApi api, Request request, Map<String, String> parameters
         return ask(host, caller -> caller.call(change));
     }
 
+    /** Answers 201 if a change made something new, and otherwise 204. */
+    CompletableFuture<Response> apply(AccessChange... changes) {
+        return call(Connect.NO_HOST, new ChangeAccess(List.of(changes)))
+                .thenApply(result -> Shapes.put(result.created() == 0));
+    }
+
     /** Runs one command of a session, with the user's permissions. */
     CompletableFuture<List<Effect>> run(Command command) {
         return ask(host(), caller -> caller.converse(command));
@@ -167,7 +198,7 @@ record Errand(ManagementApi api, Request request, Map<String, String> parameters
             BiFunction<Catalog, K, List<V>> lookUp,
             BiConsumer<K, V> taker,
             CompletableFuture<Boolean> done) {
-        var unused = survey(catalog -> slice(catalog, keys, lookUp))
+        var unused = survey(catalog -> Slice.take(keys, key -> lookUp.apply(catalog, key)))
                 .thenAcceptAsync(
                         slice -> {
                             for (int i = 0; i < slice.size(); i++) {
@@ -186,15 +217,5 @@ record Errand(ManagementApi api, Request request, Map<String, String> parameters
                     done.completeExceptionally(failure);
                     return null;
                 });
-    }
-
-    private static <K, V> List<List<V>> slice(Catalog catalog, List<K> keys, BiFunction<Catalog, K, List<V>> lookUp) {
-        List<List<V>> found = new ArrayList<>();
-        for (int weight = 0; found.size() < keys.size() && weight < SLICE; ) {
-            List<V> next = lookUp.apply(catalog, keys.get(found.size()));
-            found.add(next);
-            weight += Math.max(1, next.size());
-        }
-        return found;
     }
 }

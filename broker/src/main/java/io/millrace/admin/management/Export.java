@@ -1,7 +1,6 @@
 package io.millrace.admin.management;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.millrace.admin.access.AccessDefinitions;
 import io.millrace.engine.command.DeclareQueue;
 import io.millrace.engine.command.policy.ChangePolicy;
 import io.millrace.engine.view.BindingView;

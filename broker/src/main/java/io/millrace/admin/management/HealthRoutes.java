@@ -84,7 +84,7 @@ final class HealthRoutes {
     }
 
     private static ObjectNode checkPort(Errand errand) {
-        int port = (int) new Input(Shapes.text(errand.parameter("port")), "the port").number(0, 65_535);
+        int port = (int) Input.of(errand.parameter("port"), "the port").number(0, 65_535);
         List<Integer> open = errand.api().facts().listeners().stream()
                 .map(each -> each.address().getPort())
                 .distinct()
@@ -119,8 +119,8 @@ final class HealthRoutes {
     }
 
     private static ObjectNode checkCertificate(Errand errand) {
-        long count = new Input(Shapes.text(errand.parameter("within")), "the period").number(0, 100_000);
-        String unit = new Input(Shapes.text(errand.parameter("unit")), "the unit").choice(UNITS);
+        long count = Input.of(errand.parameter("within"), "the period").number(0, 100_000);
+        String unit = Input.of(errand.parameter("unit"), "the unit").choice(UNITS);
         Instant limit = OffsetDateTime.now(ZoneOffset.UTC)
                 .plus(count, ChronoUnit.valueOf(unit.toUpperCase(Locale.ROOT)))
                 .toInstant();

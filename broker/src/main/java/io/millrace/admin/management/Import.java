@@ -70,7 +70,7 @@ record Import(byte[] file, Map<String, ParameterComponent> components, Authentic
         if (file.length == 0) {
             throw Shapes.badRequest("the file is empty");
         }
-        return Input.parse(file, "the file");
+        return Input.ofFile(file);
     }
 
     private Throwable explain(Throwable failure) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.millrace.admin.HttpRefusal;
 import io.millrace.admin.Json;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
@@ -12,25 +13,46 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A part of a JSON document that a client sent. A null counts as absent, and a fault is a refusal that starts with the place.
  *
- * @param place such as {@code queues[2].durable}, or empty for the whole
+ * @param where gives its {@link #place}. The places of all the items of a deep array would be thousands of times the document.
  */
-record Input(JsonNode node, String place) {
+record Input(JsonNode node, Supplier<String> where) {
     private static final int MAX_NAME_BYTES = 255;
+    private static final int MAX_SHORT_TEXT_LENGTH = 4_096;
     private static final int MAX_DEPTH = 32;
 
+    private interface Parser {
+        JsonNode parse(byte[] json) throws IOException;
+    }
+
+    /** For a text that came in another way, such as in the path. */
+    static Input of(String text, String place) {
+        return new Input(Shapes.text(text), () -> place);
+    }
+
+    static Input ofBody(byte[] json) {
+        return parse(json, "the body", Json::parseBody);
+    }
+
+    static Input ofFile(byte[] json) {
+        return parse(json, "the file", Json::parse);
+    }
+
     /** No bytes count as an empty object. */
-    static Input parse(byte[] json, String what) {
+    private static Input parse(byte[] json, String what, Parser parser) {
         try {
-            JsonNode root = json.length == 0 ? Shapes.object() : Json.parse(json);
+            JsonNode root = json.length == 0 ? Shapes.object() : parser.parse(json);
             if (!root.isObject()) {
                 throw Shapes.badRequest(what + " must be a JSON object");
             }
-            return new Input(root, "");
+            return new Input(root, () -> "");
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             // The rest of the parser's message is about its own options.
@@ -45,13 +67,25 @@ record Input(JsonNode node, String place) {
         }
     }
 
+    /** Such as {@code queues[2].durable}, or empty for the whole. */
+    String place() {
+        return where.get();
+    }
+
     boolean isAbsent() {
         return node.isMissingNode() || node.isNull();
     }
 
     Input get(String name) {
         require(isAbsent() || node.isObject(), "must be an object");
-        return new Input(node.path(name), place.isEmpty() ? name : place + "." + name);
+        return new Input(node.path(name), () -> {
+            String parent = place();
+            return parent.isEmpty() ? name : parent + "." + name;
+        });
+    }
+
+    Input or(Input other) {
+        return isAbsent() ? other : this;
     }
 
     Input present() {
@@ -62,7 +96,7 @@ record Input(JsonNode node, String place) {
     List<Input> items() {
         require(isAbsent() || node.isArray(), "must be an array");
         return IntStream.range(0, node.size())
-                .mapToObj(i -> new Input(node.get(i), place + "[" + i + "]"))
+                .mapToObj(i -> new Input(node.get(i), () -> place() + "[" + i + "]"))
                 .toList();
     }
 
@@ -83,6 +117,11 @@ record Input(JsonNode node, String place) {
         return isAbsent() ? otherwise : text();
     }
 
+    String shortText(String otherwise) {
+        require(text("").length() <= MAX_SHORT_TEXT_LENGTH, "may have " + MAX_SHORT_TEXT_LENGTH + " characters");
+        return text(otherwise);
+    }
+
     /** A text that fits where AMQP has a routing key. */
     String key() {
         require(text().getBytes(UTF_8).length <= MAX_NAME_BYTES, "may have " + MAX_NAME_BYTES + " bytes");
@@ -99,6 +138,11 @@ record Input(JsonNode node, String place) {
     String choice(List<String> words) {
         require(words.contains(text()), "must be one of " + String.join(", ", words));
         return text();
+    }
+
+    <T> T choice(T[] choices, Function<T, String> label) {
+        List<String> labels = Stream.of(choices).map(label).toList();
+        return choices[labels.indexOf(choice(labels))];
     }
 
     /** Like numbers, flags may come as text, which is how forms send them. */
@@ -126,8 +170,12 @@ record Input(JsonNode node, String place) {
 
     void require(boolean holds, String otherwise) {
         if (!holds) {
-            throw Shapes.badRequest((place.isEmpty() ? "the body" : place) + " " + otherwise);
+            throw fault(otherwise);
         }
+    }
+
+    HttpRefusal fault(String what) {
+        return Shapes.badRequest((place().isEmpty() ? "the body" : place()) + " " + what);
     }
 
     private Fields fields(int depth) {

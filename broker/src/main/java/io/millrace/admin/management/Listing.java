@@ -54,6 +54,10 @@ record Listing<K, V>(
         return of(errand, nameOf, shape).answer(all);
     }
 
+    static CompletableFuture<Response> of(Errand errand, List<ObjectNode> all) {
+        return of(errand, all, each -> each.path("name").asText(), each -> each);
+    }
+
     static <K> Listing<K, K> of(Errand errand, Function<K, String> nameOf, Function<K, ObjectNode> shape) {
         return new Listing<>(errand, nameOf, (catalog, key) -> List.of(key), (key, same) -> shape.apply(key));
     }

@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.millrace.admin.HttpRefusal;
+import io.millrace.admin.AnswerRoom;
 import io.millrace.admin.Response;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.nio.ByteBuffer;
@@ -13,27 +13,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
 /** JSON that is written as its parts come, since a tree of all of them would take ten times the memory. */
 final class LongAnswer {
-    private final Semaphore freeBytes;
+    private final AnswerRoom room;
     private final List<byte[]> parts = new ArrayList<>();
     private int size;
     private boolean isArrayEmpty;
 
-    private LongAnswer(Semaphore freeBytes) {
-        this.freeBytes = freeBytes;
+    private LongAnswer(AnswerRoom room) {
+        this.room = room;
     }
 
-    /** All such answers share one budget while they are written. */
     static CompletableFuture<Response> of(Errand errand, Function<LongAnswer, CompletableFuture<?>> writer) {
-        LongAnswer answer = new LongAnswer(errand.api().freeAnswerBytes());
-        return completedFuture(answer)
-                .thenCompose(writer::apply)
-                .thenApply(done -> answer.toResponse())
-                .whenComplete((response, failure) -> answer.freeBytes.release(answer.size));
+        LongAnswer answer = new LongAnswer(errand.request().sender().room());
+        return completedFuture(answer).thenCompose(writer::apply).thenApply(done -> answer.toResponse());
     }
 
     /** Opens an object with these members, of which there must be some. */
@@ -68,10 +63,8 @@ final class LongAnswer {
 
     private void add(String json) {
         byte[] bytes = json.getBytes(UTF_8);
-        if (!freeBytes.tryAcquire(bytes.length)) {
-            throw new HttpRefusal(
-                    HttpResponseStatus.SERVICE_UNAVAILABLE,
-                    "the answer is too large for this node's memory; ask for a page, some columns or one vhost");
+        if (!room.take(bytes.length)) {
+            throw AnswerRoom.exhausted();
         }
         size += bytes.length;
         parts.add(bytes);

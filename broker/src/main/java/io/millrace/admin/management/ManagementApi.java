@@ -1,10 +1,11 @@
 package io.millrace.admin.management;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.admin.Broker;
-import io.millrace.admin.Request;
+import io.millrace.admin.HttpRefusal;
 import io.millrace.admin.Response;
 import io.millrace.admin.Routes;
 import io.millrace.engine.command.access.Tag;
@@ -12,12 +13,13 @@ import io.millrace.engine.view.Directory;
 import io.millrace.node.Authenticator;
 import io.millrace.node.ClusterControl;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Adds the routes of this package. Each sees all that was confirmed on any node before its request. */
@@ -36,10 +38,6 @@ public final class ManagementApi {
     private final Supplier<ServerFacts> facts;
     private final Map<String, ParameterComponent> components = new ConcurrentHashMap<>();
 
-    /** For the long answers that are being put together. */
-    private final Semaphore freeAnswerBytes =
-            new Semaphore((int) Math.min(1 << 29, Runtime.getRuntime().maxMemory() / 8));
-
     /** Each supplier refuses the request while the node is starting. */
     public ManagementApi(
             Routes routes, Supplier<Broker> broker, Supplier<ClusterControl> cluster, Supplier<ServerFacts> facts) {
@@ -49,7 +47,7 @@ public final class ManagementApi {
         this.facts = facts;
     }
 
-    /** The importer reads files of definitions, which takes long if they have passwords to hash */
+    /** The importer reads files of definitions, which takes long if they have passwords to hash. */
     public void addRoutes(Executor importer) {
         OverviewRoutes.addTo(this);
         HealthRoutes.addTo(this);
@@ -61,6 +59,10 @@ public final class ManagementApi {
         PolicyRoutes.addTo(this);
         ParameterRoutes.addTo(this);
         DefinitionRoutes.addTo(this, importer);
+        UserRoutes.addTo(this);
+        HostRoutes.addTo(this);
+        PermissionRoutes.addTo(this);
+        LimitRoutes.addTo(this);
     }
 
     public void register(ParameterComponent component) {
@@ -79,28 +81,24 @@ public final class ManagementApi {
         return new Import(file, components, authenticator).atStart(broker.get(), administrator, keepsLogin);
     }
 
-    /** Answers with a list that the query may filter, sort, page or cut to some columns. */
-    public CompletableFuture<Response> list(Request request, Directory directory, List<ObjectNode> all) {
-        return Listing.of(
-                new Errand(this, request, Map.of(), directory),
-                all,
-                each -> each.path("name").asText(),
-                each -> each);
+    /** For administrators: what the directory alone can tell, as an object or a list of them. */
+    void show(String path, Function<Errand, JsonNode> view) {
+        show(path, Tag.ADMINISTRATOR, view);
     }
 
-    /** Adds their counts of messages and their rates to these descriptions of virtual hosts, and returns them. */
-    public CompletableFuture<List<ObjectNode>> withTotals(
-            Request request, Directory directory, List<ObjectNode> hosts) {
-        Errand errand = new Errand(this, request, Map.of(), directory);
-        return Totals.byHost(
-                        errand,
-                        hosts.stream().map(host -> host.path("name").asText()).toList())
-                .thenApply(totals -> {
-                    hosts.forEach(
-                            host -> requireNonNull(totals.get(host.path("name").asText()))
-                                    .putInto(host, host));
-                    return hosts;
-                });
+    void show(String path, Tag tag, Function<Errand, JsonNode> view) {
+        serve(HttpMethod.GET, path, tag, errand -> {
+            JsonNode json = view.apply(errand);
+            return json instanceof ObjectNode one
+                    ? completedFuture(Listing.one(errand, one))
+                    : Listing.of(
+                            errand,
+                            json.valueStream().map(ObjectNode.class::cast).toList());
+        });
+    }
+
+    void administer(HttpMethod method, String path, Action action) {
+        serve(method, path, Tag.ADMINISTRATOR, action);
     }
 
     void get(String path, Action action) {
@@ -121,7 +119,8 @@ public final class ManagementApi {
                         .authenticator()
                         .current()
                         .thenComposeAsync(
-                                directory -> action.apply(new Errand(this, request, parameters, directory)), worker()));
+                                directory -> action.apply(new Errand(this, request, parameters, seeded(directory))),
+                                worker()));
     }
 
     Executor worker() {
@@ -144,7 +143,10 @@ public final class ManagementApi {
         return components;
     }
 
-    Semaphore freeAnswerBytes() {
-        return freeAnswerBytes;
+    private static Directory seeded(Directory directory) {
+        if (!directory.isSeeded()) {
+            throw new HttpRefusal(HttpResponseStatus.SERVICE_UNAVAILABLE, "the node is starting");
+        }
+        return directory;
     }
 }

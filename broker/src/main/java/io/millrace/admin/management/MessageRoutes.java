@@ -21,9 +21,7 @@ import io.millrace.message.amqp091.BasicEnvelope;
 import io.millrace.message.amqp091.BasicProperties;
 import io.millrace.message.amqp091.BrokerHeaders;
 import io.millrace.message.amqp091.PropertyTable;
-import io.millrace.node.Caller;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -32,7 +30,6 @@ import java.util.concurrent.CompletableFuture;
 /** Publishing and getting, one request at a time, for scripts and trials. */
 final class MessageRoutes {
     private static final int MAX_COUNT = 10_000;
-    private static final int MAX_GOT_BYTES = 16 << 20;
 
     /** A header frame cannot be split, and must fit those of AMQP's consumers. */
     private static final int MAX_PROPERTY_BYTES = 96 << 10;
@@ -127,44 +124,17 @@ final class MessageRoutes {
         int limit = body.get("truncate").isAbsent()
                 ? Integer.MAX_VALUE
                 : (int) body.get("truncate").number(0, Integer.MAX_VALUE);
-        Get next = new Get(errand.parameter("queue"), false);
-        List<Effect.Delivery> taken = new ArrayList<>();
+        Taking taking = new Taking(
+                new Get(errand.parameter("queue"), false),
+                count,
+                errand.request().sender().room());
         return errand.ask(
                         errand.host(),
-                        caller -> take(caller, next, count, MAX_GOT_BYTES, taken)
-                                .thenCompose(done -> caller.converse(new Settle(0, true, outcome, false))))
-                .thenApply(settled ->
+                        caller -> taking.from(caller)
+                                .thenCompose(taken -> caller.converse(new Settle(0, true, outcome, false))
+                                        .thenApply(settled -> taken)))
+                .thenApply(taken ->
                         Shapes.ok(Shapes.array(taken.stream().map(each -> describe(each, triesText, limit)))));
-    }
-
-    private static CompletableFuture<Boolean> take(
-            Caller caller, Get next, long count, long bytes, List<Effect.Delivery> taken) {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        take(caller, next, count, bytes, taken, done);
-        return done;
-    }
-
-    private static void take(
-            Caller caller,
-            Get next,
-            long count,
-            long bytes,
-            List<Effect.Delivery> taken,
-            CompletableFuture<Boolean> done) {
-        if (count == 0 || bytes <= 0) {
-            done.complete(true);
-            return;
-        }
-        var unused = caller.converse(next).whenComplete((effects, failure) -> {
-            if (failure != null) {
-                done.completeExceptionally(failure);
-            } else if (effects.get(effects.size() - 1) instanceof Effect.Delivery delivery) {
-                taken.add(delivery);
-                take(caller, next, count - 1, bytes - delivery.message().weight(), taken, done);
-            } else {
-                done.complete(true);
-            }
-        });
     }
 
     private static ObjectNode describe(Effect.Delivery delivery, boolean triesText, int limit) {

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.millrace.admin.OpenFiles;
 import io.millrace.admin.Response;
 import io.millrace.engine.command.access.HostProfile;
 import io.millrace.engine.command.access.Tag;
@@ -42,17 +43,12 @@ final class OverviewRoutes {
         api.get(
                 "version",
                 errand -> completedFuture(Shapes.ok(Shapes.text(api.facts().compatibleVersion()))));
-        api.serve(
-                GET,
-                "nodes",
-                Tag.MONITORING,
-                errand -> Listing.of(
-                        errand, nodes(errand), node -> node.path("name").asText(), node -> node));
+        api.serve(GET, "nodes", Tag.MONITORING, errand -> Listing.of(errand, nodes(errand)));
         api.serve(GET, "nodes/{node}", Tag.MONITORING, OverviewRoutes::showNode);
         api.get(
                 "feature-flags",
                 errand -> Listing.of(errand, FEATURE_FLAGS, name -> name, OverviewRoutes::featureFlag));
-        api.serve(PUT, "feature-flags/{name}/enable", Tag.ADMINISTRATOR, errand -> {
+        api.administer(PUT, "feature-flags/{name}/enable", errand -> {
             if (!FEATURE_FLAGS.contains(errand.parameter("name"))) {
                 throw Shapes.badRequest("the feature flag '" + errand.parameter("name") + "' is not supported");
             }
@@ -150,7 +146,12 @@ final class OverviewRoutes {
         Runtime runtime = Runtime.getRuntime();
         Node node = errand.api().broker().node();
         ServerFacts facts = errand.api().facts();
-        return json.put("os_pid", String.valueOf(ProcessHandle.current().pid()))
+        OpenFiles files = OpenFiles.count();
+        // rabbitmqadmin refuses a node without these, which only Erlang has.
+        json.put("run_queue", 0).put("proc_total", 0).putArray("enabled_plugins");
+        return json.put("fd_used", files.used())
+                .put("fd_total", files.limit())
+                .put("os_pid", String.valueOf(ProcessHandle.current().pid()))
                 .put("uptime", node.uptimeMillis())
                 .put("processors", runtime.availableProcessors())
                 .put("rates_mode", "basic")

@@ -8,7 +8,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.admin.Json;
 import io.millrace.admin.Response;
-import io.millrace.admin.access.AccessDefinitions;
 import io.millrace.engine.command.Connect;
 import io.millrace.engine.command.access.Tag;
 import io.millrace.engine.command.policy.ChangeParameter;
@@ -169,11 +168,7 @@ final class ParameterRoutes {
     }
 
     static Stream<Parameter> limitsOf(Errand errand, String host) {
-        ObjectNode limits = Shapes.object();
-        requireNonNull(errand.directory().host(host))
-                .limits()
-                .values()
-                .forEach((limit, value) -> limits.put(limit.label(), value));
+        ObjectNode limits = AccessShapes.limits(errand.profile(host).limits());
         return limits.isEmpty()
                 ? Stream.empty()
                 : Stream.of(new Parameter(host, AccessDefinitions.HOST_LIMITS, "limits", limits.toString(), ""));

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.millrace.admin.HttpRefusal;
+import io.millrace.admin.Json;
 import io.millrace.admin.Response;
 import io.millrace.message.Fields;
-import io.millrace.message.Value;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -44,9 +44,7 @@ final class Shapes {
     }
 
     static ObjectNode fields(Fields fields) {
-        ObjectNode json = object();
-        fields.entries().forEach((name, value) -> json.set(name, value(value)));
-        return json;
+        return (ObjectNode) Json.tree(fields, Shapes::octets);
     }
 
     /** Null unless the bytes are UTF-8. */
@@ -87,24 +85,11 @@ final class Shapes {
         return new HttpRefusal(HttpResponseStatus.BAD_REQUEST, reason);
     }
 
-    private static JsonNode value(Value value) {
-        if (value instanceof Fields fields) {
-            return fields(fields);
-        } else if (value instanceof Value.Array array) {
-            return array(array.items().stream().map(Shapes::value));
-        } else if (value instanceof Value.Octets octets) {
-            String text = decode(octets.bytes());
-            return text(
-                    text != null
-                            ? text
-                            : "Not UTF-8, base64 is: " + Base64.getEncoder().encodeToString(octets.bytes()));
-        }
-        long bits = ((Value.Scalar) value).bits();
-        return switch (value.type()) {
-            case NULL -> NODES.nullNode();
-            case BOOLEAN -> NODES.booleanNode(bits != 0);
-            case FLOAT, DOUBLE, DECIMAL -> NODES.numberNode(Double.parseDouble(value.toString()));
-            default -> NODES.numberNode(bits);
-        };
+    private static JsonNode octets(byte[] bytes) {
+        String text = decode(bytes);
+        return text(
+                text != null
+                        ? text
+                        : "Not UTF-8, base64 is: " + Base64.getEncoder().encodeToString(bytes));
     }
 }

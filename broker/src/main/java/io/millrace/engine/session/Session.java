@@ -63,6 +63,9 @@ public final class Session extends Persistent {
 
     private int leaseCount;
 
+    /** Like a meter, it is not saved, and no command reads it. */
+    private boolean confirms;
+
     Session(Context context, Client client, int number, boolean survivesRefusals) {
         super(context.store());
         this.context = context;
@@ -352,6 +355,10 @@ public final class Session extends Persistent {
         return sharedPrefetch;
     }
 
+    public void noteConfirm() {
+        confirms = true;
+    }
+
     SessionInfo summarise() {
         return new SessionInfo(
                 number,
@@ -359,6 +366,7 @@ public final class Session extends Persistent {
                 sharedPrefetch,
                 leaseCount,
                 staged.size(),
+                confirms,
                 consumers().map(Consumer::summarise).toList());
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
  * A channel, or its like, at one moment.
  *
  * @param uncommitted the settlements that wait for a commit
+ * @param confirms whether a publish has asked for a confirm, since this node started
  */
 public record SessionInfo(
         int number,
@@ -13,4 +14,5 @@ public record SessionInfo(
         int sharedPrefetch,
         int unacknowledged,
         int uncommitted,
+        boolean confirms,
         List<ConsumerInfo> consumers) {}

@@ -21,10 +21,10 @@ public final class Names {
 
     private final Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
 
-    /** Without a pattern, or with a faulty one, it covers no name. */
-    Names(@Nullable String text) {
+    /** An empty pattern covers no name, and nor does a faulty one. */
+    Names(String text) {
         this.isAll = Permission.EVERYTHING.equals(text);
-        this.pattern = isAll || text == null || text.isEmpty() || faultOf(text) != null ? null : NamePattern.of(text);
+        this.pattern = isAll || text.isEmpty() || faultOf(text) != null ? null : NamePattern.of(text);
     }
 
     /** What is wrong with a pattern, or null. */

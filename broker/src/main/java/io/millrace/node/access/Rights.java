@@ -48,9 +48,12 @@ public final class Rights {
         this.principal = principal;
         this.virtualHost = virtualHost;
         this.tags = tags;
-        this.configure = new Names(permission == null ? null : permission.configure());
-        this.write = new Names(permission == null ? null : permission.write());
-        this.read = new Names(permission == null ? null : permission.read());
+        // The three are often the same, and then a name is matched once.
+        Map<String, Names> byPattern = new HashMap<>();
+        Permission patterns = permission == null ? new Permission("", "", "") : permission;
+        this.configure = byPattern.computeIfAbsent(patterns.configure(), Names::new);
+        this.write = byPattern.computeIfAbsent(patterns.write(), Names::new);
+        this.read = byPattern.computeIfAbsent(patterns.read(), Names::new);
         this.streamNames = streamNames;
         for (TopicPermission topic : topics) {
             if (topic.virtualHost().equals(virtualHost)) {

@@ -23,7 +23,7 @@ class DefinitionsFuzzTest {
     void aFileIsRefusedOrLeavesAnEngineThatCanStartAgain(byte[] input) {
         ImportDefinitions request;
         try {
-            request = new DefinitionsFile(Input.parse(FuzzInput.bytes(input), "the file"), Map.of(), null, null)
+            request = new DefinitionsFile(Input.ofFile(FuzzInput.bytes(input)), Map.of(), null, null)
                     .toRequest(AUTHENTICATOR, null);
         } catch (HttpRefusal refusal) {
             assertThat(Import.reasonOf(refusal)).isNotBlank();

@@ -1,14 +1,21 @@
 package io.millrace.admin.management;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.DefaultConsumer;
+import io.netty.util.NetUtil;
+import java.net.Socket;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,6 +93,72 @@ class ManagementTest extends ApiFixture {
                 .isEqualTo(Http.json("[{'name': 'counted', 'messages': 1}]"));
         assertThat(Http.names(http.get("users?page=1&name=guest").path("items")))
                 .containsExactly("guest");
+    }
+
+    @Test
+    void rabbitmqadminFindsTheFieldsThatItRequires() throws Exception {
+        Channel channel = server.connect().createChannel(77);
+        channel.confirmSelect();
+        channel.basicPublish("", "nowhere", null, new byte[0]);
+        channel.waitForConfirmsOrDie();
+
+        assertThat(http.get("channels?name=(77)&columns=confirm,messages_unconfirmed"))
+                .isEqualTo(Http.json("[{'confirm': true, 'messages_unconfirmed': 0}]"));
+        assertThat(http.get("nodes").get(0).fieldNames())
+                .toIterable()
+                .contains(
+                        "uptime",
+                        "run_queue",
+                        "processors",
+                        "os_pid",
+                        "fd_total",
+                        "proc_total",
+                        "mem_limit",
+                        "mem_alarm",
+                        "disk_free_limit",
+                        "disk_free_alarm",
+                        "rates_mode",
+                        "enabled_plugins",
+                        "being_drained");
+    }
+
+    @Test
+    void aVirtualHostKeepsWhatAPutLeavesOut() {
+        http.put("vhosts/kept", "{'description': 'old', 'tags': 'a,b', 'default_queue_type': 'quorum'}");
+        http.put("vhosts/kept", "");
+        http.put("vhosts/kept", "{'description': 'new'}");
+
+        assertThat(http.get("vhosts/kept?disable_stats=true&columns=description,tags,default_queue_type,messages"))
+                .isEqualTo(Http.json("{'description': 'new', 'tags': ['a', 'b'], 'default_queue_type': 'quorum'}"));
+    }
+
+    @Test
+    void aBodyOfManySmallPartsIsRefusedBeforeItBecomesATree() {
+        String body = "{'routing_key': '', 'payload': '', 'padding': [" + "{},".repeat(100_000) + "{}]}";
+
+        assertThat(http.call("POST", "exchanges/%2F/amq.topic/publish", body).failed(400))
+                .contains("Token count");
+    }
+
+    @Test
+    void aReasonForClosingMayBeOfAnyLength() throws Exception {
+        Connection connection =
+                server.connect(factory -> factory.getClientProperties().put("connection_name", "doomed"));
+        CompletableFuture<String> reason = new CompletableFuture<>();
+        connection.addShutdownListener(signal -> reason.complete(signal.getMessage()));
+        String name = http.get("connections?name=doomed").at("/0/name").asText();
+
+        try (Socket socket =
+                new Socket(NetUtil.LOCALHOST4, URI.create(server.httpUrl()).getPort())) {
+            socket.getOutputStream()
+                    .write(("DELETE /api/connections/"
+                                    + URLEncoder.encode(name, UTF_8).replace("+", "%20")
+                                    + " HTTP/1.1\r\nAuthorization: Basic Z3Vlc3Q6Z3Vlc3Q=\r\nX-Reason: "
+                                    + "é".repeat(300) + "\r\n\r\n")
+                            .getBytes(UTF_8));
+
+            assertThat(reason.get()).contains("CONNECTION_FORCED", "ééé");
+        }
     }
 
     @Test
@@ -195,6 +268,9 @@ class ManagementTest extends ApiFixture {
             PUT    | queues/%2F/bad                       | {'arguments': {'x-max-length': 'a'}}                        | 400 | x-max-length
             PUT    | queues/%2F/bad                       | []                                                          | 400 | must be a JSON object
             PUT    | queues/%2F/a%0Ab                     | {}                                                          | 400 | line break
+            PUT    | users/a%0Ab                          | {'tags': ''}                                                | 400 | line break
+            PUT    | vhosts/bad                           | {'description': '\\ud800'}                                  | 400 | not valid Unicode
+            PUT    | vhosts/bad                           | {'protected_from_deletion': true}                           | 400 | not supported
             PUT    | exchanges/%2F/bad                    | {'type': 'round'}                                           | 400 | round
             DELETE | exchanges/%2F/amq.direct             | ``                                                          | 401 | amq.direct
             POST   | bindings/%2F/e/amq.topic/q/nil       | {}                                                          | 404 | nil

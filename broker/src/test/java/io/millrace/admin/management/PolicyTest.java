@@ -101,6 +101,27 @@ class PolicyTest extends ApiFixture {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            aged  | 'max-age': '1h'
+            sized | 'max-length-bytes': 1
+            """)
+    void aPolicyFreesWhatAStreamHoldsAlready(String name, String key) throws Exception {
+        Channel channel = channel();
+        channel.queueDeclare(name, true, false, false, Map.of("x-queue-type", "stream"));
+        for (int i = 0; i < 3; i++) {
+            channel.basicPublish("", name, null, new byte[1 << 20]);
+        }
+        channel.waitForConfirmsOrDie();
+        server.advanceClock(Duration.ofHours(2));
+        assertThat(http.get("queues/%2F/" + name).path("messages").asInt()).isEqualTo(3);
+
+        http.put("policies/%2F/" + name, "{'pattern': '^" + name + "$', 'definition': {" + key + "}}");
+
+        await().pollDelay(Duration.ZERO)
+                .until(() -> http.get("queues/%2F/" + name).path("messages").asInt() <= 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             policies          | {'pattern': '(', 'definition': {'max-length': 1}}                     | pattern
             policies          | {'definition': {'max-length': 1}}                                     | pattern is missing
             policies          | {'pattern': 'a', 'definition': {}}                                    | is empty

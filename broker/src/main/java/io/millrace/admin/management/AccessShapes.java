@@ -1,8 +1,5 @@
-package io.millrace.admin.access;
+package io.millrace.admin.management;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.engine.command.access.AccessChange;
 import io.millrace.engine.command.access.HostProfile;
@@ -25,22 +22,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Users, virtual hosts, permissions and limits as JSON, both ways. */
-final class Shapes {
+final class AccessShapes {
+    private static final int MAX_TAGS = 64;
     private static final Base64.Decoder BASE_64 = Base64.getDecoder();
 
-    private Shapes() {}
-
-    static ObjectNode object() {
-        return JsonNodeFactory.instance.objectNode();
-    }
-
-    static ArrayNode array(Stream<? extends JsonNode> items) {
-        return JsonNodeFactory.instance.arrayNode().addAll(items.toList());
-    }
+    private AccessShapes() {}
 
     static ObjectNode user(User user) {
         PasswordHash hash = user.password().hash();
-        ObjectNode json = object().put("name", user.name())
+        ObjectNode json = Shapes.object()
+                .put("name", user.name())
                 .put("password_hash", hash.encoded())
                 .put("hashing_algorithm", label(hash.algorithm()));
         user.tags().forEach(json.putArray("tags")::add);
@@ -48,7 +39,8 @@ final class Shapes {
     }
 
     static ObjectNode scram(ScramCredential credential) {
-        return object().put("mechanism", credential.mechanism().label())
+        return Shapes.object()
+                .put("mechanism", credential.mechanism().label())
                 .put("iterations", credential.iterations())
                 .put("salt", credential.salt())
                 .put("stored_key", credential.storedKey())
@@ -56,17 +48,19 @@ final class Shapes {
     }
 
     static ObjectNode host(HostProfile host) {
-        ObjectNode metadata =
-                object().put("description", host.description()).put("default_queue_type", host.defaultQueueType());
+        ObjectNode metadata = Shapes.object()
+                .put("description", host.description())
+                .put("default_queue_type", host.defaultQueueType());
         host.tags().forEach(metadata.putArray("tags")::add);
-        ObjectNode json = object().put("name", host.name()).setAll(metadata);
+        ObjectNode json = Shapes.object().put("name", host.name()).setAll(metadata);
         return json.set("metadata", metadata);
     }
 
     static Stream<ObjectNode> permissions(User user, Predicate<String> hosts) {
         return user.permissions().entrySet().stream()
                 .filter(entry -> hosts.test(entry.getKey()))
-                .map(entry -> object().put("user", user.name())
+                .map(entry -> Shapes.object()
+                        .put("user", user.name())
                         .put("vhost", entry.getKey())
                         .put("configure", entry.getValue().configure())
                         .put("write", entry.getValue().write())
@@ -76,7 +70,8 @@ final class Shapes {
     static Stream<ObjectNode> topicPermissions(User user, Predicate<String> hosts) {
         return user.topics().stream()
                 .filter(topic -> hosts.test(topic.virtualHost()))
-                .map(topic -> object().put("user", user.name())
+                .map(topic -> Shapes.object()
+                        .put("user", user.name())
                         .put("vhost", topic.virtualHost())
                         .put("exchange", topic.exchange())
                         .put("write", topic.write())
@@ -84,14 +79,14 @@ final class Shapes {
     }
 
     static ObjectNode limits(Limits limits) {
-        ObjectNode json = object();
+        ObjectNode json = Shapes.object();
         limits.values().forEach((limit, value) -> json.put(limit.label(), value));
         return json;
     }
 
     /** The password in clear, or null if the user comes with a hash, or with neither. */
-    static @Nullable String clearPassword(Part user) {
-        String password = user.get("password").text("");
+    static @Nullable String clearPassword(Input user) {
+        String password = user.get("password").shortText("");
         user.require(
                 password.isEmpty() || user.get("password_hash").text("").isEmpty(),
                 "has both a password and a password_hash");
@@ -99,32 +94,25 @@ final class Shapes {
     }
 
     /** For a user without a password in clear. Null if nothing is said of the password. */
-    static @Nullable Password hashedPassword(Part user) {
-        Part encoded = user.get("password_hash");
+    static @Nullable Password hashedPassword(Input user) {
+        Input encoded = user.get("password_hash");
         if (encoded.text("").isEmpty()) {
             return encoded.isAbsent() && user.get("password").isAbsent() ? null : Password.NONE;
         }
-        Part algorithm = user.get("hashing_algorithm");
+        Input algorithm = user.get("hashing_algorithm");
         PasswordHash hash = new PasswordHash(
                 algorithm.isAbsent()
                         ? PasswordHash.Algorithm.SHA_256
-                        : choose(algorithm, algorithm.text(), PasswordHash.Algorithm.values(), Shapes::label),
+                        : algorithm.choice(PasswordHash.Algorithm.values(), AccessShapes::label),
                 encoded.text());
         encoded.require(Passwords.isWellFormed(hash), "is not a hash by " + label(hash.algorithm()) + " in Base64");
         return new Password(hash, List.of());
     }
 
-    static ScramCredential scram(Part json) {
-        ScramCredential.Mechanism mechanism = choose(
-                json.get("mechanism"),
-                json.get("mechanism").text(),
-                ScramCredential.Mechanism.values(),
-                ScramCredential.Mechanism::label);
-        long iterations = json.get("iterations").number();
-        json.get("iterations")
-                .require(
-                        Passwords.isScramIterations(iterations),
-                        "must be from " + Passwords.MIN_SCRAM_ITERATIONS + " to " + Passwords.MAX_SCRAM_ITERATIONS);
+    static ScramCredential scram(Input json) {
+        ScramCredential.Mechanism mechanism =
+                json.get("mechanism").choice(ScramCredential.Mechanism.values(), ScramCredential.Mechanism::label);
+        long iterations = json.get("iterations").number(Passwords.MIN_SCRAM_ITERATIONS, Passwords.MAX_SCRAM_ITERATIONS);
         return new ScramCredential(
                 mechanism,
                 (int) iterations,
@@ -133,54 +121,67 @@ final class Shapes {
                 base64(json.get("server_key")));
     }
 
-    static AccessChange.PutHost host(String name, Part json) {
-        Function<String, Part> field =
+    /** What the JSON leaves out stays as it was before. */
+    static AccessChange.PutHost host(HostProfile before, Input json) {
+        Function<String, Input> field =
                 key -> json.get(key).or(json.get("metadata").get(key));
-        Part type = field.apply("default_queue_type").or(json.get("defaultqueuetype"));
-        String typeName = type.text("").matches("|undefined") ? HostProfile.CLASSIC : type.text();
-        type.require(HostProfile.QUEUE_TYPES.contains(typeName), "must be one of " + HostProfile.QUEUE_TYPES);
+        Input type = field.apply("default_queue_type").or(json.get("defaultqueuetype"));
+        Input tags = field.apply("tags");
         return new AccessChange.PutHost(
-                name, field.apply("description").text(""), field.apply("tags").tags(), typeName);
+                before.name(),
+                field.apply("description").shortText(before.description()),
+                tags.isAbsent() ? before.tags() : tags(tags),
+                type.text("").matches("|undefined") ? before.defaultQueueType() : type.choice(HostProfile.QUEUE_TYPES));
     }
 
-    static AccessChange permission(String user, String host, Part json) {
+    /** From an array, or from one text with commas. */
+    static List<String> tags(Input json) {
+        Stream<String> texts = json.node().isTextual()
+                ? Stream.of(json.shortText("").split(",", -1))
+                : json.items().stream().map(Input::key);
+        List<String> tags = texts.map(String::strip)
+                .filter(tag -> !tag.isEmpty())
+                .distinct()
+                .toList();
+        json.require(tags.size() <= MAX_TAGS, "may have " + MAX_TAGS + " entries");
+        return tags;
+    }
+
+    static AccessChange permission(String user, String host, Input json) {
         Function<String, String> pattern = right -> pattern(json.get(right), UnaryOperator.identity());
         return new AccessChange.SetPermission(
                 user, host, new Permission(pattern.apply("configure"), pattern.apply("write"), pattern.apply("read")));
     }
 
-    static AccessChange topicPermission(String user, String host, Part json) {
+    static AccessChange topicPermission(String user, String host, Input json) {
         Function<String, String> pattern = right -> pattern(json.get(right), text -> Names.expand(text, user, host));
         return new AccessChange.SetTopicPermission(
                 user,
-                new TopicPermission(host, json.get("exchange").text(), pattern.apply("write"), pattern.apply("read")));
+                new TopicPermission(host, json.get("exchange").key(), pattern.apply("write"), pattern.apply("read")));
     }
 
-    static Limit limit(Part place, String label) {
-        return choose(place, label, Limit.values(), Limit::label);
+    static Limit limit(Input label) {
+        return label.choice(Limit.values(), Limit::label);
     }
 
-    private static String pattern(Part json, UnaryOperator<String> expansion) {
+    /** A negative one means none. */
+    static long limitValue(Input json) {
+        return json.number(Integer.MIN_VALUE, Long.MAX_VALUE);
+    }
+
+    private static String pattern(Input json, UnaryOperator<String> expansion) {
         String fault = Names.faultOf(expansion.apply(json.text()));
         json.require(fault == null, "is not a usable regular expression: " + fault);
         return json.text();
     }
 
-    private static String base64(Part json) {
+    private static String base64(Input json) {
         try {
-            json.require(BASE_64.decode(json.text()).length > 0, "is empty");
+            json.require(BASE_64.decode(json.present().shortText("")).length > 0, "is empty");
             return json.text();
         } catch (IllegalArgumentException e) {
             throw json.fault("is not Base64");
         }
-    }
-
-    private static <T> T choose(Part place, String label, T[] choices, Function<T, String> labels) {
-        return Stream.of(choices)
-                .filter(choice -> labels.apply(choice).equals(label))
-                .findFirst()
-                .orElseThrow(() -> place.fault(
-                        "must be one of " + Stream.of(choices).map(labels).toList()));
     }
 
     private static String label(PasswordHash.Algorithm algorithm) {

@@ -1,8 +1,5 @@
-package io.millrace.admin.access;
+package io.millrace.admin.management;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.millrace.engine.command.access.AccessChange;
@@ -19,9 +16,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** The users, virtual hosts, permissions and limits of a definitions file. Access keys are secret, and stay out of it. */
-public final class AccessDefinitions {
+final class AccessDefinitions {
     /** The component of the parameters that hold a virtual host's limits. */
-    public static final String HOST_LIMITS = "vhost-limits";
+    static final String HOST_LIMITS = "vhost-limits";
 
     private static final String SCRAM = "scram_credentials";
     private static final int MAX_CLEAR_PASSWORDS = 100;
@@ -29,29 +26,34 @@ public final class AccessDefinitions {
     private AccessDefinitions() {}
 
     /** A fault is an {@link io.millrace.admin.HttpRefusal} that says where. It hashes each password that is in clear. */
-    public static ChangeAccess read(JsonNode root, Function<String, Password> hashing) {
-        Part file = new Part(root, "");
+    static ChangeAccess read(Input file, Function<String, Password> hashing) {
+
         List<AccessChange> changes = new ArrayList<>();
-        List<Part> users = file.get("users").items();
+        List<Input> users = file.get("users").items();
         file.get("users")
                 .require(
                         users.stream()
-                                        .filter(user -> Shapes.clearPassword(user) != null)
+                                        .filter(user -> AccessShapes.clearPassword(user) != null)
                                         .count()
                                 <= MAX_CLEAR_PASSWORDS,
                         "may have " + MAX_CLEAR_PASSWORDS + " passwords in clear; give the others as hashes");
         users.forEach(user -> readUser(user, hashing, changes));
-        file.get("vhosts").items().forEach(host -> changes.add(Shapes.host(name(host.get("name")), host)));
-        for (Part each : file.get("permissions").items()) {
-            changes.add(Shapes.permission(name(each.get("user")), name(each.get("vhost")), each));
+        file.get("vhosts")
+                .items()
+                .forEach(host -> changes.add(
+                        AccessShapes.host(new HostProfile(host.get("name").name()), host)));
+        for (Input each : file.get("permissions").items()) {
+            changes.add(AccessShapes.permission(
+                    each.get("user").name(), each.get("vhost").name(), each));
         }
-        for (Part each : file.get("topic_permissions").items()) {
-            changes.add(Shapes.topicPermission(name(each.get("user")), name(each.get("vhost")), each));
+        for (Input each : file.get("topic_permissions").items()) {
+            changes.add(AccessShapes.topicPermission(
+                    each.get("user").name(), each.get("vhost").name(), each));
         }
-        for (Part each : file.get("parameters").items()) {
+        for (Input each : file.get("parameters").items()) {
             if (each.get("component").text("").equals(HOST_LIMITS)
                     && !each.get("vhost").isAbsent()) {
-                String host = name(each.get("vhost"));
+                String host = each.get("vhost").name();
                 readLimits(
                         each.get("value"),
                         (limit, value) -> changes.add(new AccessChange.SetHostLimit(host, limit, value)));
@@ -61,15 +63,16 @@ public final class AccessDefinitions {
     }
 
     /** It adds to the parameters that are there already. */
-    public static void write(Directory directory, ObjectNode root) {
+    static void write(Directory directory, ObjectNode root) {
         root.set("users", Shapes.array(directory.users().stream().map(AccessDefinitions::user)));
-        root.set("vhosts", Shapes.array(directory.hosts().stream().map(Shapes::host)));
+        root.set("vhosts", Shapes.array(directory.hosts().stream().map(AccessShapes::host)));
         root.set(
                 "permissions",
-                Shapes.array(directory.users().stream().flatMap(user -> Shapes.permissions(user, host -> true))));
+                Shapes.array(directory.users().stream().flatMap(user -> AccessShapes.permissions(user, host -> true))));
         root.set(
                 "topic_permissions",
-                Shapes.array(directory.users().stream().flatMap(user -> Shapes.topicPermissions(user, host -> true))));
+                Shapes.array(
+                        directory.users().stream().flatMap(user -> AccessShapes.topicPermissions(user, host -> true))));
         ArrayNode parameters = root.withArrayProperty("parameters");
         for (HostProfile host : directory.hosts()) {
             if (!host.limits().values().isEmpty()) {
@@ -78,7 +81,7 @@ public final class AccessDefinitions {
                         .put("vhost", host.name())
                         .put("component", HOST_LIMITS)
                         .put("name", "limits")
-                        .set("value", Shapes.limits(host.limits()));
+                        .set("value", AccessShapes.limits(host.limits()));
             }
         }
     }
@@ -86,33 +89,30 @@ public final class AccessDefinitions {
     private static ObjectNode user(User user) {
         List<ScramCredential> scram = user.password().scram();
         return scram.isEmpty()
-                ? Shapes.user(user)
-                : Shapes.user(user).set(SCRAM, Shapes.array(scram.stream().map(Shapes::scram)));
+                ? AccessShapes.user(user)
+                : AccessShapes.user(user).set(SCRAM, Shapes.array(scram.stream().map(AccessShapes::scram)));
     }
 
-    private static void readUser(Part user, Function<String, Password> hashing, List<AccessChange> changes) {
-        String name = name(user.get("name"));
-        String clear = Shapes.clearPassword(user);
+    private static void readUser(Input user, Function<String, Password> hashing, List<AccessChange> changes) {
+        String name = user.get("name").name();
+        String clear = AccessShapes.clearPassword(user);
         changes.add(new AccessChange.PutUser(
-                name, user.get("tags").tags(), clear == null ? Shapes.hashedPassword(user) : hashing.apply(clear)));
-        for (Part each : user.get(SCRAM).items()) {
-            ScramCredential credential = Shapes.scram(each);
+                name,
+                AccessShapes.tags(user.get("tags")),
+                clear == null ? AccessShapes.hashedPassword(user) : hashing.apply(clear)));
+        for (Input each : user.get(SCRAM).items()) {
+            ScramCredential credential = AccessShapes.scram(each);
             changes.add(new AccessChange.SetScram(name, credential.mechanism(), credential));
         }
         readLimits(
                 user.get("limits"), (limit, value) -> changes.add(new AccessChange.SetUserLimit(name, limit, value)));
     }
 
-    private static void readLimits(Part limits, BiConsumer<Limit, Long> each) {
+    private static void readLimits(Input limits, BiConsumer<Limit, Long> each) {
         for (String label : limits.names()) {
             each.accept(
-                    Shapes.limit(limits.get(label), label), limits.get(label).number());
+                    AccessShapes.limit(Input.of(label, limits.get(label).place())),
+                    AccessShapes.limitValue(limits.get(label)));
         }
-    }
-
-    private static String name(Part name) {
-        int bytes = name.text().getBytes(UTF_8).length;
-        name.require(bytes > 0 && bytes <= 255, "must have from 1 to 255 bytes");
-        return name.text();
     }
 }

@@ -20,6 +20,7 @@ import com.rabbitmq.client.GetResponse;
 import io.millrace.server.TestServer;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -197,6 +198,43 @@ class ConsoleTest {
 
         assertThat(page.locator(".toasts")).containsText("Deleted 1 message.");
         assertThat(channel.messageCount("keys")).isZero();
+    }
+
+    @Test
+    void aLimitAndAKeyAreMadeAndRemoved() {
+        open("limits");
+        named(BUTTON, "Limit a virtual host").click();
+        page.getByLabel("Value").fill("900");
+        confirm("Save");
+        assertThat(row("max-connections")).containsText("900");
+        named(BUTTON, "Lift max-connections of /").click();
+        confirm("Lift");
+        assertThat(row("max-connections")).hasCount(0);
+
+        open("keys");
+        named(BUTTON, "New key").click();
+        confirm("Create");
+        assertThat(page.locator("main .notice")).containsText("AWS_SECRET_ACCESS_KEY");
+        row("MRAK").getByRole(BUTTON).click();
+        confirm("Delete");
+        assertThat(page.locator("main .notice, tbody tr")).hasCount(0);
+    }
+
+    @Test
+    void aFileOfDefinitionsGoesInAndOutWithItsNumbersWhole(@TempDir Path folder) throws IOException {
+        String file =
+                "{'queues': [{'vhost': '/', 'name': 'imported', 'colour': 1, 'arguments': {'x-max-length': 9007199254740993}}]}";
+        open("definitions");
+        named(BUTTON, "Import").click();
+        page.getByLabel("File", exactLabel())
+                .setInputFiles(Files.writeString(folder.resolve("in.json"), file.replace('\'', '"')));
+        confirm("Import");
+        assertThat(row("queues[0]")).containsText("'colour' is not known");
+
+        named(BUTTON, "Export").click();
+        assertThat(Files.readString(
+                        page.waitForDownload(() -> confirm("Export")).path()))
+                .contains("\"x-max-length\":9007199254740993");
     }
 
     @Test

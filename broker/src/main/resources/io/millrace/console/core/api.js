@@ -38,7 +38,15 @@ export const put = (route, body = {}) => call('PUT', route, body);
 export const post = (route, body = {}) => call('POST', route, body);
 export const remove = (route) => call('DELETE', route);
 
-async function call(method, route, body, signal) {
+/** The answer as it came, since parsing would round its large numbers. */
+export const getFile = (route) => send('GET', route).then((response) => response.blob());
+
+function call(method, route, body, signal) {
+  return send(method, route, body, signal).then(read);
+}
+
+/** The body is a value, or a file of JSON. */
+async function send(method, route, body, signal) {
   // A browser resolves such segments even when they are escaped, and the call would reach something else.
   if (route.split('?')[0].split('/').some((segment) => segment === '.' || segment === '..')) {
     throw new ApiError(400, 'a browser cannot address something named "." or ".."; use the command line');
@@ -47,18 +55,21 @@ async function call(method, route, body, signal) {
     method,
     signal,
     headers: { 'x-requested-with': 'millrace-console', ...(body && { 'content-type': 'application/json' }) },
-    body: body && JSON.stringify(body),
+    body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => {
     throw new ApiError(0, 'the server does not answer');
   });
-  const answer = await response.text().then((json) => JSON.parse(json, exactly)).catch(() => null);
   if (response.status === 401 && route !== 'whoami' && route !== 'login') {
     refusals.dispatchEvent(new Event('refused'));
   }
   if (!response.ok) {
-    throw new ApiError(response.status, answer?.reason ?? `the server answered ${response.status}`);
+    throw new ApiError(response.status, (await read(response))?.reason ?? `the server answered ${response.status}`);
   }
-  return answer;
+  return response;
+}
+
+function read(response) {
+  return response.text().then((json) => JSON.parse(json, exactly)).catch(() => null);
 }
 
 /** A 64-bit id in a header does not fit a number of JavaScript, so it stays as it was written. */

@@ -3,8 +3,11 @@ import { Activity } from '../views/activity.js';
 import { Connections } from '../views/connections.js';
 import { Consumers } from '../views/consumers.js';
 import { DeadLetters } from '../views/dead-letters.js';
+import { Definitions } from '../views/definitions.js';
 import { Exchanges } from '../views/exchanges.js';
 import { Group, Groups } from '../views/groups.js';
+import { Keys } from '../views/keys.js';
+import { Limits } from '../views/limits.js';
 import { Links } from '../views/links.js';
 import { Nodes } from '../views/nodes.js';
 import { Overview } from '../views/overview.js';
@@ -44,9 +47,17 @@ export const SECTIONS = [
       { at: 'nodes', title: 'Nodes', icon: 'node', view: Nodes, tag: 'monitoring' },
       { at: 'links', title: 'Links', icon: 'link', view: Links, tag: 'monitoring' },
       { at: 'policies', title: 'Policies', icon: 'sliders', view: Policies, tag: 'policymaker' },
-      { at: 'users', title: 'Users', icon: 'user', view: Users, tag: 'administrator' },
-      { at: 'vhosts', title: 'Virtual hosts', icon: 'layers', view: Vhosts, tag: 'administrator' },
+      { at: 'definitions', title: 'Definitions', icon: 'file', view: Definitions, tag: 'administrator' },
       { at: 'activity', title: 'Activity', icon: 'clock', view: Activity, tag: 'monitoring' },
+    ],
+  },
+  {
+    title: 'Access',
+    pages: [
+      { at: 'users', title: 'Users', icon: 'user', view: Users, tag: 'administrator' },
+      { at: 'keys', title: 'Access keys', icon: 'key', view: Keys, tag: 'administrator' },
+      { at: 'vhosts', title: 'Virtual hosts', icon: 'layers', view: Vhosts, tag: 'administrator' },
+      { at: 'limits', title: 'Limits', icon: 'gauge', view: Limits, tag: 'administrator' },
     ],
   },
 ];

@@ -13,7 +13,7 @@ import { switchTheme } from './theme.js';
 
 export function Shell({ user, logOut }) {
   const place = usePlace();
-  const vhosts = (useResource('vhosts', 60_000).data ?? []).map((vhost) => vhost.name);
+  const vhosts = (useResource('vhosts?disable_stats=true', 60_000).data ?? []).map((vhost) => vhost.name);
   const [isMenuOpen, setMenuOpen] = useState(false);
   const main = useRef();
   const page = PAGES.find((candidate) => candidate.at === place.segments[0]);

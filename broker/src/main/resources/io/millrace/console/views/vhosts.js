@@ -10,7 +10,7 @@ import { Page } from '../ui/page.js';
 import { actionColumn } from '../ui/table.js';
 
 export function Vhosts({ query }) {
-  const vhosts = useResource('vhosts', 0);
+  const vhosts = useResource('vhosts?disable_stats=true', 0);
   const columns = [
     { title: 'Name', cell: ({ name }) => html`<a href=${link('', { vhost: name })}>${name}</a>` },
     { title: 'Description', cell: (vhost) => vhost.description },

@@ -63,9 +63,7 @@ final class LongAnswer {
 
     private void add(String json) {
         byte[] bytes = json.getBytes(UTF_8);
-        if (!room.take(bytes.length)) {
-            throw AnswerRoom.exhausted();
-        }
+        room.takeOrDrop(bytes.length);
         size += bytes.length;
         parts.add(bytes);
     }

@@ -1,12 +1,13 @@
 package io.millrace.journal.raft;
 
-import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.entity.RaftOutter.EntryMeta;
 import com.alipay.sofa.jraft.rpc.Connection;
 import com.alipay.sofa.jraft.rpc.RaftServerService;
 import com.alipay.sofa.jraft.rpc.RpcContext;
 import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesResponse;
+import com.alipay.sofa.jraft.rpc.RpcRequests.ErrorResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.InstallSnapshotRequest;
 import com.alipay.sofa.jraft.rpc.RpcRequests.InstallSnapshotResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteRequest;
@@ -16,6 +17,7 @@ import com.alipay.sofa.jraft.rpc.RpcRequests.TimeoutNowResponse;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnsafeByteOperations;
+import io.millrace.codec.MalformedException;
 import io.millrace.journal.Manifest;
 import io.millrace.journal.ReplicaLog;
 import io.millrace.journal.Role;
@@ -71,11 +73,23 @@ final class IncomingCalls {
 
     private void append(AppendEntriesRequest request, Mesh.Reply reply) {
         if (isForUs(request.getPeerId(), reply)) {
+            checkSizes(request);
             elections.calm();
             respond(
                     reply,
                     AppendEntriesResponse.getDefaultInstance(),
                     done -> raft.handleAppendEntriesRequest(CoveredEntries.skip(request, log.manifest()), done));
+        }
+    }
+
+    /** JRaft allocates what each entry claims before it looks at the data. */
+    private static void checkSizes(AppendEntriesRequest request) {
+        long left = request.getData().size();
+        for (EntryMeta entry : request.getEntriesList()) {
+            if (entry.getDataLen() < 0 || entry.getDataLen() > left) {
+                throw new MalformedException("the entries of a request are longer than its data");
+            }
+            left -= entry.getDataLen();
         }
     }
 
@@ -85,19 +99,21 @@ final class IncomingCalls {
         }
         if (!request.getPreVote()) {
             elections.calm();
-            reply.send(raft.handleRequestVoteRequest(request).toByteArray());
+            send(reply, raft.handleRequestVoteRequest(request));
         } else if (elections.outranks(candidate, request)) {
             reply.fail("this node stands too");
         } else {
-            RequestVoteResponse response = (RequestVoteResponse) raft.handlePreVoteRequest(request);
-            if (!response.getGranted() && !response.hasErrorResponse() && isFitStranger(request)) {
-                response = response.toBuilder().setGranted(true).build();
-            }
-            if (response.getGranted()) {
-                elections.giveWay();
-            }
-            reply.send(response.toByteArray());
+            send(reply, preVote(request));
         }
+    }
+
+    private Message preVote(RequestVoteRequest request) {
+        Message response = raft.handlePreVoteRequest(request);
+        if (response instanceof RequestVoteResponse vote && (vote.getGranted() || isFitStranger(request))) {
+            elections.giveWay();
+            return vote.toBuilder().setGranted(true).build();
+        }
+        return response;
     }
 
     /**
@@ -108,7 +124,7 @@ final class IncomingCalls {
         long lastIndex = log.lastIndex();
         long lastTerm = log.termAt(lastIndex);
         return roles.current().leader() == Role.NO_LEADER
-                && !log.membership().voters().contains(Translation.voter(PeerId.parsePeer(request.getServerId())))
+                && !log.membership().voters().contains(Translation.voter(request.getServerId()))
                 && request.getTerm() >= log.term()
                 && (request.getLastLogTerm() > lastTerm
                         || (request.getLastLogTerm() == lastTerm && request.getLastLogIndex() >= lastIndex));
@@ -162,10 +178,19 @@ final class IncomingCalls {
         }
     }
 
+    /** JRaft refuses with a message of another type, as when it is stopping. The caller could not read that. */
+    private static void send(Mesh.Reply reply, Message response) {
+        if (response instanceof ErrorResponse error) {
+            reply.fail(error.getErrorMsg());
+        } else {
+            reply.send(response.toByteArray());
+        }
+    }
+
     private record Responder(Mesh.Reply reply) implements RpcContext {
         @Override
         public void sendResponse(Object response) {
-            reply.send(((Message) response).toByteArray());
+            send(reply, (Message) response);
         }
 
         @Override

@@ -42,6 +42,7 @@ final class RaftGroup implements GroupEvents {
     private static final int CATCH_UP_MARGIN = 4;
 
     private static final int QUEUED_EVENTS = 1024;
+    private static final String STOPPED = "this node's journal has stopped";
 
     private final ReplicaLog log;
     private final Mesh mesh;
@@ -116,10 +117,7 @@ final class RaftGroup implements GroupEvents {
         try {
             raft.apply(new Task(batch, null));
         } catch (RuntimeException e) {
-            // JRaft may have been stopped under this call.
-            if (!failed.get()) {
-                throw e;
-            }
+            rethrowUnlessStopped(e);
         }
     }
 
@@ -136,11 +134,18 @@ final class RaftGroup implements GroupEvents {
     /** On the loop. */
     void onCall(int from, Topic topic, ByteBuffer payload, Mesh.Reply reply) {
         if (failed.get()) {
-            reply.fail("this node's journal has failed");
-        } else if (topic == Topic.CHANGE_MEMBERS) {
-            admissions.onRequest(payload, reply);
-        } else {
-            incoming.answer(from, topic, payload, reply);
+            reply.fail(STOPPED);
+            return;
+        }
+        try {
+            if (topic == Topic.CHANGE_MEMBERS) {
+                admissions.onRequest(payload, reply);
+            } else {
+                incoming.answer(from, topic, payload, reply);
+            }
+        } catch (RuntimeException e) {
+            rethrowUnlessStopped(e);
+            reply.fail(STOPPED);
         }
     }
 
@@ -196,6 +201,13 @@ final class RaftGroup implements GroupEvents {
         }
         roles.setLeader(Role.NO_LEADER, log.term());
         log.close();
+    }
+
+    /** JRaft throws if it is stopped under a call. */
+    private void rethrowUnlessStopped(RuntimeException e) {
+        if (!failed.get()) {
+            throw e;
+        }
     }
 
     private NodeOptions options() {

@@ -7,13 +7,13 @@ import com.alipay.sofa.jraft.entity.LogId;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
 import com.alipay.sofa.jraft.util.Endpoint;
+import io.millrace.codec.MalformedException;
 import io.millrace.journal.JournalEntry;
 import io.millrace.journal.Manifest;
 import io.millrace.journal.Membership;
 import io.millrace.journal.Voter;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * Between our types and JRaft's. It knows a voter as {@code node:ID:FOLDER}, in the place of a host, a port and an
@@ -32,6 +32,14 @@ final class Translation {
         return new Voter(peer.getPort(), peer.getIdx());
     }
 
+    static Voter voter(String name) {
+        PeerId peer = PeerId.parsePeer(name);
+        if (peer == null) {
+            throw new MalformedException("a voter's name cannot be read");
+        }
+        return voter(peer);
+    }
+
     static int node(Endpoint endpoint) {
         return endpoint.getPort();
     }
@@ -44,8 +52,7 @@ final class Translation {
         LogId id = entry.getId();
         if (entry.getType() == EntryType.ENTRY_TYPE_CONFIGURATION) {
             List<PeerId> outgoing = Objects.requireNonNullElse(entry.getOldPeers(), List.of());
-            return new Membership(voters(entry.getPeers().stream()), voters(outgoing.stream()))
-                    .toEntry(id.getIndex(), id.getTerm());
+            return new Membership(voters(entry.getPeers()), voters(outgoing)).toEntry(id.getIndex(), id.getTerm());
         }
         return new JournalEntry(id.getIndex(), id.getTerm(), JournalEntry.Kind.BATCH, entry.sliceData());
     }
@@ -71,8 +78,8 @@ final class Translation {
                 meta.getLastIncludedIndex(),
                 meta.getLastIncludedTerm(),
                 new Membership(
-                        voters(meta.getPeersList().stream().map(PeerId::parsePeer)),
-                        voters(meta.getOldPeersList().stream().map(PeerId::parsePeer))));
+                        meta.getPeersList().stream().map(Translation::voter).toList(),
+                        meta.getOldPeersList().stream().map(Translation::voter).toList()));
     }
 
     static SnapshotMeta meta(Manifest manifest) {
@@ -91,7 +98,7 @@ final class Translation {
         return voters.stream().map(Translation::peer).toList();
     }
 
-    private static List<Voter> voters(Stream<PeerId> peers) {
-        return peers.map(Translation::voter).toList();
+    private static List<Voter> voters(List<PeerId> peers) {
+        return peers.stream().map(Translation::voter).toList();
     }
 }

@@ -55,6 +55,7 @@ final class KafkaConnection extends LinkedSocket {
 
     private long partialSinceNanos;
     private long heardNanos;
+    private boolean isGivingWay;
 
     KafkaConnection(KafkaServer server, Channel socket, String listener, boolean requiresSasl) {
         super(socket);
@@ -114,7 +115,7 @@ final class KafkaConnection extends LinkedSocket {
         if (conversation != null) {
             sendResponses(conversation);
         }
-        if (login.proceed(in)) {
+        if (login.proceed(in) && !isGivingWay) {
             startRequests();
         }
         if (conversation != null) {
@@ -144,7 +145,7 @@ final class KafkaConnection extends LinkedSocket {
     }
 
     private void startRequests() {
-        long startNanos = System.nanoTime();
+        long startNanos = nowNanos();
         boolean wasPartial = in.holdsMemoryForMissingBytes();
         for (ByteBuf request = in.peek(this::link); request != null; request = in.peek(this::link)) {
             wasPartial = false;
@@ -153,7 +154,7 @@ final class KafkaConnection extends LinkedSocket {
                 return;
             }
             if (progressNanos - startNanos > MAX_TURN.toNanos()) {
-                var unused = socket.eventLoop().schedule(this::wake, 1, TimeUnit.MILLISECONDS);
+                giveWay();
                 return;
             }
             pipeline.start(request.nioBuffer());
@@ -164,6 +165,19 @@ final class KafkaConnection extends LinkedSocket {
             partialSinceNanos = nowNanos();
             heardNanos = partialSinceNanos;
         }
+    }
+
+    /** A wake-up alone would run before the loop looks at its other sockets, and a timer runs after that. */
+    private void giveWay() {
+        isGivingWay = true;
+        var unused = socket.eventLoop()
+                .schedule(
+                        () -> {
+                            isGivingWay = false;
+                            work();
+                        },
+                        1,
+                        TimeUnit.MILLISECONDS);
     }
 
     private Link link() {

@@ -99,6 +99,21 @@ class LeaksTest {
     }
 
     @Test
+    void aRunOfSlowRequestsLeavesTheEventLoopToOthersAndThenGoesOn() {
+        byte[] produce = Wire.frame(Wire.produce(TOPIC, Wire.batch("slow")), 12);
+        SteppedKafka.Socket socket = kafka.connect(Duration.ofMillis(15));
+        long startNanos = socket.eventLoop().ticker().nanoTime();
+
+        socket.send(Wire.concat(Stream.generate(() -> produce).limit(10).toArray(byte[][]::new)));
+        socket.runPendingTasks();
+
+        assertThat(Duration.ofNanos(socket.eventLoop().ticker().nanoTime() - startNanos))
+                .isEqualTo(Duration.ofMillis(45));
+        kafka.pass(Duration.ofSeconds(5));
+        assertThat(socket.responses()).hasSize(10);
+    }
+
+    @Test
     void thoseWhoStallInLargeRequestsSoonMakeWayForOthers() {
         int size = kafka.node().kafkaSettings().maxRequestBytes();
         SteppedKafka.Socket stalled = kafka.connect();

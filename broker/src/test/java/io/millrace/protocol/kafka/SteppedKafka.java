@@ -6,6 +6,7 @@ import io.millrace.admin.FakeCluster;
 import io.millrace.node.Authenticator;
 import io.millrace.server.SteppedNode;
 import io.millrace.server.TestServer;
+import io.netty.buffer.AbstractByteBufAllocator;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.UnpooledByteBufAllocator;
@@ -49,10 +50,31 @@ final class SteppedKafka implements AutoCloseable {
     }
 
     Socket connect() {
+        return connect(Duration.ZERO);
+    }
+
+    /** The socket's clock moves on by this much for each buffer that the server takes, as if its work took that long. */
+    Socket connect(Duration perBuffer) {
         Socket socket = new Socket();
         sockets.add(socket);
         socket.freezeTime();
-        socket.config().setAllocator(allocator);
+        socket.config().setAllocator(new AbstractByteBufAllocator(true) {
+            @Override
+            public boolean isDirectBufferPooled() {
+                return false;
+            }
+
+            @Override
+            protected ByteBuf newHeapBuffer(int capacity, int maxCapacity) {
+                return allocator.heapBuffer(capacity, maxCapacity);
+            }
+
+            @Override
+            protected ByteBuf newDirectBuffer(int capacity, int maxCapacity) {
+                socket.advanceTimeBy(perBuffer.toNanos(), TimeUnit.NANOSECONDS);
+                return allocator.directBuffer(capacity, maxCapacity);
+            }
+        });
         server.accept(socket, "PLAINTEXT", false);
         return socket;
     }

@@ -25,7 +25,7 @@ final class ModelTransactions {
         /** The request that ended its last transaction, which may come again; or null. */
         EndTransaction ending;
 
-        /** The identity that it gave up at its own wish, while it has not used the new one; or null. */
+        /** The identity that it gave up at its own wish or by a time-out, while it has not used the new one; or null. */
         ProducerId before;
     }
 
@@ -33,12 +33,13 @@ final class ModelTransactions {
     private final Set<ProducerId> issued = new HashSet<>();
 
     void onTimers(StreamModel.Moment now) {
-        for (Holder holder : holders.values()) {
+        holders.forEach((name, holder) -> {
             if (holder.open != null && holder.open.isOverdue(now.millis())) {
                 finish(holder, false, now);
-                issue(holder, new ProducerId(holder.producer.id(), holder.producer.epoch() + 1), null);
+                holder.ending = new EndTransaction(name, holder.producer, false, true);
+                issue(holder, new ProducerId(holder.producer.id(), holder.producer.epoch() + 1), holder.producer);
             }
-        }
+        });
         holders.values()
                 .removeIf(holder -> holder.open == null
                         && now.millis() - holder.usedMillis >= now.rules().transactorExpiryMillis());

@@ -36,7 +36,7 @@ public final class Transactor extends Task implements TransactorView {
 
     private ProducerId producer;
 
-    /** What the holder had before its last request changed that, by which a repeat of the request is known. */
+    /** What the holder had before its last request or a time-out changed that. With it, it can ask for what it has now. */
     private ProducerId previous = ProducerId.NONE;
 
     private State state = State.EMPTY;
@@ -163,7 +163,8 @@ public final class Transactor extends Task implements TransactorView {
     ProducerId end(EndTransaction request) {
         State outcome = request.commit() ? State.COMMITTED : State.ABORTED;
         boolean isRepeat = request.newEpoch() ? request.producer().equals(previous) && state != State.EMPTY : !isOpen();
-        if (!isRepeat || !request.newEpoch()) {
+        // A commit that comes after the time-out is fenced, from which Kafka Streams recovers.
+        if (!isRepeat || !request.newEpoch() || (request.commit() && state == State.ABORTED)) {
             requireHolder(request.producer());
         }
         // With an epoch for each transaction, a producer may abort one of which it cannot know whether it began.
@@ -187,7 +188,7 @@ public final class Transactor extends Task implements TransactorView {
         if (deadline() > context().nowMillis()) {
             runAt(deadline());
         } else if (isOpen()) {
-            finishAndFence(false, ProducerId.NONE);
+            finishAndFence(false, producer);
             moveTo(State.ABORTED);
             runAt(deadline());
         } else {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.engine.command.transaction.ProducerId;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,7 @@ import org.apache.kafka.common.message.InitProducerIdResponseData;
 import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.requests.EndTxnResponse;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,7 +86,7 @@ class ProducersTest extends KafkaFixture {
     }
 
     @Test
-    void aTransactionThatTimesOutIsAborted() throws IOException {
+    void aTransactionThatTimesOutIsAbortedAndItsProducerMayGoOn() throws IOException {
         ProducerId producer = init(transaction, 1);
         // In the second form, one request both begins it and writes.
         client.produce(
@@ -95,6 +97,19 @@ class ProducersTest extends KafkaFixture {
 
         assertThat(values(reader(topic, "isolation.level=read_committed"), 1)).containsExactly("plain");
         assertThat(end(producer, true, 5)).isEqualTo(Errors.PRODUCER_FENCED);
+        assertThat(end(producer, false, 3)).isEqualTo(Errors.PRODUCER_FENCED);
+        assertThat(end(producer, false, 5)).isEqualTo(Errors.NONE);
+        var again = new InitProducerIdRequestData()
+                .setTransactionalId(transaction)
+                .setTransactionTimeoutMs(1)
+                .setProducerId(producer.id())
+                .setProducerEpoch((short) 0);
+        assertThat(((InitProducerIdResponseData) client.ask(again, 4).data()).producerEpoch())
+                .isEqualTo((short) 1);
+
+        init(transaction, 60_000);
+        assertThat(end(producer, false, 5)).isEqualTo(Errors.PRODUCER_FENCED);
+        assertThat(client.ask(again, 4).errorCounts()).containsOnlyKeys(Errors.PRODUCER_FENCED);
     }
 
     @Test
@@ -138,6 +153,20 @@ class ProducersTest extends KafkaFixture {
                         Errors.OUT_OF_ORDER_SEQUENCE_NUMBER,
                         Errors.NONE,
                         Errors.INVALID_PRODUCER_EPOCH);
+    }
+
+    @Test
+    void aBatchThatDoesNotGiveItsHighestTimestampComesBackWithIt() throws IOException {
+        byte[] sent = Wire.batch("a");
+        MemoryRecords.readableRecords(ByteBuffer.wrap(sent))
+                .batches()
+                .forEach(batch -> batch.setMaxTimestamp(TimestampType.CREATE_TIME, -1));
+        client.produce(Wire.produce(topic, sent), 3);
+
+        var fetched = ((MemoryRecords) client.fetch(topic, 0).records()).firstBatch();
+
+        assertThat(fetched.maxTimestamp()).isEqualTo(1_000);
+        assertThat(fetched.isValid()).isTrue();
     }
 
     @Test

@@ -120,6 +120,8 @@ final class Production {
             throw new InvalidRecordException("the batch says that it has " + batch.countOrNull() + " records at "
                     + (batch.lastOffset() - batch.baseOffset() + 1) + " offsets, and has " + count);
         }
+        // Some clients leave it unset, and Kafka fills it in.
+        batch.setMaxTimestamp(TimestampType.CREATE_TIME, maxTimestamp);
         return new Append(
                 partition,
                 Batches.of(bytes),

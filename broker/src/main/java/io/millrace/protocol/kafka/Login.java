@@ -18,7 +18,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.errors.ApiException;
@@ -147,7 +146,7 @@ final class Login {
             var unused = ResponseWriter.write(socket, header.toResponseHeader(), Apis.versionsToTry(), (short) 0);
             return;
         }
-        String client = Objects.requireNonNullElse(header.clientId(), "");
+        String client = header.clientId();
         details = details.withName(client.substring(0, Math.min(client.length(), MAX_NAME_LENGTH)));
         AbstractRequest request = Pipeline.body(header, bytes);
         if (request.data() instanceof SaslAuthenticateRequestData token) {

@@ -1,6 +1,7 @@
 package io.millrace.protocol.kafka.group;
 
 import io.millrace.engine.command.group.CommitOffsets;
+import io.millrace.engine.command.group.CommitOffsets.Item;
 import io.millrace.engine.command.group.DeleteOffsets;
 import io.millrace.engine.command.group.Offset;
 import io.millrace.engine.command.group.Outcomes;
@@ -12,18 +13,15 @@ import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.Apis;
 import io.millrace.protocol.kafka.transaction.TransactionApis;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.message.AddOffsetsToTxnRequestData;
 import org.apache.kafka.common.message.AddOffsetsToTxnResponseData;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
-import org.apache.kafka.common.message.OffsetCommitRequestData.OffsetCommitRequestPartition;
-import org.apache.kafka.common.message.OffsetCommitRequestData.OffsetCommitRequestTopic;
 import org.apache.kafka.common.message.OffsetCommitResponseData;
-import org.apache.kafka.common.message.OffsetCommitResponseData.OffsetCommitResponsePartition;
-import org.apache.kafka.common.message.OffsetCommitResponseData.OffsetCommitResponseTopic;
 import org.apache.kafka.common.message.OffsetDeleteRequestData;
 import org.apache.kafka.common.message.OffsetDeleteRequestData.OffsetDeleteRequestPartition;
 import org.apache.kafka.common.message.OffsetDeleteRequestData.OffsetDeleteRequestTopic;
@@ -31,13 +29,11 @@ import org.apache.kafka.common.message.OffsetDeleteResponseData;
 import org.apache.kafka.common.message.OffsetDeleteResponseData.OffsetDeleteResponsePartition;
 import org.apache.kafka.common.message.OffsetDeleteResponseData.OffsetDeleteResponseTopic;
 import org.apache.kafka.common.message.TxnOffsetCommitRequestData;
-import org.apache.kafka.common.message.TxnOffsetCommitRequestData.TxnOffsetCommitRequestPartition;
-import org.apache.kafka.common.message.TxnOffsetCommitRequestData.TxnOffsetCommitRequestTopic;
 import org.apache.kafka.common.message.TxnOffsetCommitResponseData;
-import org.apache.kafka.common.message.TxnOffsetCommitResponseData.TxnOffsetCommitResponsePartition;
-import org.apache.kafka.common.message.TxnOffsetCommitResponseData.TxnOffsetCommitResponseTopic;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.OffsetCommitRequest;
+import org.apache.kafka.common.requests.TxnOffsetCommitRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the requests that change a group's offsets. */
@@ -47,32 +43,6 @@ final class OffsetCommits {
     private static final int FIRST_ADD_VERSION_WITH_FENCED = 2;
     private static final int FIRST_TRANSACTION_VERSION_THAT_BEGINS = 5;
     private static final int FIRST_TRANSACTION_VERSION_WITH_IDS = 6;
-
-    /** The offsets of one request. Kafka's two kinds of commit have the same fields, but no type in common. */
-    private static final class Offsets {
-        final List<CommitOffsets.Item> items = new ArrayList<>();
-        private final List<Consumer<Short>> errorCodes = new ArrayList<>();
-
-        void add(
-                StreamRef stream,
-                int index,
-                long position,
-                int leaderEpoch,
-                @Nullable String metadata,
-                Consumer<Short> errorCode) {
-            items.add(new CommitOffsets.Item(
-                    new PartitionRef(stream, index),
-                    new Offset(position, leaderEpoch, Objects.requireNonNullElse(metadata, ""))));
-            errorCodes.add(errorCode);
-        }
-
-        /** @param common the error of them all, if the whole request failed */
-        void answer(Outcomes outcomes, @Nullable Errors common) {
-            for (int i = 0; i < errorCodes.size(); i++) {
-                errorCodes.get(i).accept((common == null ? Coordination.error(outcomes, i) : common).code());
-            }
-        }
-    }
 
     private final Sessions sessions;
 
@@ -88,27 +58,16 @@ final class OffsetCommits {
     }
 
     private CompletableFuture<OffsetCommitResponseData> commit(ApiCall call, OffsetCommitRequestData request) {
-        OffsetCommitResponseData response = new OffsetCommitResponseData();
-        Offsets offsets = new Offsets();
-        for (OffsetCommitRequestTopic topic : request.topics()) {
-            StreamRef stream = call.version() >= FIRST_COMMIT_VERSION_WITH_IDS
-                    ? call.ids().stream(topic.topicId())
-                    : StreamRef.named(topic.name());
-            var topicResult =
-                    new OffsetCommitResponseTopic().setName(topic.name()).setTopicId(topic.topicId());
-            response.topics().add(topicResult);
-            for (OffsetCommitRequestPartition each : topic.partitions()) {
-                var result = new OffsetCommitResponsePartition().setPartitionIndex(each.partitionIndex());
-                topicResult.partitions().add(result);
-                offsets.add(
-                        stream,
-                        each.partitionIndex(),
-                        each.committedOffset(),
-                        each.committedLeaderEpoch(),
-                        each.committedMetadata(),
-                        result::setErrorCode);
-            }
-        }
+        boolean hasIds = call.version() >= FIRST_COMMIT_VERSION_WITH_IDS;
+        List<Item> items = request.topics().stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .map(each -> item(
+                                hasIds ? call.ids().stream(topic.topicId()) : StreamRef.named(topic.name()),
+                                each.partitionIndex(),
+                                each.committedOffset(),
+                                each.committedLeaderEpoch(),
+                                each.committedMetadata())))
+                .toList();
         // Old clients commit under an empty group id.
         String group = request.groupId().isEmpty() ? "" : Coordination.groupId(request.groupId());
         return call.caller()
@@ -117,19 +76,20 @@ final class OffsetCommits {
                         Coordination.member(request.memberId(), request.groupInstanceId()),
                         request.generationIdOrMemberEpoch(),
                         request.retentionTimeMs(),
-                        offsets.items,
+                        items,
                         null))
                 .handle((outcomes, failure) -> {
                     if (failure == null
                             && request.generationIdOrMemberEpoch() >= 0
-                            && outcomes.refusedByPosition().size() < offsets.items.size()) {
+                            && outcomes.refusedByPosition().size() < items.size()) {
                         sessions.heard(group, request.memberId());
                     }
-                    offsets.answer(
-                            outcomes,
-                            failure == null
-                                    ? null
-                                    : error(failure, call.version() >= FIRST_COMMIT_VERSION_WITH_EPOCHS));
+                    var errors = errors(outcomes, failure, call.version() >= FIRST_COMMIT_VERSION_WITH_EPOCHS);
+                    OffsetCommitResponseData response = OffsetCommitRequest.getErrorResponse(request, Errors.NONE);
+                    response.topics()
+                            .forEach(topic -> topic.partitions()
+                                    .forEach(each ->
+                                            each.setErrorCode(errors.next().code())));
                     return response;
                 });
     }
@@ -154,25 +114,15 @@ final class OffsetCommits {
     private static CompletableFuture<TxnOffsetCommitResponseData> commitInTransaction(
             ApiCall call, TxnOffsetCommitRequestData request) {
         boolean hasIds = call.version() >= FIRST_TRANSACTION_VERSION_WITH_IDS;
-        TxnOffsetCommitResponseData response = new TxnOffsetCommitResponseData();
-        Offsets offsets = new Offsets();
-        for (TxnOffsetCommitRequestTopic topic : request.topics()) {
-            StreamRef stream = hasIds ? call.ids().stream(topic.topicId()) : StreamRef.named(topic.name());
-            var topicResult =
-                    new TxnOffsetCommitResponseTopic().setName(topic.name()).setTopicId(topic.topicId());
-            response.topics().add(topicResult);
-            for (TxnOffsetCommitRequestPartition each : topic.partitions()) {
-                var result = new TxnOffsetCommitResponsePartition().setPartitionIndex(each.partitionIndex());
-                topicResult.partitions().add(result);
-                offsets.add(
-                        stream,
-                        each.partitionIndex(),
-                        each.committedOffset(),
-                        each.committedLeaderEpoch(),
-                        each.committedMetadata(),
-                        result::setErrorCode);
-            }
-        }
+        List<Item> items = request.topics().stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .map(each -> item(
+                                hasIds ? call.ids().stream(topic.topicId()) : StreamRef.named(topic.name()),
+                                each.partitionIndex(),
+                                each.committedOffset(),
+                                each.committedLeaderEpoch(),
+                                each.committedMetadata())))
+                .toList();
         var transaction = new CommitOffsets.Transaction(
                 request.transactionalId(),
                 new ProducerId(request.producerId(), request.producerEpoch()),
@@ -183,10 +133,16 @@ final class OffsetCommits {
                         Coordination.member(request.memberId(), request.groupInstanceId()),
                         request.generationIdOrMemberEpoch(),
                         -1,
-                        offsets.items,
+                        items,
                         transaction))
                 .handle((outcomes, failure) -> {
-                    offsets.answer(outcomes, failure == null ? null : error(failure, hasIds));
+                    var errors = errors(outcomes, failure, hasIds);
+                    TxnOffsetCommitResponseData response =
+                            TxnOffsetCommitRequest.getErrorResponse(request, Errors.NONE);
+                    response.topics()
+                            .forEach(topic -> topic.partitions()
+                                    .forEach(each ->
+                                            each.setErrorCode(errors.next().code())));
                     return response;
                 });
     }
@@ -214,6 +170,21 @@ final class OffsetCommits {
                     }
                     return response;
                 });
+    }
+
+    /** Kafka's two kinds of commit have the same fields, but no type in common. */
+    private static Item item(StreamRef stream, int index, long position, int leaderEpoch, @Nullable String metadata) {
+        return new Item(
+                new PartitionRef(stream, index),
+                new Offset(position, leaderEpoch, Objects.requireNonNullElse(metadata, "")));
+    }
+
+    /** Those of a commit's items, in their order. */
+    private static Iterator<Errors> errors(Outcomes outcomes, @Nullable Throwable failure, boolean knowsEpochs) {
+        Errors common = failure == null ? null : error(failure, knowsEpochs);
+        return IntStream.iterate(0, position -> position + 1)
+                .mapToObj(position -> common == null ? Coordination.error(outcomes, position) : common)
+                .iterator();
     }
 
     /** @param knowsEpochs the version has the errors of the consumer protocol */

@@ -1,7 +1,9 @@
 package io.millrace.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
@@ -9,13 +11,20 @@ import io.millrace.access.Operation.Need;
 import io.millrace.engine.command.access.Right;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,6 +78,39 @@ class PermissionsTest {
                         AwsOperations.ofSns(),
                         AwsOperations.ofKinesis())
                 .flatMap(List::stream);
+    }
+
+    @Test
+    void aMemberWhoMayNotSeeAnothersTopicLeavesItsPartitionsAlone() throws Exception {
+        Site.Login narrow = site.addUser("narrow", "");
+        site.permit(narrow, "", "", "mixed|open");
+        for (String topic : List.of("open", "hidden")) {
+            channel.queueDeclare(topic, true, false, false, Map.of("x-queue-type", "stream"));
+        }
+        try (var first = member(Site.ROOT, "hidden");
+                var second = member(narrow, "open")) {
+            for (var member : List.of(first, second)) {
+                await().pollInSameThread()
+                        .pollInterval(Duration.ofMillis(1))
+                        .until(() -> member.poll(Duration.ofMillis(10)).isEmpty()
+                                && !member.assignment().isEmpty());
+            }
+
+            var group = ofRoot.kafka()
+                    .describeConsumerGroups(List.of("mixed"))
+                    .all()
+                    .get()
+                    .get("mixed");
+            assertThat(group.members())
+                    .hasSize(2)
+                    .allMatch(member -> member.targetAssignment()
+                                    .orElseThrow()
+                                    .topicPartitions()
+                                    .size()
+                            == 1);
+            assertThatThrownBy(() -> second.committed(Set.of(new TopicPartition("hidden", 0))))
+                    .isInstanceOf(TopicAuthorizationException.class);
+        }
     }
 
     @ParameterizedTest
@@ -146,5 +188,21 @@ class PermissionsTest {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .map(Throwable::toString)
                 .collect(Collectors.joining("; "));
+    }
+
+    private KafkaConsumer<String, String> member(Site.Login login, String topic) {
+        Map<String, Object> settings = site.kafka(login, "PLAIN");
+        settings.putAll(Map.of(
+                "group.id",
+                "mixed",
+                "group.protocol",
+                "consumer",
+                "enable.auto.commit",
+                false,
+                "fetch.max.wait.ms",
+                10));
+        var member = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
+        member.subscribe(List.of(topic));
+        return member;
     }
 }

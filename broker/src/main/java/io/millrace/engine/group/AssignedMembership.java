@@ -19,6 +19,7 @@ import io.millrace.engine.command.group.Reconcile;
 import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscribe;
 import io.millrace.engine.command.group.Subscription;
+import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.core.Context;
 import io.millrace.engine.core.Restored;
 import io.millrace.engine.core.Stored;
@@ -29,6 +30,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -121,6 +123,18 @@ final class AssignedMembership extends Membership<AssignedMember> implements Ass
     @Override
     public void noteReviewed(long circumstances) {
         reviewed = circumstances;
+    }
+
+    @Override
+    public Map<String, Extent> namedStreams() {
+        return sessions().stream()
+                .flatMap(member -> member.subscription().streams().stream())
+                .distinct()
+                .map(name -> group().owner().streams().find(StreamRef.named(name)))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toMap(
+                        Stream::name,
+                        stream -> new Extent(stream.id(), stream.partitions().size())));
     }
 
     @Override

@@ -57,6 +57,7 @@ public final class Group extends Task implements GroupView {
         this.name = name;
         this.vacatedMillis = context.nowMillis();
         this.rows = new OffsetRows(context, this);
+        addBytes(weightOf(name));
     }
 
     Group(Context context, Saved saved, LongFunction<ReaderGroups> groupsOfHost) {
@@ -68,6 +69,11 @@ public final class Group extends Task implements GroupView {
         this.reviewMillis = in.number();
         this.rows = new OffsetRows(context, this);
         rows.read(in);
+        addBytes(weightOf(name));
+    }
+
+    static long weightOf(String name) {
+        return 2L * name.length();
     }
 
     @Override
@@ -239,6 +245,7 @@ public final class Group extends Task implements GroupView {
         }
         endTask();
         rows.deleteAll();
+        addBytes(-weightOf(name));
         owner.forget(this);
     }
 

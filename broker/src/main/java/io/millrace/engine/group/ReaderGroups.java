@@ -156,10 +156,11 @@ public final class ReaderGroups implements GroupsView {
         if (group == null && byName.size() >= limits.groups()) {
             throw AGAINST_POLICY.because("the broker has reached its limit of " + limits.groups() + " groups");
         }
-        if (moreBytes > 0 && (group == null ? 0 : group.bytes()) + moreBytes > limits.groupBytes()) {
+        long wanted = moreBytes + (group == null ? Group.weightOf(name) : 0);
+        if (wanted > 0 && (group == null ? 0 : group.bytes()) + wanted > limits.groupBytes()) {
             throw GROUP_FULL.because("group '" + name + "' would pass the limit of " + limits.groupBytes() + " bytes");
         }
-        if (moreBytes > 0 && bytes + moreBytes > limits.totalBytes()) {
+        if (wanted > 0 && bytes + wanted > limits.totalBytes()) {
             throw GROUP_FULL.because("all groups together would pass the limit of " + limits.totalBytes() + " bytes");
         }
     }

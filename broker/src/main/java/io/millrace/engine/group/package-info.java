@@ -1,4 +1,4 @@
-/** ReaderGroups of readers: their members, the division of partitions among them, and their offsets. */
+/** Groups of readers: their members, the division of partitions among them, and their offsets. */
 @NullMarked
 package io.millrace.engine.group;
 

@@ -6,6 +6,7 @@ import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscription;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A group whose partitions the broker divides. */
@@ -27,6 +28,8 @@ public interface AssignedView extends MembershipView {
         List<PartitionId> target();
     }
 
+    record Extent(long stream, int partitions) {}
+
     long id();
 
     /** It rises whenever the partitions must be divided anew. */
@@ -42,6 +45,9 @@ public interface AssignedView extends MembershipView {
 
     @Override
     Collection<? extends Member> sessions();
+
+    /** The streams that members subscribe to by name. They are the same whoever asks, since one member divides them for all. */
+    Map<String, Extent> namedStreams();
 
     /** Refuses one who is no member, or has missed an epoch. */
     Member check(Reconcile claim);

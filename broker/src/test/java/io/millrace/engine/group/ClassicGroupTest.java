@@ -150,6 +150,15 @@ class ClassicGroupTest {
                 .isEqualTo(Refusal.Reason.AGAINST_POLICY);
     }
 
+    @Test
+    void aGroupsNameCountsTowardItsMemory() {
+        bench = new Bench(Requests.rules(0, new GroupRules.Limits(1, 2_000, 2_000, 1, 1, 1)));
+        var join = new JoinGroup(
+                "x".repeat(1_000), MemberRef.NOBODY, "a", Requests.CLIENT, Requests.offer("range"), false, true);
+
+        assertThat(bench.refusalOf(join)).isEqualTo(Refusal.Reason.GROUP_FULL);
+    }
+
     private ExpireMembers expiry() {
         return new ExpireMembers(
                 Bench.GROUP,

@@ -71,13 +71,7 @@ public final class ConsumerHeartbeats {
                 owned,
                 isFull);
         Subscription.Change change = new Subscription.Change(
-                request.subscribedTopicNames() == null
-                        ? null
-                        : request.subscribedTopicNames().stream()
-                                .map(Coordination::name)
-                                .sorted()
-                                .distinct()
-                                .toList(),
+                Coordination.topics(call, request.subscribedTopicNames()),
                 request.subscribedTopicRegex(),
                 request.serverAssignor(),
                 request.rackId() == null ? null : Coordination.name(request.rackId()),

@@ -15,6 +15,7 @@ import io.millrace.engine.view.NodeView;
 import io.millrace.node.access.Rights;
 import io.millrace.protocol.kafka.api.ApiCall;
 import io.millrace.protocol.kafka.api.KafkaErrors;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -76,6 +77,17 @@ public final class Coordination {
             throw new InvalidRequestException("an id or a name may have " + MAX_NAME_LENGTH + " characters");
         }
         return Objects.requireNonNullElse(text, "");
+    }
+
+    /** The topics of a subscription, sorted. Null stands for no change. */
+    public static @Nullable List<String> topics(ApiCall call, @Nullable List<String> names) {
+        if (names == null) {
+            return null;
+        }
+        List<String> topics =
+                names.stream().map(Coordination::name).sorted().distinct().toList();
+        topics.forEach(topic -> call.rights().requireAny("stream", topic));
+        return topics;
     }
 
     public static MemberRef member(String id, @Nullable String instance) {

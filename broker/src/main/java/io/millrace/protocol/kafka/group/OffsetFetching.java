@@ -105,7 +105,9 @@ final class OffsetFetching {
         StreamView stream = host.stream(byId ? call.ids().stream(asked.topicId()) : StreamRef.named(asked.name()));
         var result = new OffsetFetchResponseTopics().setName(asked.name()).setTopicId(asked.topicId());
         for (int index : asked.partitionIndexes()) {
-            if (group == null || stream == null || stream.partition(index) == null) {
+            if (!byId && !call.rights().hasAny(asked.name())) {
+                result.partitions().add(entry(index, NONE, Errors.TOPIC_AUTHORIZATION_FAILED));
+            } else if (group == null || stream == null || stream.partition(index) == null) {
                 result.partitions()
                         .add(entry(index, NONE, byId && stream == null ? Errors.UNKNOWN_TOPIC_ID : Errors.NONE));
             } else {

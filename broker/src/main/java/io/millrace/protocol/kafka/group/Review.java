@@ -7,8 +7,8 @@ import io.millrace.engine.command.group.MemberRef;
 import io.millrace.engine.command.group.PartitionId;
 import io.millrace.engine.command.group.SetTargets;
 import io.millrace.engine.command.group.Subscription;
-import io.millrace.engine.command.stream.StreamRef;
 import io.millrace.engine.view.AssignedView;
+import io.millrace.engine.view.AssignedView.Extent;
 import io.millrace.engine.view.HostView;
 import io.millrace.engine.view.StreamView;
 import io.millrace.node.Caller;
@@ -23,13 +23,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.Uuid;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.internals.Topic;
 
 /** Finds out whether a group's targets still fit its members and the streams, and sets new ones if not. */
 final class Review {
     private record Seen(long id, MemberRef ref, Subscription subscription, List<PartitionId> target) {}
-
-    private record Topic(long id, int partitions) {}
 
     private final String name;
     private final AssignedView group;
@@ -40,7 +38,11 @@ final class Review {
     private final long streamsHash;
     private final long circumstances;
     private final List<Seen> members;
-    private final Map<String, Topic> topics = new HashMap<>();
+    private final Map<String, Extent> topics;
+
+    /** As on Kafka, patterns match what the client may see whose heartbeat this is. */
+    private final List<String> visible = new ArrayList<>();
+
     private String postponedPattern = "";
 
     /** Within a query. It copies what it needs, as patterns and assignors may take too long for the engine's thread. */
@@ -56,13 +58,14 @@ final class Review {
         this.members = group.sessions().stream()
                 .map(each -> new Seen(each.id(), each.ref(), each.subscription(), each.target()))
                 .toList();
+        this.topics = new HashMap<>(group.namedStreams());
         if (members.stream().anyMatch(member -> !member.subscription().pattern().isEmpty())) {
-            host.streams().forEach(this::note);
-        } else {
-            members.stream()
-                    .flatMap(member -> member.subscription().streams().stream())
-                    .distinct()
-                    .forEach(topic -> note(host.stream(StreamRef.named(topic))));
+            for (StreamView stream : host.streams()) {
+                visible.add(stream.name());
+                topics.put(
+                        stream.name(),
+                        new Extent(stream.id(), stream.partitions().size()));
+            }
         }
     }
 
@@ -86,12 +89,6 @@ final class Review {
                             group.noteReviewed(circumstances);
                             return Reply.DONE;
                         }));
-    }
-
-    private void note(@Nullable StreamView stream) {
-        if (stream != null) {
-            topics.put(stream.name(), new Topic(stream.id(), stream.partitions().size()));
-        }
     }
 
     private Optional<SetTargets> divideIfStale() {
@@ -138,17 +135,20 @@ final class Review {
     private List<String> matching(String pattern) {
         return pattern.isEmpty() || pattern.equals(postponedPattern)
                 ? List.of()
-                : topics.keySet().stream().filter(Patterns.compile(pattern)).toList();
+                : visible.stream()
+                        .filter(Topic::isValid)
+                        .filter(Patterns.compile(pattern))
+                        .toList();
     }
 
     /** Returns the ids of those that exist, and notes their sizes. */
     private Set<Uuid> resolve(List<String> names, Map<Uuid, Integer> sizes) {
         Set<Uuid> found = new HashSet<>();
         for (String each : names) {
-            Topic topic = topics.get(each);
+            Extent topic = topics.get(each);
             if (topic != null) {
-                found.add(ids.topic(topic.id()));
-                sizes.put(ids.topic(topic.id()), topic.partitions());
+                found.add(ids.topic(topic.stream()));
+                sizes.put(ids.topic(topic.stream()), topic.partitions());
             }
         }
         return found;

@@ -76,13 +76,7 @@ final class ShareMembers {
                 List.of(),
                 topics != null);
         Subscription.Change change = new Subscription.Change(
-                topics == null
-                        ? null
-                        : topics.stream()
-                                .map(Coordination::name)
-                                .sorted()
-                                .distinct()
-                                .toList(),
+                Coordination.topics(call, topics),
                 null,
                 null,
                 request.rackId() == null ? null : Coordination.name(request.rackId()),

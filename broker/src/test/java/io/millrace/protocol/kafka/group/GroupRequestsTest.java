@@ -2,9 +2,11 @@ package io.millrace.protocol.kafka.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.Channel;
 import io.millrace.protocol.kafka.KafkaFixture;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Assignment;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Subscription;
@@ -200,6 +202,19 @@ class GroupRequestsTest extends KafkaFixture {
         var next = (ConsumerGroupHeartbeatResponseData) succeed(request.setMemberEpoch(joined.memberEpoch()), 1);
 
         assertThat(next.assignment().topicPartitions()).hasSize(2);
+    }
+
+    @Test
+    void aPatternPassesOverAStreamWhoseNameNoTopicMayHave() throws Exception {
+        Channel channel = server.connect().createChannel();
+        for (String name : List.of("odd-one", "odd one")) {
+            channel.queueDeclare(name, true, false, false, Map.of("x-queue-type", "stream"));
+        }
+
+        var joined = (ConsumerGroupHeartbeatResponseData)
+                succeed(joining().setSubscribedTopicNames(null).setSubscribedTopicRegex("odd.*"), 1);
+
+        assertThat(joined.assignment().topicPartitions()).hasSize(1);
     }
 
     @Test

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.DefaultConsumer;
 import io.millrace.access.Operation.Need;
 import io.millrace.engine.command.access.Right;
@@ -63,6 +65,23 @@ class PermissionsTest {
         ofUser.close();
         ofRoot.close();
         site.close();
+    }
+
+    @Test
+    void aChannelCannotGoOnActingAsAnotherUserOnceTheTagIsGone() throws Exception {
+        Site.Login actor = site.addUser("actor", "impersonator");
+        try (Connection connection = site.amqp091(actor)) {
+            Channel acting = connection.createChannel();
+            AMQP.BasicProperties asRoot =
+                    new AMQP.BasicProperties.Builder().userId("root").build();
+            acting.confirmSelect();
+            acting.basicPublish("", "nowhere", asRoot, null);
+            acting.waitForConfirmsOrDie();
+
+            site.addUser("actor", "");
+            acting.basicPublish("", "nowhere", asRoot, null);
+            assertThatThrownBy(acting::waitForConfirmsOrDie).hasMessageContaining("user_id property");
+        }
     }
 
     static Stream<Operation> table() {

@@ -46,7 +46,11 @@ final class Envelopes {
         } catch (IllegalArgumentException e) {
             throw PRECONDITION_FAILED.because(String.valueOf(e.getMessage()));
         }
-        last = bytes.length <= MAX_REMEMBERED_BYTES
+        // The right to act as another user may be taken away at any time.
+        boolean isOwn =
+                userId == null || userId.equals(link.rights().principal().name());
+        last = isOwn
+                        && bytes.length <= MAX_REMEMBERED_BYTES
                         && envelope.notes().entries().isEmpty()
                 ? envelope
                 : null;

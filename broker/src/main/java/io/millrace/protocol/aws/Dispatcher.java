@@ -26,6 +26,9 @@ final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final AsciiString TARGET = AsciiString.cached("x-amz-target");
 
+    /** Parsing more takes milliseconds, for which the event loop's other sockets would wait. */
+    private static final int MAX_BYTES_ON_LOOP = 1 << 20;
+
     private final AwsSettings settings;
     private final Senders senders;
     private final List<Service> services;
@@ -74,7 +77,14 @@ final class Dispatcher {
             if (target != null) {
                 service = byTarget(target);
                 String action = target.substring(target.indexOf('.') + 1);
-                return serve(connection, head, service, action, jsonCodec(head).read(body));
+                JsonCodec codec = jsonCodec(head);
+                Service named = service;
+                return body.length <= MAX_BYTES_ON_LOOP
+                        ? serve(connection, head, named, action, codec.read(body))
+                        : connection
+                                .compute(() -> codec.read(body))
+                                .thenCompose(input -> serve(connection, head, named, action, input))
+                                .exceptionally(failure -> refuse(connection, head, named, failure));
             }
             int mark = head.uri().indexOf('?');
             Input input = query.read(mark < 0 ? "" : head.uri().substring(mark + 1), body);

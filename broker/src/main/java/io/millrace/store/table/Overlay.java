@@ -13,11 +13,16 @@ final class Overlay implements SortedRows {
     private static final int ENTRY_OVERHEAD_BYTES = 112;
 
     /** @param shadows whether the key may also stand below, so that deleting it needs a marker */
-    private record Slot(byte @Nullable [] value, boolean shadows) {}
+    private record Slot(byte @Nullable [] value, boolean shadows) {
+        int bytes() {
+            return value == null ? 0 : value.length;
+        }
+    }
 
     private final TreeMap<byte[], Slot> slots = new TreeMap<>(Keys.ORDER);
     private final TreeMap<byte[], byte[]> dropped = new TreeMap<>(Keys.ORDER);
     private SortedRows below;
+    private long valueBytes;
 
     Overlay(SortedRows below) {
         this.below = below;
@@ -28,24 +33,26 @@ final class Overlay implements SortedRows {
     }
 
     void insert(byte[] key, byte[] value) {
-        slots.merge(key, new Slot(value, false), (old, fresh) -> new Slot(value, old.shadows()));
+        slots.compute(key, (same, old) -> replace(old, new Slot(value, old != null && old.shadows())));
     }
 
     void put(byte[] key, byte[] value) {
-        slots.put(key, new Slot(value, true));
+        slots.compute(key, (same, old) -> replace(old, new Slot(value, true)));
     }
 
     void delete(byte[] key) {
-        slots.compute(key, (same, old) -> old != null && !old.shadows() ? null : new Slot(null, true));
+        slots.compute(key, (same, old) -> replace(old, old != null && !old.shadows() ? null : new Slot(null, true)));
     }
 
     void drop(byte[] from, byte[] to) {
-        slots.subMap(from, to).clear();
+        SortedMap<byte[], Slot> range = slots.subMap(from, to);
+        valueBytes -= range.values().stream().mapToLong(Slot::bytes).sum();
+        range.clear();
         dropped.put(from, to);
     }
 
     long weight() {
-        return (long) ENTRY_OVERHEAD_BYTES * (slots.size() + dropped.size());
+        return (long) ENTRY_OVERHEAD_BYTES * (slots.size() + dropped.size()) + valueBytes;
     }
 
     List<TableFile.Range> droppedRanges() {
@@ -82,6 +89,11 @@ final class Overlay implements SortedRows {
             pageSize = Math.max(pageSize, Math.min(4 * pageSize, 1024));
         }
         return rows;
+    }
+
+    private @Nullable Slot replace(@Nullable Slot old, @Nullable Slot next) {
+        valueBytes += (next == null ? 0 : next.bytes()) - (old == null ? 0 : old.bytes());
+        return next;
     }
 
     /** A page that ends within a dropped range stands for the rest of that range too. */

@@ -33,6 +33,19 @@ class TableTest {
         }
     }
 
+    @Test
+    void unsavedValuesCountByTheirSize() {
+        Table table = new Table(new FakeTableFile());
+        table.put(Keys.of(TAG, 1, 1), new byte[10_000]);
+        table.put(Keys.of(TAG, 1, 1), new byte[20_000]);
+        table.insert(Keys.of(TAG, 1, 2), new byte[5_000]);
+        assertThat(table.changedBytes()).isBetween(25_000L, 26_000L);
+
+        table.delete(Keys.of(TAG, 1, 2));
+        table.deleteAll(TAG, 1);
+        assertThat(table.changedBytes()).isBetween(1L, 1_000L);
+    }
+
     /** Returns the rows of the last commit. */
     private static List<String> exercise(TableFile file, Dice dice) {
         Table table = new Table(file);

@@ -16,7 +16,9 @@ public final class Meter {
     }
 
     public static String size(long bytes) {
-        return String.format(Locale.ROOT, "%,.1f MiB", bytes / (double) (1 << 20));
+        return bytes < 1 << 20
+                ? String.format(Locale.ROOT, "%,d KiB", (bytes + 1023) >> 10)
+                : String.format(Locale.ROOT, "%,.1f MiB", bytes / (double) (1 << 20));
     }
 
     void show(String verb, long bytes, long done, long total) {

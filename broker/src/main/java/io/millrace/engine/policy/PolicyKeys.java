@@ -2,6 +2,7 @@ package io.millrace.engine.policy;
 
 import static io.millrace.engine.command.Refusal.Reason.PRECONDITION_FAILED;
 
+import io.millrace.engine.command.RefusedException;
 import io.millrace.engine.command.policy.Policy;
 import io.millrace.engine.core.Arguments;
 import io.millrace.message.Fields;
@@ -129,7 +130,12 @@ public final class PolicyKeys {
         definition.name(ALTERNATE_EXCHANGE);
         definition.interval(MAX_AGE, 0);
         Fields needed = Fields.EMPTY.with("dead-letter-exchange", Value.of("")).with("retry-delay", Value.of(0));
-        queueCheck.accept(new Arguments(argumentsFor(Fields.EMPTY, needed.withAll(fields)), definition.owner()));
+        try {
+            queueCheck.accept(new Arguments(argumentsFor(Fields.EMPTY, needed.withAll(fields)), definition.owner()));
+        } catch (RefusedException e) {
+            // It names a queue's argument, and the user wrote a policy's key.
+            throw e.refusal().reason().because(e.refusal().text().replaceFirst(" arg 'x-", " arg '"));
+        }
     }
 
     private static boolean isForQueues(String key) {

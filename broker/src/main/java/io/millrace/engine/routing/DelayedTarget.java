@@ -84,12 +84,12 @@ record DelayedTarget(Target target, long millis) implements Target {
         return target.onRefused(message);
     }
 
-    /** The header turns negative, which tells receivers that it was obeyed, and other exchanges not to obey it again. */
     @Override
     public List<String> tracedHeaders() {
         return target.tracedHeaders();
     }
 
+    /** The header turns negative, which tells receivers that it was obeyed, and other exchanges not to obey it again. */
     private Entry delayed(Entry entry) {
         Envelope envelope =
                 entry.message().envelope().withDelay(Delay.after(millis)).withNote(HEADER, negated());

@@ -79,7 +79,7 @@ final class AmqpConnection extends WatchedSocket<FrameWriter> implements FrameRe
         if (supported) {
             handshake.start(server.node().identity());
         } else {
-            LOG.info("Closing {}: it does not speak AMQP 0-9-1", socket.remoteAddress());
+            LOG.info("Closing {}: it speaks neither AMQP 0-9-1 nor AMQP 1.0", socket.remoteAddress());
             out.protocolHeader();
             hangUp();
         }

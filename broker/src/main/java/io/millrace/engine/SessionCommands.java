@@ -32,6 +32,7 @@ import io.millrace.engine.effect.Effect;
 import io.millrace.engine.queue.Publication;
 import io.millrace.engine.queue.Queue;
 import io.millrace.engine.queue.Receipts;
+import io.millrace.engine.queue.Stock;
 import io.millrace.engine.queue.StreamsAsQueues;
 import io.millrace.engine.queue.VirtualHost;
 import io.millrace.engine.routing.Destination;
@@ -137,7 +138,7 @@ final class SessionCommands {
             case CONSUME -> session.consume((Consume) command);
             case RENEW_LEASE -> session.renew(((RenewLease) command).lease());
             case CANCEL -> session.cancel(((Cancel) command).tag());
-            case COMMIT -> commit(session, ((Commit) command).publishes());
+            case COMMIT -> commit(session, ((Commit) command).publishes(), true);
             case COMMIT_ACROSS -> commitAcross(session, (CommitAcross) command);
             case ROLLBACK -> session.rollBackStaged();
             default -> Invariant.check(command instanceof Barrier, "a command reached a session that is not for one");
@@ -193,19 +194,22 @@ final class SessionCommands {
                         "nothing was committed, because a message that the transaction settles has gone back to its queue");
             }
         }
-        commit(session, request.commit().publishes());
+        commit(session, request.commit().publishes(), false);
         for (CommitAcross.Part part : request.settlements()) {
             requireNonNull(session.client().session(part.session())).settle(part.run());
         }
     }
 
-    private static void commit(Session session, List<Publish> publishes) {
+    private static void commit(Session session, List<Publish> publishes, boolean canReturn) {
         VirtualHost host = session.client().host();
         List<Publication> publications = new ArrayList<>();
         PlannedAppends planned = new PlannedAppends();
         long copies = 0;
         for (Publish publish : publishes) {
             Publication publication = host.prepare(publish.message());
+            if (!canReturn && publish.returnIfUnroutable() && publication.copies() == 0) {
+                throw NOT_FOUND.because("nothing was committed, because no queue would take one of the messages");
+            }
             publication.plan(planned);
             publications.add(publication);
             copies += publication.copies();
@@ -255,9 +259,13 @@ final class SessionCommands {
         if (queue == null) {
             return 0;
         }
-        long size = queue.stock().waiting();
+        Stock stock = queue.stock();
+        long size = stock.backlog();
         requireDeletable(
-                request, queue, size + queue.stock().delayed(), queue.audience().size());
+                request,
+                queue,
+                size + stock.delayed() + stock.keptDeadLetters(),
+                queue.audience().size());
         queue.delete();
         return size;
     }

@@ -116,7 +116,10 @@ public record Envelope(
 
     /** An estimate of the memory that its variable parts take. It is the same on every node. */
     int weight() {
-        int weight = address.weight() + properties.length + 96 * notes.entries().size();
+        int weight = address.weight() + properties.length;
+        if (!notes.entries().isEmpty()) {
+            weight += notes.weight();
+        }
         for (int i = 0; i < deaths.size(); i++) {
             weight += 256 + Address.weight(deaths.get(i).routingKeys());
         }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public record Fields(Map<String, Value> entries) implements Value {
     public static final Fields EMPTY = new Fields(Collections.emptyMap());
 
+    private static final int MIN_ENTRY_BYTES = 96;
+    private static final int ITEM_BYTES = 32;
+
     public @Nullable Value get(String name) {
         return entries.get(name);
     }
@@ -33,6 +36,26 @@ public record Fields(Map<String, Value> entries) implements Value {
         Map<String, Value> copy = new LinkedHashMap<>(entries);
         copy.remove(name);
         return new Fields(copy);
+    }
+
+    /** An estimate of the memory that it takes. */
+    int weight() {
+        int weight = 0;
+        for (Map.Entry<String, Value> entry : entries.entrySet()) {
+            weight += Math.max(MIN_ENTRY_BYTES, entry.getKey().length() + weight(entry.getValue()));
+        }
+        return weight;
+    }
+
+    private static int weight(Value value) {
+        if (value instanceof Array array) {
+            return array.items().stream()
+                    .mapToInt(item -> ITEM_BYTES + weight(item))
+                    .sum();
+        }
+        return value instanceof Fields table
+                ? table.weight()
+                : value instanceof Octets octets ? octets.bytes().length : 0;
     }
 
     @Override

@@ -6,7 +6,7 @@ import java.util.List;
 
 /**
  * A {@link Commit} that also ends leases of any of the client's sessions, all or none. It is refused if one of them has
- * ended already. Answered by {@code Done}.
+ * ended already, or if no queue takes a message that would then be returned. Answered by {@code Done}.
  */
 public record CommitAcross(Commit commit, List<Part> settlements) implements Command {
     public record Part(int session, SettleRun run) {}

@@ -105,7 +105,6 @@ public record Gauges(VirtualHost host) implements HostFigures {
     }
 
     private static Depth depthOf(Queue queue) {
-
         long consumers = 0;
         for (Subscriber subscriber : queue.subscribers().all()) {
             consumers += subscriber.isPassing() ? 0 : 1;

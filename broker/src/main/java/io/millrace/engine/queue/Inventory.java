@@ -10,7 +10,6 @@ import io.millrace.engine.view.QueueInfo;
 import io.millrace.message.Fields;
 import io.millrace.message.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -70,7 +69,7 @@ public record Inventory(VirtualHost host) {
                 queue.stock().backlog(),
                 queue.stock().out(),
                 queue.stock().delayed(),
-                Arrays.stream(queue.ledgers()).mapToLong(Ledger::bytes).sum(),
+                queue.stock().bytes(),
                 queue.audience().size(),
                 limit == QueueOptions.UNLIMITED ? -1 : limit,
                 queue.isPaused(),

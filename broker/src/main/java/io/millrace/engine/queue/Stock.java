@@ -19,6 +19,11 @@ public record Stock(Queue queue, Levels levels) {
         return levels.sum(Ledger::delayed);
     }
 
+    /** Those that no other queue has taken yet. */
+    public long keptDeadLetters() {
+        return queue.deadLetters().keptCount();
+    }
+
     /** Those on a lease or lent. */
     public long out() {
         return levels.sum(Ledger::out) - queue.returns().underWay();

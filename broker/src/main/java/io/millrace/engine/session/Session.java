@@ -314,7 +314,7 @@ public final class Session extends Persistent {
                 taken.offset(),
                 taken.redelivered(),
                 taken.deliveryCount(),
-                queue.stock().waiting(),
+                consumer == null ? queue.stock().backlog() : queue.stock().waiting(),
                 message));
     }
 

@@ -79,6 +79,11 @@ final class Routes {
         }
     }
 
+    /** The same when it is not known which. */
+    void forgetAll() {
+        known.clear();
+    }
+
     /** The declaration goes just ahead of the message. If it fails and there is no such queue, the message's outcome says so. */
     private Route learn(Key key) {
         Route route = new Route(Nodes.resolve(key.address(), key.type()), key.type());

@@ -64,18 +64,24 @@ final class Sender extends Incoming {
                     new Confirmation(arrival, routed.route()));
             return;
         }
-        // A batch has one outcome, so it can be told of a missing queue only if all of it goes there.
-        Route queue = arrival.state instanceof TransactionalState ? null : routes.onlyQueue();
-        List<Publish> publishes = messagesOf(arrival, bytes, from).stream()
-                .map(message -> new Publish(envelopes.read(message, 0).message(), queue != null, false))
+        List<Envelopes.Routed> messages = messagesOf(arrival, bytes, from).stream()
+                .map(message -> envelopes.read(message, 0))
                 .toList();
         if (arrival.state instanceof TransactionalState enlisted) {
             Transaction transaction = conversation.transactions().require(enlisted.getTxnId());
-            publishes.forEach(transaction::publish);
+            for (Envelopes.Routed routed : messages) {
+                boolean needsQueue = routed.route().needsQueue(conversation.isServiceBus());
+                transaction.publish(new Publish(routed.message(), needsQueue, false), routes);
+            }
             finish(
                     arrival,
                     new TransactionalState().setTxnId(enlisted.getTxnId()).setOutcome(Accepted.getInstance()));
         } else {
+            // A batch has one outcome, so it can be told of a missing queue only if all of it goes there.
+            Route queue = routes.onlyQueue();
+            List<Publish> publishes = messages.stream()
+                    .map(routed -> new Publish(routed.message(), queue != null, false))
+                    .toList();
             ask(new Commit(publishes), new Confirmation(arrival, queue));
         }
     }

@@ -7,7 +7,9 @@ import io.millrace.engine.command.CommitAcross;
 import io.millrace.engine.command.Publish;
 import io.millrace.node.Link;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ final class Transaction {
     private final List<Publish> publishes = new ArrayList<>();
     private final List<Settlement> settlements = new ArrayList<>();
     private final List<Listener> listeners = new ArrayList<>();
+    private final Set<Routes> senders = new HashSet<>();
     private long bytes;
 
     /** Why it can only be rolled back. */
@@ -41,12 +44,13 @@ final class Transaction {
         return owner;
     }
 
-    void publish(Publish publish) {
+    void publish(Publish publish, Routes routes) {
         grow(publish.message().weight());
         if (doom != null) {
             throw doom;
         }
         publishes.add(publish);
+        senders.add(routes);
     }
 
     void settle(int session, long lease, Verdict verdict, Listener listener) {
@@ -69,7 +73,12 @@ final class Transaction {
                         new Commit(publishes),
                         settlements.stream().map(Settlement::toPart).toList()));
         link.endTransaction(bytes);
-        return result.whenComplete((done, failure) -> listeners.forEach(listener -> listener.onEnd(failure == null)));
+        return result.whenComplete((done, failure) -> {
+            if (failure != null) {
+                senders.forEach(Routes::forgetAll);
+            }
+            listeners.forEach(listener -> listener.onEnd(failure == null));
+        });
     }
 
     void rollBack() {

@@ -10,9 +10,11 @@ import io.millrace.engine.command.Get;
 import io.millrace.engine.command.Outcome;
 import io.millrace.engine.command.SetBinding;
 import io.millrace.engine.command.Settle;
+import io.millrace.engine.command.queue.MessageState;
 import io.millrace.engine.effect.Effect;
 import io.millrace.message.selector.Selector;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,11 +79,10 @@ class SelectorsTest {
                 .mapToObj(n -> consume("q", "c" + n, "n = " + n))
                 .toArray(Command[]::new));
 
-        assertThat(engine.submit(new Settle(500, true, Outcome.RETURN, false), new Get("q", true)))
-                .singleElement()
-                .isInstanceOfSatisfying(
-                        Effect.Delivery.class,
-                        first -> assertThat(first.remaining()).isBetween(1L, 400L));
+        engine.submit(new Settle(500, true, Outcome.RETURN, false));
+
+        assertThat(engine.view().contents("q").lanes().get(0).count(Set.of(MessageState.READY), 0, 500))
+                .isBetween(1L, 400L);
     }
 
     @Test

@@ -9,9 +9,11 @@ import jakarta.jms.InvalidDestinationRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSProducer;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Queue;
 import jakarta.jms.TemporaryQueue;
+import java.io.IOException;
 import org.apache.qpid.jms.JmsConnectionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +51,25 @@ class JmsChoicesTest extends ClientFixture {
         assertThatThrownBy(() -> other.unsubscribe(name)).isInstanceOf(JMSRuntimeException.class);
         other.createProducer().send(other.createTopic(name), "m");
         assertThat(reader.receiveBody(String.class, 20_000)).isEqualTo("m");
+    }
+
+    @Test
+    void aCommitFailsIfAMessagesQueueIsGoneAndTheNextMakesItAgain() throws IOException {
+        try (JMSContext transacted = one.createContext(JMSContext.SESSION_TRANSACTED)) {
+            JMSProducer producer = transacted.createProducer();
+            Queue queue = one.createQueue(name);
+            producer.send(queue, "first").send(one.createTopic(name), "nobody listens");
+            transacted.commit();
+            channel.queueDelete(name);
+
+            producer.send(one.createQueue(name + "-other"), "with it").send(queue, "astray");
+            assertThatThrownBy(transacted::commit).hasMessageContaining("no queue would take");
+            assertThat(channel.messageCount(name + "-other")).isZero();
+
+            producer.send(queue, "again");
+            transacted.commit();
+            assertThat(channel.messageCount(name)).isEqualTo(1);
+        }
     }
 
     @Test

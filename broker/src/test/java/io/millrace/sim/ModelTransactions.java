@@ -97,7 +97,7 @@ final class ModelTransactions {
 
     void end(EndTransaction request, Reply reply, StreamModel.Moment now) {
         Holder holder = holders.get(request.transaction());
-        if (holder != null && request.equals(holder.ending)) {
+        if (holder != null && (request.equals(holder.ending) || abortsAgain(holder, request))) {
             check(
                     reply.equals(holder.producer),
                     "the repeat of a transaction's end got another answer",
@@ -116,6 +116,13 @@ final class ModelTransactions {
                 issue(holder, (ProducerId) reply, request.producer());
             }
         }
+    }
+
+    /** In the older form, the new identity that a time-out has given may also confirm the abort. */
+    private static boolean abortsAgain(Holder holder, EndTransaction request) {
+        return holder.ending != null
+                && !holder.ending.commit()
+                && request.equals(new EndTransaction(request.transaction(), holder.producer, false, false));
     }
 
     private boolean holds(String name, ProducerId producer) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.ShareFetchRequestData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.junit.jupiter.api.AfterEach;
@@ -111,6 +112,23 @@ class LeaksTest {
                 .isEqualTo(Duration.ofMillis(45));
         kafka.pass(Duration.ofSeconds(5));
         assertThat(socket.responses()).hasSize(10);
+    }
+
+    @Test
+    void aShareFetchWaitsNoLongerThanAConnectionMayBeIdle() {
+        SteppedKafka.Socket socket = kafka.connect();
+        socket.send(Wire.frame(
+                new ShareFetchRequestData()
+                        .setGroupId("group")
+                        .setMemberId("stranger")
+                        .setMaxRecords(1)
+                        .setMaxWaitMs(Integer.MAX_VALUE),
+                1));
+
+        kafka.pass(Duration.ofSeconds(110));
+        assertThat(socket.responses()).isEmpty();
+        kafka.pass(Duration.ofSeconds(15));
+        assertThat(socket.responses()).hasSize(1);
     }
 
     @Test

@@ -71,6 +71,11 @@ public final class ApiCall {
         }
     }
 
+    /** A client that has left goes unnoticed while its next request waits behind this one, so no wait is without an end. */
+    public long boundedWaitMillis(int wanted) {
+        return Math.min(wanted, settings().maxIdle().toMillis());
+    }
+
     public Ids ids() {
         return new Ids(peer.node().identity());
     }

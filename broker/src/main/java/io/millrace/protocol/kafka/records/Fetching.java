@@ -77,9 +77,7 @@ final class Fetching {
     }
 
     private CompletableFuture<Plan> awaitPlan() {
-        // A client that has left goes unnoticed while its next request waits behind this one.
-        return call.caller()
-                .poll(Math.min(request.maxWaitMs(), call.settings().maxIdle().toMillis()), this::look);
+        return call.caller().poll(call.boundedWaitMillis(request.maxWaitMs()), this::look);
     }
 
     /** A replica that lags would take a new partition for unknown, and a consumer that has come from elsewhere for out of range. */

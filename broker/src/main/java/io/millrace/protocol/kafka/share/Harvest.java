@@ -63,7 +63,8 @@ final class Harvest {
         this.request = request;
         this.session = session;
         this.results = results;
-        this.deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(request.maxWaitMs());
+        this.deadlineNanos =
+                System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(call.boundedWaitMillis(request.maxWaitMs()));
     }
 
     static void checkMode(byte mode) {

@@ -64,7 +64,7 @@ final class ShareRecords {
             // Clients ask again at once, so the refusal takes as long as an empty fetch.
             return call.caller()
                     .poll(
-                            request.maxWaitMs(),
+                            call.boundedWaitMillis(request.maxWaitMs()),
                             (host, watch) -> watch == null ? Optional.of(e) : Optional.<Throwable>empty())
                     .thenCompose(CompletableFuture::failedFuture);
         }

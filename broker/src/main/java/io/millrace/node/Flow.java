@@ -51,10 +51,11 @@ final class Flow {
 
     Flow(Budgets budgets) {
         this.budgets = budgets;
-        this.maxQueuedBytes = Math.min(4L * budgets.batchBytes(), budgets.inboundBytes());
+        this.maxQueuedBytes = Math.min(6L * budgets.batchBytes(), budgets.inboundBytes());
     }
 
-    Admission admission(Role role) {
+    /** @param isModest it has little queued, and so is not among those who have filled the queue */
+    Admission admission(Role role, boolean isModest) {
         if (freeDiskBytes < budgets.diskReserveBytes() / role.reserveDivisor) {
             return Admission.LOW_ON_DISK;
         }
@@ -62,7 +63,9 @@ final class Flow {
         if (role != Role.WORKER && isMemoryLow()) {
             return Admission.LOW_ON_MEMORY;
         }
-        return queuedBytes.get() > maxQueuedBytes ? Admission.BUSY : Admission.OPEN;
+        return queuedBytes.get() > (isModest ? maxQueuedBytes : maxQueuedBytes / 4 * 3)
+                ? Admission.BUSY
+                : Admission.OPEN;
     }
 
     long queuedBytes() {
@@ -100,7 +103,7 @@ final class Flow {
 
     void addQueued(long bytes) {
         queuedBytes.addAndGet(bytes);
-        if (bytes < 0 && admission(Role.WORKER) == Admission.OPEN) {
+        if (bytes < 0 && admission(Role.WORKER, true) == Admission.OPEN) {
             wakeAll();
         }
     }

@@ -202,11 +202,12 @@ public final class Link {
     /** Unless the answer is {@link Admission#OPEN}, a wake-up follows when it may have changed. */
     public Admission admission() {
         Flow.Role role = earnedBytes > 0 ? Flow.Role.WORKER : consumes ? Flow.Role.CONSUMER : Flow.Role.PUBLISHER;
-        if (flow.admission(role) == Admission.OPEN) {
+        boolean isModest = queuedBytes.get() + parcelBytes <= FLOOD_BYTES;
+        if (flow.admission(role, isModest) == Admission.OPEN) {
             return Admission.OPEN;
         }
         flow.await(wake);
-        return flow.admission(role);
+        return flow.admission(role, isModest);
     }
 
     /** Asks for memory in which to gather a large message. After a no, a wake-up follows. */

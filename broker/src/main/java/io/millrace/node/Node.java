@@ -118,7 +118,7 @@ public final class Node implements Turns.Worker, AutoCloseable {
 
     /** From any thread: whether a client that only publishes may do so now. */
     public Admission admission() {
-        return flow.admission(Flow.Role.PUBLISHER);
+        return flow.admission(Flow.Role.PUBLISHER, false);
     }
 
     public long diskReserveBytes() {

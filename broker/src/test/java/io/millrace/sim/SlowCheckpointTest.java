@@ -17,6 +17,7 @@ import io.millrace.message.Envelope;
 import io.millrace.message.Fields;
 import io.millrace.message.Format;
 import io.millrace.message.Message;
+import io.millrace.node.Admission;
 import io.millrace.node.Budgets;
 import io.millrace.node.Link;
 import io.millrace.node.Node;
@@ -43,12 +44,19 @@ class SlowCheckpointTest {
         while (publish(flooder, BURST) == BURST) {
             assertThat(++bursts).isLessThan(1_000);
         }
+        int waiting = BURST;
+        for (; flooder.admission() == Admission.OPEN; waiting += BURST) {
+            assertThat(publish(flooder, BURST)).isZero();
+        }
+        assertThat(bystander.admission()).isEqualTo(Admission.OPEN);
         assertThat(publish(bystander, 1)).isEqualTo(1);
 
+        int confirms = 0;
         while (!background.isIdle()) {
             background.runOldest();
+            confirms += publish(flooder, 0);
         }
-        assertThat(publish(flooder, 0)).isEqualTo(BURST);
+        assertThat(confirms).isEqualTo(waiting);
     }
 
     private Link open() {

@@ -46,11 +46,16 @@ launch() {
   [ -d "$cache" ] || prepare
 
   # At its default time ratio G1 grows the heap for messages that only await their checkpoint, and
-  # touching fresh memory costs more than it saves. The JVM refuses to start with two collectors.
-  collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:GCTimeRatio=4'
+  # touching fresh memory costs more than it saves.
+  g1='-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:GCTimeRatio=4'
+  collector=$g1
+  # G1's short pauses need a core to spare.
+  [ "$(nproc 2>/dev/null || echo 3)" -gt 2 ] || collector=-XX:+UseSerialGC
+  # The JVM refuses to start with two collectors.
   set -f
   for option in ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${MILLRACE_JAVA_OPTS:-}; do
     case $option in
+      -XX:+UseG1GC) collector=$g1 ;;
       -XX:+UseSerialGC | -XX:+UseParallelGC | -XX:+UseZGC | -XX:+UseShenandoahGC | -XX:+UseEpsilonGC) collector= ;;
     esac
   done

@@ -185,6 +185,8 @@ class ConsumerGroupsTest extends KafkaFixture {
         assertThat(describe().members())
                 .extracting(member -> member.upgraded().orElseThrow())
                 .containsExactlyInAnyOrder(true, false);
+        // A client commits only the positions that it has looked up.
+        old.assignment().forEach(old::position);
         old.commitSync();
         assertThat(committed().keySet()).containsAll(old.assignment());
         old.close();
